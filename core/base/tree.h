@@ -1,0 +1,48 @@
+/* A JSON or YAML document in which every value knows its line. */
+#pragma once
+
+#include "model/arena.h"
+#include "model/provider.h"
+
+#define SA_DEPTH_LIMIT 64 /* Of any nesting that people write. */
+
+typedef enum {
+    SA_NODE_NULL,
+    SA_NODE_BOOLEAN,
+    SA_NODE_NUMBER,
+    SA_NODE_TEXT,
+    SA_NODE_LIST,
+    SA_NODE_MAP,
+} SaNodeKind;
+
+typedef struct SaNode {
+    SaNodeKind kind;
+    guint line;                  /* Of its key, if it has one. */
+    const char *key;             /* In a map. */
+    const char *text;            /* A scalar, as written; NULL for null. */
+    struct SaNode *first, *next; /* Its first child, and its next sibling. */
+} SaNode;
+
+/* Each of these takes a NULL node, and a node of another kind, as an empty one. */
+#define SA_EACH_NODE(child, node) for (const SaNode *child = sa_node_first(node); child; child = child->next)
+const SaNode *sa_node_first(const SaNode *node);
+const SaNode *sa_node_get(const SaNode *map, const char *key);
+const char *sa_node_text(const SaNode *map, const char *key);
+gboolean sa_node_has(const SaNode *map, const char *key, const char *text);
+/* -1 unless it is a whole number that is not negative. */
+gint64 sa_node_count(const SaNode *map, const char *key);
+/* The first child of a map whose key an earlier one has, or NULL. */
+const SaNode *sa_node_repeated(const SaNode *map);
+
+/* For reading a large document in little memory. Keys are those of the outermost object. */
+typedef struct {
+    const char *stop_key; /* Reading ends here, unless it is NULL. */
+    const char *list_key; /* Each element of this list goes to take(), and is then forgotten. */
+    gboolean (*take)(const SaNode *root, const SaNode *element, gpointer data, GError **error);
+    gpointer data;
+    gboolean many; /* The text holds any number of documents, and the root is a list of them. */
+} SaJsonPlan;
+
+/* The plan may be NULL. An error has the name and the line. */
+const SaNode *sa_json_read(SaArena *arena, const char *name, const char *text, gsize length, const SaJsonPlan *plan,
+                           GError **error);

@@ -1,0 +1,155 @@
+/* All that one run of one job found. Writers need nothing else. */
+#pragma once
+
+#include "model/catalog.h"
+#include "model/contract.h"
+#include "model/flow.h"
+#include "model/verdict.h"
+
+#define SA_FORMAT 1 /* Of reports and snapshots. */
+#define SA_ID_TEXT 17
+
+/* Something to count in one table of one source. */
+typedef struct {
+    const SaSource *source;
+    const SaTable *table;
+    SaProbe probe;
+    gint64 rows; /* -1 until it is answered. */
+} SaQuestion;
+
+typedef struct {
+    SaRuleId rule;
+    SaSeverity severity;
+    char id[SA_ID_TEXT];
+    const char *schema, *table, *column; /* The source's names, where it has them. */
+    const char *target_schema;
+    const char *expected, *actual;
+    const SaVerdict *verdict;
+    const char *cause;    /* What the summary groups it by, within its rule; or NULL. */
+    const char *identity; /* What else its id depends on; or NULL. */
+    const char *witness, *suggestion;
+    SaPlace place;
+    const char *step;
+    const char *details; /* A JSON object, or NULL. */
+    const char *message;
+
+    SaQuestion *question;            /* What a probe should count, or NULL. */
+    gboolean tentative;              /* It stands only if a probe finds a row. */
+    gint64 rows_checked, rows_unfit; /* Or -1. */
+    gboolean continuing;
+    const SaWaiver *waiver;
+} SaFinding;
+
+typedef struct {
+    guint checked, excluded, unreadable;
+} SaTally;
+
+typedef struct {
+    const SaSource *source;
+    SaCatalog *catalog; /* NULL if it could not be read. */
+    SaTally tables, columns;
+} SaSourceUse;
+
+/* A table or column that was not checked. */
+typedef struct {
+    const char *source, *schema, *table, *column;
+    const char *reason; /* NULL if it was excluded. */
+} SaOmission;
+
+typedef struct {
+    const char *from, *to, *edge;
+    guint count;
+} SaCoercion;
+
+typedef struct {
+    const SaTable *table;
+    const SaColumn *column;
+} SaColumnOf;
+
+typedef struct {
+    const char *name;
+    const SaType *type; /* NULL where a finding upstream leaves it open. */
+} SaField;
+
+/* The record format at a step's output. */
+typedef struct {
+    const SaFlow *flow;
+    const SaStep *step;
+    GPtrArray *fields; /* Of SaField. */
+    gboolean open;     /* It may have other fields too, which a finding upstream hides. */
+    gboolean failed;
+} SaStepFormat;
+
+typedef struct {
+    const char *id, *rule, *schema, *table, *column, *message;
+} SaResolved;
+
+typedef struct {
+    const char *source, *change, *schema, *table, *column, *before, *after;
+} SaDrift;
+
+/* Names a run, and the hash of its SHA256SUMS. */
+typedef struct {
+    const char *run, *sha256;
+} SaLink;
+
+typedef enum {
+    SA_PASS,
+    SA_FAIL,
+    SA_INCOMPLETE,
+} SaStatus;
+
+typedef struct {
+    SaArena *arena;
+    const SaJob *job;
+    const char *run, *started, *finished; /* started is ISO 8601, so it begins with the day. */
+    gint64 duration;
+    GBytes *config; /* The job's part of jobs.ini. */
+    char config_sha256[SA_SHA256_TEXT];
+    guint lattice_version;
+    const char *lattice_sha256;
+    const GPtrArray *edges;  /* Of SaEdge. */
+    GPtrArray *unused_edges; /* Of SaEdge. */
+
+    GPtrArray *sources;  /* Of SaSourceUse: the job's source, its target, then those of its flows. */
+    GPtrArray *inputs;   /* Of SaInput. */
+    GPtrArray *flows;    /* Of SaFlow. */
+    GPtrArray *problems; /* Of char: why it is incomplete. */
+    GPtrArray *notes;    /* Of char: what an operator should know, and that changes no verdict. */
+
+    GPtrArray *findings;              /* Of SaFinding; worst first once it is judged. */
+    GPtrArray *omissions;             /* Of SaOmission. */
+    GPtrArray *coercions;             /* Of SaCoercion. */
+    GPtrArray *caveats[SA_N_CAVEATS]; /* Of SaColumnOf. */
+    GPtrArray *formats;               /* Of SaStepFormat. */
+    GPtrArray *probed;                /* Of SaFinding: each that asked a question, tentative ones too. */
+    guint tenants;                    /* How many schemas a one-to-many map reached. */
+
+    SaLink previous, pruned;
+    const char *baseline; /* The last complete run, or NULL. */
+    GPtrArray *resolved;  /* Of SaResolved. */
+    GPtrArray *drift;     /* Of SaDrift. */
+    const char *folder;   /* Where it was filed, or NULL. */
+} SaResult;
+
+typedef struct {
+    guint open[SA_NEVER]; /* Unwaived findings, by severity. */
+    guint waived, fresh;
+} SaCounts;
+
+extern const char *const sa_status_names[]; /* Ends in NULL. */
+
+SaResult *sa_result_new(const SaJob *job);
+void sa_result_free(SaResult *result);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SaResult, sa_result_free)
+
+/* Makes the result incomplete. */
+void sa_result_add_problem(SaResult *result, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* The entry for a source, which is added if it is new. */
+SaSourceUse *sa_result_use_source(SaResult *result, const SaSource *source);
+/* NULL if the source is NULL or could not be read. */
+SaCatalog *sa_result_catalog(const SaResult *result, const SaSource *source);
+SaStatus sa_result_status(const SaResult *result);
+SaCounts sa_result_counts(const SaResult *result);
+/* Whether the job asks for the rule, and has not turned it off. */
+gboolean sa_result_ran(const SaResult *result, SaRuleId rule);
