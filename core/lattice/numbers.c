@@ -1,0 +1,85 @@
+/* Integers, decimals and floats. */
+#include "lattice/inquiry.h"
+
+#include "model/decimal.h"
+
+enum {
+    FLOAT32_DIGITS = 7, /* A float32 tells apart all decimals of so many digits, between 0.1 and 10,000,000. */
+};
+
+/* A value of one digit, so many places after the point. */
+static const char *
+digit_at(SaInquiry *inquiry, int scale)
+{
+    return sa_arena_take(inquiry->arena, sa_decimal_largest(1, scale));
+}
+
+static gboolean
+is_free_float(const SaType *type)
+{
+    return type->base == SA_FLOAT && type->precision == SA_UNBOUNDED;
+}
+
+/* The largest value that one can write into the type. */
+static const char *
+largest(SaInquiry *inquiry, const SaType *type)
+{
+    if (type->base != SA_FLOAT || is_free_float(type))
+        return type->max;
+    const char *nines = sa_arena_take(inquiry->arena, sa_decimal_largest(type->precision, type->scale));
+    return sa_decimal_compare(nines, type->max) < 0 ? nines : type->max;
+}
+
+static void
+inquire_range(SaInquiry *inquiry, const SaType *from, const SaType *to)
+{
+    if (to->max && (!from->max || sa_decimal_compare(from->max, to->max) > 0))
+        sa_inquiry_add(inquiry, SA_CAUSE_RANGE, (SaLimit){ SA_LIMIT_MAX, .text = to->max },
+                       from->max ? largest(inquiry, from)
+                                 : sa_arena_printf(inquiry->arena, "1e%d", sa_decimal_magnitude(to->max)));
+    if (to->min && (!from->min || sa_decimal_compare(from->min, to->min) < 0))
+        sa_inquiry_add(inquiry, SA_CAUSE_RANGE, (SaLimit){ SA_LIMIT_MIN, .text = to->min },
+                       from->min ? from->min : sa_arena_printf(inquiry->arena, "-1e%d", sa_decimal_magnitude(to->min)));
+}
+
+static void
+inquire_scale(SaInquiry *inquiry, const SaType *from, const SaType *to)
+{
+    /* A float crosses as the shortest decimal that reads back as it, and none of those has more places. */
+    const int scale = is_free_float(from) ? (from->bits == 32 ? 45 : 324) : from->scale;
+
+    if (scale > to->scale)
+        sa_inquiry_add(inquiry, SA_CAUSE_SCALE, (SaLimit){ SA_LIMIT_SCALE, .number = to->scale },
+                       digit_at(inquiry, from->scale == SA_UNBOUNDED ? to->scale + 1 : scale));
+}
+
+static void
+inquire_float(SaInquiry *inquiry, const SaType *from, const SaType *to)
+{
+    const SaLimit exact = { SA_LIMIT_FLOAT, .number = to->bits };
+    const char *first_gap = to->bits == 32 ? "16777217" : "9007199254740993";
+
+    if (from->base == SA_INTEGER) {
+        if (!from->max || !from->min || sa_decimal_compare(from->max, first_gap) >= 0 ||
+            (*from->min == '-' && sa_decimal_compare(from->min + 1, first_gap) >= 0))
+            sa_inquiry_add(inquiry, SA_CAUSE_PRECISION, exact, first_gap);
+    } else if (from->base == SA_FLOAT) {
+        if (from->bits > to->bits && from->precision > FLOAT32_DIGITS)
+            sa_inquiry_add(
+                inquiry, SA_CAUSE_PRECISION, exact,
+                is_free_float(from)
+                    ? "0.30000000000000004"
+                    : sa_arena_take(inquiry->arena, sa_decimal_largest(MIN(from->precision, 15), from->scale)));
+    } else { /* The policy: a decimal is often money, and no width makes a float fit for that. */
+        sa_inquiry_add(inquiry, SA_CAUSE_EXACTNESS, exact, from->scale == SA_UNBOUNDED ? "0.1" : from->max);
+    }
+}
+
+void
+sa_inquire_numbers(SaInquiry *inquiry, const SaType *from, const SaType *to)
+{
+    inquire_range(inquiry, from, to);
+    inquire_scale(inquiry, from, to);
+    if (to->base == SA_FLOAT)
+        inquire_float(inquiry, from, to);
+}
