@@ -1,0 +1,212 @@
+/* Connecting alike through both client libraries, and running queries. */
+#include "mysql-provider.h"
+
+#include <errmsg.h>
+#include <mysqld_error.h>
+#include <stdbool.h>
+#include <string.h>
+
+/* A global sql_select_limit cuts information_schema short without a warning, and DEFAULT would mean that limit. */
+#define SESSION_SQL                                                                                                    \
+    "SET NAMES utf8mb4, SESSION sql_select_limit = 18446744073709551615, sql_big_selects = 1, sql_mode = '',"          \
+    " sql_quote_show_create = 1, lock_wait_timeout = 2, time_zone = '+00:00', lc_messages = 'en_US', autocommit = 1"
+
+static gboolean
+fail(MYSQL *connection, GError **error)
+{
+    static const guint transient[] = {
+        CR_CONNECTION_ERROR,  CR_CONN_HOST_ERROR,   CR_SERVER_GONE_ERROR,
+        CR_SERVER_LOST,       ER_CON_COUNT_ERROR,   ER_SERVER_SHUTDOWN,
+        ER_LOCK_DEADLOCK,     ER_LOCK_WAIT_TIMEOUT, ER_NO_SUCH_TABLE,
+        ER_QUERY_INTERRUPTED, ER_TABLE_DEF_CHANGED, 1927, /* MariaDB's for a connection that was killed. */
+    };
+    const guint code = mysql_errno(connection);
+    SaErrorCode kind = SA_ERROR_FAILED;
+
+    for (gsize i = 0; i < G_N_ELEMENTS(transient); i++)
+        if (transient[i] == code)
+            kind = SA_ERROR_TRANSIENT;
+    if (code == CR_SSL_CONNECTION_ERROR && /* Under TLS, Connector/C reports a dropped connection as this. */
+        g_regex_match_simple("eof|reset by peer|broken pipe", mysql_error(connection), G_REGEX_CASELESS | G_REGEX_RAW,
+                             0))
+        kind = SA_ERROR_TRANSIENT;
+    g_set_error(error, SA_ERROR, kind, "%s (error %u)", mysql_error(connection), code);
+    return FALSE;
+}
+
+static gboolean
+uses_socket(const MyAddress *address)
+{
+    const char *host = address->options[MY_HOST];
+
+    return (!host || g_str_equal(host, "localhost")) && (address->options[MY_SOCKET] || !address->port);
+}
+
+static void
+set_tls(MYSQL *connection, const MyAddress *address, MyTls tls)
+{
+    char *const *options = address->options;
+
+    if (tls >= MY_TLS_VERIFY_CA) {
+        mysql_options(connection, MYSQL_OPT_SSL_CA, options[MY_SSL_CA]);
+        mysql_options(connection, MYSQL_OPT_SSL_CAPATH, options[MY_SSL_CAPATH]);
+    }
+    if (tls != MY_TLS_DISABLED && options[MY_SSL_CERT]) {
+        mysql_options(connection, MYSQL_OPT_SSL_CERT, options[MY_SSL_CERT]);
+        mysql_options(connection, MYSQL_OPT_SSL_KEY, options[MY_SSL_KEY]);
+    }
+#ifdef MARIADB_PACKAGE_VERSION
+    mysql_options(connection, MYSQL_OPT_SSL_ENFORCE, &(my_bool){ tls != MY_TLS_DISABLED });
+    mysql_options(connection, MYSQL_OPT_SSL_VERIFY_SERVER_CERT, &(my_bool){ tls == MY_TLS_VERIFY_IDENTITY });
+#else
+    mysql_options(connection, MYSQL_OPT_SSL_MODE, &(guint){ SSL_MODE_DISABLED + tls });
+    mysql_options(connection, MYSQL_OPT_GET_SERVER_PUBLIC_KEY, &(bool){ true }); /* Connector/C always does. */
+#endif
+}
+
+/* Returns the handle even if it did not connect, for its error. */
+static MYSQL *
+try_connect(const MyAddress *address, MyTls tls, int milliseconds, gboolean *connected)
+{
+    MYSQL *connection = mysql_init(NULL);
+    const guint seconds = (guint)milliseconds / 1000 + 2; /* The server's own timeout is the cleaner end. */
+    char *const *options = address->options;
+
+    mysql_options(connection, MYSQL_OPT_CONNECT_TIMEOUT, &seconds);
+    mysql_options(connection, MYSQL_OPT_READ_TIMEOUT, &seconds);
+    mysql_options(connection, MYSQL_OPT_WRITE_TIMEOUT, &seconds);
+    mysql_options(connection, MYSQL_OPT_LOCAL_INFILE, &(guint){ 0 });
+    mysql_options(connection, MYSQL_SET_CHARSET_NAME, "utf8mb4");
+    /* Left to themselves, both libraries take localhost for the default socket, whatever the port. */
+    mysql_options(connection, MYSQL_OPT_PROTOCOL,
+                  &(guint){ uses_socket(address) ? MYSQL_PROTOCOL_SOCKET : MYSQL_PROTOCOL_TCP });
+    mysql_options4(connection, MYSQL_OPT_CONNECT_ATTR_ADD, "program_name", "schemaudit");
+    set_tls(connection, address, tls);
+    *connected =
+        mysql_real_connect(connection, options[MY_HOST], options[MY_USER], options[MY_PASSWORD], NULL, address->port,
+                           uses_socket(address) ? options[MY_SOCKET] : NULL, CLIENT_REMEMBER_OPTIONS) != NULL;
+    return connection;
+}
+
+static MYSQL *
+connect_with_tls(const MyAddress *address, int milliseconds, GError **error)
+{
+    const MyTls tls = address->tls == MY_TLS_PREFERRED && uses_socket(address) ? MY_TLS_DISABLED : address->tls;
+    g_autoptr(MYSQL) connection = NULL;
+    gboolean connected = FALSE;
+
+#ifdef MARIADB_PACKAGE_VERSION
+    /* Only when it verifies the server does Connector/C stop before it logs in without TLS. So that goes first, and
+     * a certificate that it then refuses at least shows that the server has TLS. */
+    if (tls == MY_TLS_REQUIRED || tls == MY_TLS_VERIFY_CA) {
+        connection = try_connect(address, MY_TLS_VERIFY_IDENTITY, milliseconds, &connected);
+        if (!connected && mysql_errno(connection) == CR_SSL_CONNECTION_ERROR &&
+            !strstr(mysql_error(connection), "does not support"))
+            g_clear_pointer(&connection, mysql_close);
+    }
+#endif
+    if (!connection)
+        connection = try_connect(address, tls, milliseconds, &connected);
+    if (!connected) {
+        fail(connection, error);
+        return NULL;
+    }
+    if (tls >= MY_TLS_REQUIRED && !mysql_get_ssl_cipher(connection)) {
+        sa_fail(error, "TLS is required, but the server does not offer it");
+        return NULL;
+    }
+    return g_steal_pointer(&connection);
+}
+
+gboolean
+my_is_mariadb(MYSQL *connection)
+{
+    return strstr(mysql_get_server_info(connection), "MariaDB") != NULL;
+}
+
+gboolean
+my_limit_time(MYSQL *connection, int milliseconds, GError **error)
+{
+    g_autofree char *sql = my_is_mariadb(connection) ? g_strdup_printf("SET max_statement_time = %d.%03d",
+                                                                       milliseconds / 1000, milliseconds % 1000)
+                                                     : g_strdup_printf("SET max_execution_time = %d", milliseconds);
+
+    return my_query(connection, sql, NULL, NULL, error);
+}
+
+MYSQL *
+my_connect(const MyAddress *address, int milliseconds, GError **error)
+{
+    g_autoptr(MYSQL) connection = connect_with_tls(address, milliseconds, error);
+
+    if (!connection || !my_query(connection, SESSION_SQL, NULL, NULL, error) ||
+        !my_query(connection, "SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY", NULL, NULL,
+                  error) ||
+        !my_limit_time(connection, milliseconds, error))
+        return NULL;
+    return g_steal_pointer(&connection);
+}
+
+gboolean
+my_query(MYSQL *connection, const char *sql, MyRow on_row, gpointer data, GError **error)
+{
+    if (mysql_real_query(connection, sql, strlen(sql)) != 0)
+        return fail(connection, error);
+    g_autoptr(MYSQL_RES) result = mysql_use_result(connection);
+    for (MYSQL_ROW row = NULL; result && (row = mysql_fetch_row(result));)
+        if (on_row)
+            on_row(row, data);
+    return !mysql_errno(connection) || fail(connection, error); /* A cut connection ends the rows just as quietly. */
+}
+
+typedef struct {
+    MYSQL *connection;
+    GPtrArray *rows;
+} Fetch;
+
+static void
+keep_row(char *const *fields, gpointer data)
+{
+    const Fetch *fetch = data;
+    const guint count = mysql_field_count(fetch->connection);
+    GStrv row = g_new0(char *, count + 1);
+
+    for (guint i = 0; i < count; i++)
+        row[i] = g_strdup(fields[i] ? fields[i] : "");
+    g_ptr_array_add(fetch->rows, row);
+}
+
+GPtrArray *
+my_fetch(MYSQL *connection, const char *sql, GError **error)
+{
+    g_autoptr(GPtrArray) rows = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
+
+    return my_query(connection, sql, keep_row, &(Fetch){ connection, rows }, error) ? g_steal_pointer(&rows) : NULL;
+}
+
+void
+my_append_literal(GString *sql, MYSQL *connection, const char *text)
+{
+    g_autofree char *escaped = g_malloc(strlen(text) * 2 + 1);
+
+    mysql_real_escape_string(connection, escaped, text, strlen(text));
+    g_string_append_printf(sql, "'%s'", escaped);
+}
+
+void
+my_append_name(GString *sql, MYSQL *connection G_GNUC_UNUSED, const char *name)
+{
+    g_autofree char *escaped = g_malloc(strlen(name) * 2 + 1);
+
+#ifdef MARIADB_PACKAGE_VERSION /* Connector/C has no call for names. In UTF-8, only a backtick is special in one. */
+    char *end = escaped;
+
+    for (const char *c = name; *c; *end++ = *c++)
+        if (*c == '`')
+            *end++ = '`';
+    *end = '\0';
+#else
+    mysql_real_escape_string_quote(connection, escaped, name, strlen(name), '`');
+#endif
+    g_string_append_printf(sql, "`%s`", escaped);
+}

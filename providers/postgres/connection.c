@@ -1,0 +1,233 @@
+/* Connecting, and running queries against a deadline that the client keeps. */
+#include "postgres.h"
+
+#include <string.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(PQconninfoOption, PQconninfoFree)
+
+enum {
+    LOCK_WAIT_MS = 2000,
+    GRACE_US = G_USEC_PER_SEC / 2, /* For the server to report its own timeout, which is the cleaner end. */
+};
+
+static PQconninfoOption *
+parse_url(const char *url, GError **error)
+{
+    g_autofree char *plain = g_strconcat("postgresql", strchr(url, ':'), NULL);
+    char *reason = NULL;
+    PQconninfoOption *options = g_str_has_prefix(plain, "postgresql://") ? PQconninfoParse(plain, &reason) : NULL;
+
+    /* libpq quotes the part that it cannot read, which may be the password. */
+    if (!options && reason && !g_regex_match_simple("//[^/]*:.*@|password", plain, G_REGEX_CASELESS | G_REGEX_RAW, 0))
+        sa_fail(error, "%s", g_strchomp(reason));
+    else if (!options)
+        sa_fail(error, "libpq cannot read the URL; check its options, and write %% in a password as %%25");
+    PQfreemem(reason);
+    return options;
+}
+
+static char *
+option_value(const PQconninfoOption *option, const SaRequest *request)
+{
+    static const char *const paths[] = { "passfile", "sslcert", "sslkey", "sslrootcert", "sslcrl", "sslcrldir", NULL };
+
+    if (g_strv_contains(paths, option->keyword) && *option->val && !g_str_equal(option->val, "system"))
+        return g_canonicalize_filename(option->val, request->directory);
+    return g_strdup(option->val);
+}
+
+gboolean
+pg_check_url(const SaRequest *request, GPtrArray *secret_files, GError **error)
+{
+    g_autoptr(PQconninfoOption) options = parse_url(request->url, error);
+
+    for (const PQconninfoOption *option = options; option && option->keyword; option++)
+        if (option->val && (g_str_equal(option->keyword, "passfile") || g_str_equal(option->keyword, "sslkey")))
+            g_ptr_array_add(secret_files, option_value(option, request));
+    return options != NULL;
+}
+
+/* libpq's messages run over several lines. */
+static void
+fail_with(GError **error, gboolean transient, const char *message)
+{
+    g_autofree char *text = g_utf8_make_valid(message, -1);
+    g_autoptr(GRegex) breaks = g_regex_new("\\s*\\n\\s*", 0, 0, NULL);
+    g_autofree char *line = g_regex_replace_literal(breaks, g_strchomp(text), -1, 0, " ", 0, NULL);
+
+    g_set_error_literal(error, SA_ERROR, transient ? SA_ERROR_TRANSIENT : SA_ERROR_FAILED, line);
+}
+
+/* A failed connection has no SQLSTATE, so its message must tell. */
+static gboolean
+may_connect_later(PGconn *connection)
+{
+    return !PQconnectionNeedsPassword(connection) &&
+           g_regex_match_simple("Is the server running|closed the connection|Connection reset|timeout expired|"
+                                "SYSCALL error|Temporary failure|the database system is|too many|connection slots",
+                                PQerrorMessage(connection), G_REGEX_RAW, 0);
+}
+
+static void
+ignore_notice(void *data G_GNUC_UNUSED, const char *message G_GNUC_UNUSED)
+{
+}
+
+PGconn *
+pg_connect(const SaRequest *request, GError **error)
+{
+    g_autoptr(PQconninfoOption) options = parse_url(request->url, error);
+    g_autoptr(GPtrArray) keys = g_ptr_array_new();
+    g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func(g_free);
+
+    if (!options)
+        return NULL;
+    /* The last value of a key wins. A third of the time for each host leaves some for the next one in a list. */
+    g_ptr_array_add(keys, "connect_timeout");
+    g_ptr_array_add(values, g_strdup_printf("%d", sa_milliseconds_until(request->deadline) / 3000 + 2));
+    for (const PQconninfoOption *option = options; option->keyword; option++)
+        if (option->val) {
+            g_ptr_array_add(keys, option->keyword);
+            g_ptr_array_add(values, option_value(option, request));
+        }
+    const char *const ours[][2] = {
+        { "fallback_application_name", "schemaudit" },
+        { "client_encoding", "UTF8" },
+        { "password", request->password },
+        { NULL, NULL },
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(ours); i++) {
+        g_ptr_array_add(keys, (gpointer)ours[i][0]);
+        g_ptr_array_add(values, g_strdup(ours[i][1]));
+    }
+    g_autoptr(PGconn) connection =
+        PQconnectdbParams((const char *const *)keys->pdata, (const char *const *)values->pdata, 0);
+    if (PQstatus(connection) != CONNECTION_OK) {
+        fail_with(error, may_connect_later(connection), PQerrorMessage(connection));
+        return NULL;
+    }
+    if (PQserverVersion(connection) < 130000) {
+        sa_fail(error, "the server is older than PostgreSQL 13");
+        return NULL;
+    }
+    PQsetNoticeProcessor(connection, ignore_notice, NULL);
+    return g_steal_pointer(&connection);
+}
+
+gboolean
+pg_begin(const PgLink *link, GError **error)
+{
+    g_autofree char *sql = g_strdup_printf(
+        "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL search_path = ''; SET LOCAL lock_timeout = %d; "
+        "SET LOCAL statement_timeout = %d; SET LOCAL quote_all_identifiers = off; SET LOCAL jit = off; "
+        "SET LOCAL standard_conforming_strings = on; SET LOCAL row_security = off; SET LOCAL TimeZone = 'UTC'; "
+        "SET LOCAL DateStyle = 'ISO'; SET LOCAL IntervalStyle = 'postgres'; SET LOCAL extra_float_digits = 3",
+        LOCK_WAIT_MS, sa_milliseconds_until(link->deadline));
+
+    return pg_query(link, sql, NULL, NULL, error);
+}
+
+static gboolean
+fail_query(const PgLink *link, const PGresult *result, GError **error)
+{
+    static const struct {
+        const char *state;
+        gboolean transient;
+        const char *meaning;
+    } states[] = {
+        { "57014", FALSE, "timed out" },
+        { "42501", FALSE, "the account may not read every row: it needs SELECT, and BYPASSRLS if there are policies" },
+        { "55P03", TRUE, "another session holds a lock" },
+        { "42P01", TRUE, "a table was dropped or renamed" },
+        { "42703", TRUE, "a column was dropped or renamed" },
+        { "XX000", TRUE, "an internal error of the server" }, /* As when an object is dropped under its reader. */
+        { "40", TRUE, "a conflict with recovery or with another session" },
+        { "57P", TRUE, "the server ended the connection" },
+        { "08", TRUE, "the connection was lost" },
+    };
+    const char *state = PQresultErrorField(result, PG_DIAG_SQLSTATE);
+    const char *message = PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY);
+    const char *meaning = "the query failed";
+    gboolean transient = FALSE;
+
+    if (!state) {
+        fail_with(error, TRUE, link->discreet ? "the connection was lost" : PQerrorMessage(link->connection));
+        return FALSE;
+    }
+    for (gsize i = 0; i < G_N_ELEMENTS(states); i++)
+        if (g_str_has_prefix(state, states[i].state)) {
+            transient = states[i].transient;
+            meaning = states[i].meaning;
+        }
+    g_autofree char *text = g_strdup_printf("%s (SQLSTATE %s)", link->discreet || !message ? meaning : message, state);
+    fail_with(error, transient, text);
+    return FALSE;
+}
+
+static gboolean
+await_result(const PgLink *link, GError **error)
+{
+    while (PQisBusy(link->connection)) {
+        GPollFD socket = { PQsocket(link->connection), G_IO_IN, 0 };
+
+        if (g_get_monotonic_time() > link->deadline + GRACE_US)
+            return sa_fail(error, "timed out");
+        if (g_poll(&socket, 1, sa_milliseconds_until(link->deadline + GRACE_US)) > 0 &&
+            !PQconsumeInput(link->connection))
+            return fail_query(link, NULL, error);
+    }
+    return TRUE;
+}
+
+gboolean
+pg_query(const PgLink *link, const char *sql, PgRow on_row, gpointer data, GError **error)
+{
+    if (!PQsendQuery(link->connection, sql) || !PQsetSingleRowMode(link->connection))
+        return fail_query(link, NULL, error);
+    while (await_result(link, error)) {
+        g_autoptr(PGresult) result = PQgetResult(link->connection);
+        const char *fields[PG_MOST_FIELDS + 1] = { NULL };
+
+        if (!result)
+            return TRUE;
+        const ExecStatusType status = PQresultStatus(result);
+        if (status != PGRES_SINGLE_TUPLE && status != PGRES_TUPLES_OK && status != PGRES_COMMAND_OK)
+            return fail_query(link, result, error);
+        if (status != PGRES_SINGLE_TUPLE || !on_row)
+            continue;
+        for (int i = MIN(PQnfields(result), PG_MOST_FIELDS) - 1; i >= 0; i--)
+            fields[i] = PQgetisnull(result, 0, i) ? NULL : PQgetvalue(result, 0, i);
+        on_row(fields, data);
+    }
+    return FALSE;
+}
+
+void
+pg_keep_row(const char *const *fields, gpointer data)
+{
+    GStrv *kept = data;
+
+    g_strfreev(*kept);
+    *kept = g_new0(char *, PG_MOST_FIELDS + 1);
+    for (int i = 0; i < PG_MOST_FIELDS; i++)
+        (*kept)[i] = g_strdup(fields[i] ? fields[i] : "");
+}
+
+static void
+append_escaped(GString *sql, char *escaped)
+{
+    g_string_append(sql, escaped);
+    PQfreemem(escaped);
+}
+
+void
+pg_append_name(GString *sql, PGconn *connection, const char *name)
+{
+    append_escaped(sql, PQescapeIdentifier(connection, name, strlen(name)));
+}
+
+void
+pg_append_literal(GString *sql, PGconn *connection, const char *text)
+{
+    append_escaped(sql, PQescapeLiteral(connection, text, strlen(text)));
+}

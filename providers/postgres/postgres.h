@@ -1,0 +1,93 @@
+/* The parts of the PostgreSQL provider. */
+#pragma once
+
+#include <libpq-fe.h>
+#include <provider.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(PGconn, PQfinish)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(PGresult, PQclear)
+
+/* connection.c */
+
+enum {
+    PG_MOST_FIELDS = 16,
+};
+
+/* A NULL field is SQL's NULL. */
+typedef void (*PgRow)(const char *const *fields, gpointer data);
+
+typedef struct {
+    PGconn *connection;
+    gint64 deadline;
+    gboolean discreet; /* The server's messages may quote a row, so errors do not repeat them. */
+} PgLink;
+
+gboolean pg_check_url(const SaRequest *request, GPtrArray *secret_files, GError **error);
+PGconn *pg_connect(const SaRequest *request, GError **error);
+/* Starts a read-only transaction. Each setting ends with it, so a pooler passes none on to another client. */
+gboolean pg_begin(const PgLink *link, GError **error);
+/* Hands each row to on_row, which may be NULL, as it arrives. */
+gboolean pg_query(const PgLink *link, const char *sql, PgRow on_row, gpointer data, GError **error);
+/* A PgRow that keeps the last row's fields, NULL as empty, in the GStrv that data points to. */
+void pg_keep_row(const char *const *fields, gpointer data);
+
+/* types.c */
+
+SaType *pg_read_type(SaSpelling *spelling, const SaDialect *dialect);
+void pg_propose_types(const SaType *type, const SaDialect *dialect, GPtrArray *spellings);
+/* The neutral name of a server encoding, or the encoding itself where it has none. */
+const char *pg_charset(const char *encoding);
+
+/* catalog-types.c: what columns inherit from their types and collations, which is read after the columns. */
+
+typedef struct PgTypes PgTypes;
+
+PgTypes *pg_types_new(SaCatalog *catalog);
+void pg_types_free(PgTypes *types);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(PgTypes, pg_types_free)
+void pg_types_expect(PgTypes *types, SaTable *table, SaColumn *column, Oid type, int modifier, Oid collation);
+/* Completes each column that was expected. */
+gboolean pg_types_read(PgTypes *types, const PgLink *link, GError **error);
+/* SA_COLUMN_IGNORES_* */
+guint pg_types_comparison(const PgTypes *types, Oid collation);
+
+/* catalog.c */
+
+gboolean pg_read_catalog(const SaRequest *request, SaCatalog *catalog, GError **error);
+
+/* limits.c */
+
+/* A condition that is true where the value breaks the limit. The caller frees it. NULL if no query can decide. */
+char *pg_breach(PGconn *connection, const char *value, const SaType *type, const SaLimit *limit);
+
+/* probes.c */
+
+gpointer pg_open_session(const SaRequest *request, GError **error);
+gboolean pg_scan(gpointer data, SaScan *scan, GError **error);
+void pg_close_session(gpointer data);
+
+/* Appends text, quoted by libpq. */
+void pg_append_name(GString *sql, PGconn *connection, const char *name);
+void pg_append_literal(GString *sql, PGconn *connection, const char *text);
+
+static inline Oid
+pg_oid(const char *text)
+{
+    Oid oid = 0;
+
+    for (; text && g_ascii_isdigit(*text); text++)
+        oid = oid * 10 + (Oid)(*text - '0');
+    return oid;
+}
+
+static inline int
+pg_int(const char *text)
+{
+    return text && *text == '-' ? -(int)pg_oid(text + 1) : (int)pg_oid(text);
+}
+
+static inline gboolean
+pg_true(const char *text)
+{
+    return text && *text == 't';
+}

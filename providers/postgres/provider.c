@@ -1,0 +1,24 @@
+#include "postgres.h"
+
+static const char *
+start(void)
+{
+    static char library[32];
+
+    g_snprintf(library, sizeof(library), "libpq %d.%d", PQlibVersion() / 10000, PQlibVersion() % 10000);
+    return library;
+}
+
+const SaProvider sa_provider = {
+    .abi = SA_PROVIDER_ABI,
+    .name = "postgres",
+    .version = SA_VERSION,
+    .start = start,
+    .check_url = pg_check_url,
+    .read_catalog = pg_read_catalog,
+    .read_type = pg_read_type,
+    .propose_types = pg_propose_types,
+    .open_session = pg_open_session,
+    .scan = pg_scan,
+    .close_session = pg_close_session,
+};
