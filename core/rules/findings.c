@@ -1,0 +1,182 @@
+/* Recording what the rules find, and what they accept. */
+#include "rules/audit.h"
+
+#include "base/hash.h"
+
+#include <string.h>
+
+SaFinding *
+sa_result_find(SaResult *result, const SaFinding *like)
+{
+    const SaSeverity chosen = result->job->severities[like->rule];
+
+    if (chosen == SA_OFF)
+        return NULL;
+    SaFinding *finding = sa_arena_make(result->arena, SaFinding, 1);
+    *finding = *like;
+    finding->severity = chosen ? chosen : like->severity ? like->severity : sa_rules[like->rule].severity;
+    finding->rows_checked = finding->rows_unfit = -1;
+    if (like->verdict && !like->witness)
+        finding->witness = like->verdict->witness;
+    if (like->verdict)
+        finding->suggestion = like->verdict->suggestion;
+    g_ptr_array_add(result->findings, finding);
+    return finding;
+}
+
+SaFinding *
+sa_audit_find(SaAudit *audit, const SaFinding *like, const char *format, ...)
+{
+    SaFinding *finding = sa_result_find(audit->result, like);
+    va_list arguments;
+
+    va_start(arguments, format);
+    if (finding)
+        finding->message = sa_arena_vprintf(audit->arena, format, arguments);
+    va_end(arguments);
+    return finding;
+}
+
+gboolean
+sa_audit_first_time(SaAudit *audit, char *text)
+{
+    g_autofree char *given = text;
+
+    return !g_hash_table_contains(audit->once, given) &&
+           g_hash_table_add(audit->once, sa_arena_text(audit->arena, given));
+}
+
+void
+sa_finding_identify(const SaJob *job, SaFinding *finding, GHashTable *taken)
+{
+    const SaVerdict *verdict = finding->verdict;
+    const char *const texts[] = {
+        job->section.name,
+        sa_rules[finding->rule].id,
+        finding->schema,
+        finding->table,
+        finding->column,
+        finding->target_schema,
+        finding->step,
+        finding->cause,
+        finding->identity,
+        verdict ? verdict->from->neutral : NULL,
+        verdict ? verdict->to->neutral : NULL,
+    };
+    guint twins = 0;
+    SaHash hash;
+
+    sa_hash_start(&hash);
+    for (gsize i = 0; i < G_N_ELEMENTS(texts); i++)
+        sa_hash_add_text(&hash, texts[i]);
+    SaHash twin = hash;
+    sa_hash_finish(&hash, finding->id, sizeof(finding->id));
+    gpointer first = NULL, count = NULL;
+    if (taken &&
+        g_hash_table_lookup_extended(taken, finding->id, &first, &count)) { /* As of one statement made twice. */
+        twins = GPOINTER_TO_UINT(count) + 1;
+        sa_hash_add_number(&twin, twins);
+        sa_hash_finish(&twin, finding->id, sizeof(finding->id));
+    }
+    if (taken)
+        g_hash_table_insert(taken, first ? first : finding->id, GUINT_TO_POINTER(twins));
+}
+
+static guint
+roles_of(const SaTable *table, const SaColumn *column)
+{
+    guint roles = column->flags & SA_COLUMN_IDENTITY ? SA_ONLY_AUTO_INCREMENT : 0;
+
+    SA_EACH(const SaConstraint, constraint, table->constraints)
+        SA_EACH(const SaPart, part, constraint->parts)
+            if (part->column == column)
+                roles |= constraint->kind == SA_FOREIGN_KEY          ? SA_ONLY_FOREIGN_KEY
+                         : constraint->flags & SA_CONSTRAINT_PRIMARY ? SA_ONLY_PRIMARY_KEY
+                                                                     : 0;
+    return roles;
+}
+
+const SaVerdict *
+sa_audit_judge(SaAudit *audit, const SaType *from, const SaType *to, const SaTable *table, const SaColumn *column)
+{
+    const SaVerdict *verdict = sa_lattice_judge(audit->lattice, from, to);
+
+    if (!verdict->causes || !sa_lattice_edges_for(audit->lattice, verdict)->len)
+        return verdict;
+    const SaScope scope = { table->schema, table->name, column->name, roles_of(table, column) };
+    return sa_lattice_review(audit->lattice, verdict, &scope);
+}
+
+static void
+raise_caveat(SaAudit *audit, const SaVerdict *verdict, SaCaveat caveat, SaFinding like, SaColumnOf at)
+{
+    const gboolean may_probe = like.rule == SA_RULE_TYPE_MISMATCH && audit->job->probe;
+
+    if (!audit->job->caveats_fail && !may_probe)
+        return;
+    like.rule = SA_RULE_TYPE_CAVEAT;
+    like.verdict = verdict;
+    like.cause = sa_caveat_names[caveat];
+    like.witness = sa_verdict_special_value(verdict, caveat);
+    like.tentative = !audit->job->caveats_fail;
+    SaFinding *finding = sa_audit_find(audit, &like, "%s -> %s: %s. Clean such values first, or waive this.",
+                                       sa_abridge(audit->arena, verdict->from->native),
+                                       sa_abridge(audit->arena, verdict->to->native), sa_caveat_effects[caveat]);
+    if (may_probe)
+        sa_audit_ask_values(audit, finding, at, verdict, 1U << caveat);
+}
+
+void
+sa_audit_accept(SaAudit *audit, const SaVerdict *verdict, const SaFinding *like, SaColumnOf at)
+{
+    if (verdict->outcome == SA_WIDENING) {
+        const guint count = GPOINTER_TO_UINT(g_hash_table_lookup(audit->accepted, verdict));
+
+        g_hash_table_insert(audit->accepted, (gpointer)verdict, GUINT_TO_POINTER(count + 1));
+    }
+    if (!verdict->caveats)
+        return;
+    const guint listed = GPOINTER_TO_UINT(g_hash_table_lookup(audit->caveats, at.column));
+    g_hash_table_insert(audit->caveats, (gpointer)at.column, GUINT_TO_POINTER(listed | verdict->caveats));
+    for (SaCaveat caveat = 0; verdict->caveats >> caveat; caveat++) {
+        if (verdict->caveats & ~listed & 1U << caveat)
+            g_ptr_array_add(audit->result->caveats[caveat],
+                            memcpy(sa_arena_make(audit->arena, SaColumnOf, 1), &at, sizeof(at)));
+        if (verdict->caveats & 1U << caveat)
+            raise_caveat(audit, verdict, caveat, *like, at);
+    }
+}
+
+static int
+compare_coercions(gconstpointer a, gconstpointer b)
+{
+    const SaCoercion *x = *(SaCoercion *const *)a, *y = *(SaCoercion *const *)b;
+    int order = strcmp(x->from, y->from);
+
+    order = order ? order : strcmp(x->to, y->to);
+    return order ? order : g_strcmp0(x->edge, y->edge);
+}
+
+void
+sa_audit_count_coercions(SaAudit *audit)
+{
+    g_autoptr(GPtrArray) all = g_ptr_array_new();
+    const SaVerdict *verdict = NULL;
+    SaCoercion *last = NULL;
+    gpointer count = NULL;
+    GHashTableIter each;
+
+    for (g_hash_table_iter_init(&each, audit->accepted); g_hash_table_iter_next(&each, (gpointer *)&verdict, &count);) {
+        SaCoercion *coercion = sa_arena_make(audit->arena, SaCoercion, 1);
+
+        *coercion =
+            (SaCoercion){ verdict->from->neutral, verdict->to->neutral, verdict->edge, GPOINTER_TO_UINT(count) };
+        g_ptr_array_add(all, coercion);
+    }
+    g_ptr_array_sort(all, compare_coercions);
+    SA_EACH(SaCoercion, coercion, all) /* Several native pairs may be one neutral pair. */
+        if (last && compare_coercions(&last, &coercion) == 0)
+            last->count += coercion->count;
+        else
+            g_ptr_array_add(audit->result->coercions, last = coercion);
+}
