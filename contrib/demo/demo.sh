@@ -1,0 +1,17 @@
+#!/usr/bin/env bash
+# Loads the shop into the servers of with-servers.sh, and runs the top-level jobs.ini as the least-privileged accounts.
+set -euo pipefail
+program=$1
+
+{ cat contrib/demo/legacy.sql; echo "CREATE USER audit@localhost; GRANT SELECT ON shop.* TO audit@localhost;"; } |
+    mariadb --no-defaults -S "$MYSQL_SOCKET" -u root
+{ cat contrib/demo/warehouse.sql; echo "CREATE ROLE audit LOGIN IN ROLE pg_read_all_data;"; } |
+    psql -X -q -v ON_ERROR_STOP=1 -h "$POSTGRES_SOCKET_DIR" -U postgres
+export LEGACY_URL="mysql://audit@localhost/shop?socket=$MYSQL_SOCKET"
+export WAREHOUSE_URL="postgresql://audit@/shop?host=$POSTGRES_SOCKET_DIR"
+
+echo "\$ schemaudit run"
+status=0
+"$program" run || status=$?
+echo "It exited $status: 1 means findings, which this shop is meant to have. The reports are in build/audit/*/latest."
+[ "$status" = 1 ]

@@ -1,0 +1,41 @@
+/* What an archive looks like: ARCHIVE/JOB/RUN/. See schemaudit-reports(7). */
+#pragma once
+
+#include "base/tree.h"
+#include "model/result.h"
+
+#define SA_SUMS "SHA256SUMS"
+#define SA_SIGNATURE "SHA256SUMS.minisig"
+#define SA_REPORT "report.json"
+#define SA_CONFIG "jobs.ini"
+#define SA_ANSWERS "probes.json"
+#define SA_LATEST "latest"
+#define SA_NEXT_LATEST ".latest-next" /* Made before a run is published, and renamed to latest after. */
+#define SA_LOCK ".lock"
+#define SA_DEBRIS ".partial-" /* Starts the name of a run on its way in or out. */
+
+/* A run's name, from microseconds since 1970. Names sort as their times do. */
+const char *sa_run_name(SaArena *arena, gint64 time);
+/* -1 if it is not a run's name. */
+gint64 sa_run_time(const char *name);
+/* The runs in a job's folder, oldest first. */
+GPtrArray *sa_runs_list(SaArena *arena, const char *folder, GError **error);
+const char *sa_path_in(SaArena *arena, const char *folder, const char *name);
+/* Where a source's catalog stands in a run. */
+const char *sa_catalog_path(SaArena *arena, const char *source);
+
+/* A run's report, as far as the plan says. Refuses a newer format. */
+const SaNode *sa_run_report(SaArena *arena, const char *run, const SaJsonPlan *plan, GError **error);
+/* The same, up to its counts. */
+const SaNode *sa_run_head(SaArena *arena, const char *run, GError **error);
+SaLink sa_link_at(const SaNode *report, const char *key);
+
+typedef struct {
+    char sha256[SA_SHA256_TEXT]; /* Of the file itself. */
+    GPtrArray *paths;
+    GHashTable *hashes; /* By path. */
+} SaSums;
+
+const SaSums *sa_run_sums(SaArena *arena, const char *run, GError **error);
+/* The path of all that a run's folder holds and its sums do not list, added to strays. */
+gboolean sa_run_strays(SaArena *arena, const char *run, const SaSums *sums, GPtrArray *strays, GError **error);

@@ -1,0 +1,167 @@
+/* All that a job reads besides its catalogs. */
+#include "job/job.h"
+
+#include "base/file.h"
+#include "input/contract.h"
+#include "input/flow.h"
+#include "model/type.h"
+
+const SaDialect *
+sa_dialect_named(SaArena *arena, SaModules *modules, const char *engine, GError **error)
+{
+    const SaModule *module = sa_modules_load(modules, engine, error);
+    SaDialect *dialect = module ? sa_arena_make(arena, SaDialect, 1) : NULL;
+
+    if (dialect)
+        *dialect = (SaDialect){ module->provider->name, module->provider, .server = engine };
+    return dialect;
+}
+
+/* An engine whose module is not here may still be that of a source, or of a snapshot. */
+static gboolean
+may_be_engine(const SaConfig *config, const SaSources *sources, const char *engine)
+{
+    SA_EACH(const SaSource, source, config->sources)
+        if (sa_source_is_snapshot(source) || g_str_has_prefix(source->scheme, engine))
+            return TRUE;
+    return sa_modules_has(sources->modules, engine);
+}
+
+static gboolean
+resolve_type(const SaConfig *config, const SaSources *sources, SaTypeName *name, GError **error)
+{
+    const gboolean may_lack = name->engine && may_be_engine(config, sources, name->engine);
+    const SaDialect *dialect =
+        name->engine ? sa_dialect_named(config->arena, sources->modules, name->engine, may_lack ? NULL : error) : NULL;
+
+    if (name->engine && !dialect)
+        return may_lack;
+    name->engine = dialect ? dialect->engine : NULL;
+    return sa_type_names_any(name->spelling, dialect) || sa_fail(error, "cannot read the type '%s'", name->text);
+}
+
+gboolean
+sa_config_resolve(SaConfig *config, SaSources *sources, GPtrArray *secret_files, GError **error)
+{
+    g_autoptr(GPtrArray) unwanted = g_ptr_array_new_with_free_func(g_free);
+
+    SA_EACH(const SaSource, source, config->sources)
+        if (!sa_source_check_url(sources, source, secret_files ? secret_files : unwanted, error)) {
+            g_prefix_error(error, "%s: ", source->section.name);
+            return sa_locate(error, source->section.place);
+        }
+    SA_EACH(SaEdge, edge, config->edges)
+        if (!resolve_type(config, sources, &edge->from, error) || !resolve_type(config, sources, &edge->to, error))
+            return sa_locate(error, edge->section.place);
+    return TRUE;
+}
+
+static void
+add_problem(SaResult *result, GError **error)
+{
+    sa_result_add_problem(result, "%s", (*error)->message);
+    g_clear_error(error);
+}
+
+/* The paths that some keys name, each as an SaInput, and none twice. */
+static GPtrArray *
+find_inputs(SaResult *result, const GPtrArray *keys)
+{
+    GHashTable *seen = sa_arena_map(result->arena, g_str_hash, g_str_equal);
+    GPtrArray *inputs = sa_arena_list(result->arena);
+
+    SA_EACH(const SaFileKey, key, keys) {
+        g_autoptr(GError) error = NULL;
+        g_autofree char *plain = sa_path_from(key->directory, key->pattern);
+        const gboolean is_plain = g_file_test(plain, G_FILE_TEST_IS_REGULAR); /* As app/[id]/page.ts is. */
+        g_autoptr(GPtrArray) names = is_plain ? NULL : sa_files_matching(key->directory, key->pattern, &error);
+        const GPtrArray only = { (gpointer *)&key->pattern, 1 };
+
+        if (names && !names->len)
+            sa_fail(&error, "no file matches %s", key->pattern);
+        if (error && !sa_locate(&error, key->place))
+            add_problem(result, &error);
+        SA_EACH(const char, name, is_plain ? &only : names) {
+            SaInput *input = sa_arena_make(result->arena, SaInput, 1);
+
+            *input = (SaInput){ sa_arena_take(result->arena, sa_path_from(key->directory, name)), .table = key->table };
+            if (g_hash_table_add(
+                    seen, sa_arena_printf(result->arena, "%s\n%s", input->name, key->table ? key->table->text : "")))
+                g_ptr_array_add(inputs, input);
+        }
+    }
+    return inputs;
+}
+
+gboolean
+sa_job_add_flow(const SaConfig *config, SaResult *result, const char *name, GBytes *bytes, GError **error)
+{
+    SaFlow *flow = sa_flow_read(result->arena, config, name, bytes, error);
+    SaInput *input = sa_arena_make(result->arena, SaInput, 1);
+
+    if (!flow)
+        return FALSE;
+    *input = (SaInput){ name, .bytes = sa_arena_own(result->arena, g_bytes_ref(bytes), (GDestroyNotify)g_bytes_unref),
+                        .is_flow = TRUE };
+    g_ptr_array_add(result->inputs, input);
+    g_ptr_array_add(result->flows, flow);
+    SA_EACH(const SaStep, step, flow->steps) {
+        SA_EACH(const SaStepInput, from, step->inputs)
+            if (from->source)
+                sa_result_use_source(result, from->source);
+        if (step->table && step->table->source)
+            sa_result_use_source(result, step->table->source);
+    }
+    return TRUE;
+}
+
+SaResult *
+sa_job_prepare(const SaConfig *config, const SaJob *job)
+{
+    SaResult *result = sa_result_new(job);
+    const GPtrArray *flows = find_inputs(result, job->flows);
+
+    SA_EACH(const SaInput, input, flows) {
+        g_autoptr(GError) error = NULL;
+        g_autoptr(GBytes) bytes = sa_file_read(input->name, SA_INPUT_LIMIT, &error);
+
+        if (!bytes || !sa_job_add_flow(config, result, input->name, bytes, &error))
+            add_problem(result, &error);
+    }
+    return result;
+}
+
+void
+sa_job_add_contract(SaResult *result, SaInput *input)
+{
+    g_ptr_array_add(result->inputs, input);
+    SA_EACH(const char, message, input->unresolved)
+        sa_result_add_problem(result, "%s", message);
+}
+
+void
+sa_job_load_contracts(SaResult *result)
+{
+    const guint problems = result->problems->len;
+    const GPtrArray *inputs = find_inputs(result, result->job->expects);
+    guint statements = 0;
+
+    SA_EACH(SaInput, input, inputs) {
+        g_autoptr(GError) error = NULL;
+
+        if (!sa_contract_load(result->arena, input, &error)) {
+            add_problem(result, &error);
+            continue;
+        }
+        sa_job_add_contract(result, input);
+        statements += input->field_counts->len;
+        SA_EACH(const SaExpectation, expectation, input->expectations)
+            statements += expectation->table != NULL;
+    }
+    if (inputs->len && !statements && problems == result->problems->len) {
+        const SaFileKey *key = result->job->expects->pdata[0];
+
+        sa_result_add_problem(result, "%s:%u: the files that expect names hold no statement, so nothing was checked",
+                              key->place.file, key->place.line);
+    }
+}

@@ -1,0 +1,300 @@
+/* report.json. What later runs and history need stands first, so that they can stop reading early. */
+#include "report/report.h"
+
+#include "base/origin.h"
+
+static void
+put_link(SaJson *json, const char *key, SaLink link)
+{
+    if (!link.run) {
+        sa_json_raw(json, key, NULL);
+        return;
+    }
+    sa_json_open(json, key, '{', TRUE);
+    sa_json_text(json, "run", link.run);
+    sa_json_text(json, "sha256", link.sha256);
+    sa_json_close(json, '}');
+}
+
+/* A flat object of texts, from keys and values in turn. */
+static void
+put_object(SaJson *json, const char *key, const char *const *members, gsize length)
+{
+    sa_json_open(json, key, '{', TRUE);
+    for (gsize i = 0; i < length; i += 2)
+        sa_json_text(json, members[i], members[i + 1]);
+    sa_json_close(json, '}');
+}
+
+#define PUT_OBJECT(json, key, ...)                                                                                     \
+    put_object(json, key, (const char *const[]){ __VA_ARGS__ }, G_N_ELEMENTS(((const char *const[]){ __VA_ARGS__ })))
+
+static void
+put_changes(SaJson *json, const SaResult *result)
+{
+    const SaCounts counts = sa_result_counts(result);
+
+    sa_json_open(json, "counts", '{', TRUE);
+    for (SaSeverity severity = SA_SEVERE; severity >= SA_NOTICE; severity--)
+        sa_json_count(json, sa_severity_names[severity], counts.open[severity]);
+    sa_json_count(json, "waived", counts.waived);
+    sa_json_count(json, "new", counts.fresh);
+    sa_json_count(json, "resolved", result->resolved->len);
+    sa_json_count(json, "drift", result->drift->len);
+    sa_json_close(json, '}');
+    sa_json_open(json, "resolved", '[', FALSE);
+    SA_EACH(const SaResolved, gone, result->resolved)
+        PUT_OBJECT(json, NULL, "id", gone->id, "rule", gone->rule, "schema", gone->schema, "table", gone->table,
+                   "column", gone->column, "message", gone->message);
+    sa_json_close(json, ']');
+    sa_json_open(json, "drift", '[', FALSE);
+    SA_EACH(const SaDrift, drift, result->drift)
+        PUT_OBJECT(json, NULL, "source", drift->source, "change", drift->change, "schema", drift->schema, "table",
+                   drift->table, "column", drift->column, "before", drift->before, "after", drift->after);
+    sa_json_close(json, ']');
+}
+
+static void
+put_lattice(SaJson *json, const SaResult *result)
+{
+    sa_json_open(json, "lattice", '{', FALSE);
+    sa_json_count(json, "version", result->lattice_version);
+    sa_json_text(json, "sha256", result->lattice_sha256);
+    sa_json_open(json, "edges", '[', FALSE);
+    SA_EACH(const SaEdge, edge, result->edges) {
+        sa_json_open(json, NULL, '{', TRUE);
+        sa_json_text(json, "name", edge->section.name);
+        sa_json_text(json, "from", edge->from.text);
+        sa_json_text(json, "to", edge->to.text);
+        sa_json_mask(json, "allow", edge->allow, sa_cause_names);
+        sa_json_open(json, "columns", '[', TRUE);
+        SA_EACH(const SaPath, path, edge->column_paths)
+            sa_json_text(json, NULL, path->text);
+        sa_json_close(json, ']');
+        sa_json_mask(json, "only", edge->only, sa_only_names);
+        sa_json_text(json, "reason", edge->reason);
+        sa_json_text(json, "reviewed_by", edge->reviewed_by);
+        sa_json_close(json, '}');
+    }
+    sa_json_close(json, ']');
+    sa_json_open(json, "unused_edges", '[', TRUE);
+    SA_EACH(const SaEdge, edge, result->unused_edges)
+        sa_json_text(json, NULL, edge->section.name);
+    sa_json_close(json, ']');
+    sa_json_close(json, '}');
+}
+
+static void
+put_sources(SaJson *json, const SaResult *result)
+{
+    sa_json_open(json, "sources", '[', FALSE);
+    SA_EACH(const SaSourceUse, use, result->sources) {
+        const SaCatalog *catalog = use->catalog;
+
+        sa_json_open(json, NULL, '{', FALSE);
+        sa_json_text(json, "name", use->source->section.name);
+        if (catalog) {
+            sa_json_origin(json, catalog);
+        } else {
+            sa_json_raw(json, "provider", NULL);
+            sa_json_raw(json, "server", NULL);
+        }
+        sa_json_text(json, "catalog_sha256", catalog ? catalog->sha256 : NULL);
+        sa_json_count(json, "tables", catalog ? (gint64)catalog->tables->len : -1);
+        sa_json_count(json, "columns", catalog ? (gint64)catalog->n_columns : -1);
+        sa_json_close(json, '}');
+    }
+    sa_json_close(json, ']');
+}
+
+static void
+put_tally(SaJson *json, const char *key, SaTally tally)
+{
+    sa_json_open(json, key, '{', TRUE);
+    sa_json_count(json, "checked", tally.checked);
+    sa_json_count(json, "excluded", tally.excluded);
+    sa_json_count(json, "unreadable", tally.unreadable);
+    sa_json_close(json, '}');
+}
+
+static void
+put_inputs(SaJson *json, const SaResult *result)
+{
+    sa_json_open(json, "files", '[', FALSE);
+    SA_EACH(const SaInput, input, result->inputs) {
+        sa_json_open(json, NULL, '{', TRUE);
+        sa_json_text(json, "file", input->name);
+        sa_json_text(json, "kind", input->is_flow ? "flow" : "contract");
+        sa_json_text(json, "table", input->table ? input->table->text : NULL);
+        sa_json_text(json, "stored", input->stored);
+        sa_json_count(json, "statements", input->is_flow ? -1 : (gint64)sa_input_statements(input));
+        sa_json_count(json, "unjudged", input->is_flow ? -1 : (gint64)sa_input_unjudged(input));
+        sa_json_close(json, '}');
+    }
+    sa_json_close(json, ']');
+}
+
+static void
+put_coverage(SaJson *json, const SaResult *result)
+{
+    sa_json_open(json, "coverage", '{', FALSE);
+    sa_json_open(json, "sources", '[', FALSE);
+    SA_EACH(const SaSourceUse, use, result->sources) {
+        sa_json_open(json, NULL, '{', TRUE);
+        sa_json_text(json, "name", use->source->section.name);
+        put_tally(json, "tables", use->tables);
+        put_tally(json, "columns", use->columns);
+        sa_json_close(json, '}');
+    }
+    sa_json_close(json, ']');
+    for (int unreadable = 0; unreadable < 2; unreadable++) {
+        sa_json_open(json, unreadable ? "unreadable" : "excluded", '[', FALSE);
+        SA_EACH(const SaOmission, omission, result->omissions)
+            if (unreadable == (omission->reason != NULL))
+                PUT_OBJECT(json, NULL, "source", omission->source, "schema", omission->schema, "table", omission->table,
+                           "column", omission->column, "reason", omission->reason);
+        sa_json_close(json, ']');
+    }
+    put_inputs(json, result);
+    sa_json_close(json, '}');
+}
+
+static void
+put_rules(SaJson *json, const SaResult *result)
+{
+    guint counts[SA_N_RULES] = { 0 };
+
+    SA_EACH(const SaFinding, finding, result->findings)
+        counts[finding->rule]++;
+    sa_json_open(json, "rules", '{', FALSE);
+    for (SaRuleId rule = 0; rule < SA_N_RULES; rule++)
+        if (sa_result_ran(result, rule))
+            sa_json_count(json, sa_rules[rule].id, counts[rule]);
+    sa_json_close(json, '}');
+}
+
+static void
+put_accepted(SaJson *json, const SaResult *result)
+{
+    g_autoptr(GString) path = g_string_new(NULL);
+
+    sa_json_open(json, "coercions_accepted", '[', FALSE);
+    SA_EACH(const SaCoercion, coercion, result->coercions) {
+        sa_json_open(json, NULL, '{', TRUE);
+        sa_json_text(json, "from", coercion->from);
+        sa_json_text(json, "to", coercion->to);
+        sa_json_count(json, "count", coercion->count);
+        sa_json_text(json, "edge", coercion->edge);
+        sa_json_close(json, '}');
+    }
+    sa_json_close(json, ']');
+    sa_json_open(json, "caveats", '[', FALSE);
+    for (SaCaveat caveat = 0; caveat < SA_N_CAVEATS; caveat++) {
+        if (!result->caveats[caveat]->len)
+            continue;
+        sa_json_open(json, NULL, '{', TRUE);
+        sa_json_text(json, "name", sa_caveat_names[caveat]);
+        sa_json_count(json, "count", result->caveats[caveat]->len);
+        sa_json_open(json, "columns", '[', TRUE);
+        SA_EACH(const SaColumnOf, at, result->caveats[caveat]) {
+            sa_path_append(g_string_truncate(path, 0), at->table->schema);
+            sa_path_append(path, at->table->name);
+            sa_path_append(path, at->column->name);
+            sa_json_text(json, NULL, path->str);
+        }
+        sa_json_close(json, ']');
+        sa_json_close(json, '}');
+    }
+    sa_json_close(json, ']');
+}
+
+void
+sa_report_finding_json(const SaFinding *finding, SaJson *json)
+{
+    const SaWaiver *waiver = finding->waiver;
+    const gboolean is_caveat = finding->rule == SA_RULE_TYPE_CAVEAT;
+
+    sa_json_open(json, NULL, '{', TRUE);
+    sa_json_text(json, "id", finding->id);
+    sa_json_text(json, "rule", sa_rules[finding->rule].id);
+    sa_json_text(json, "code", sa_rules[finding->rule].code);
+    sa_json_text(json, "severity", sa_severity_names[finding->severity]);
+    sa_json_text(json, "state", finding->continuing ? "continuing" : "new");
+    if (waiver)
+        PUT_OBJECT(json, "waiver", "name", waiver->section.name, "reason", waiver->reason, "owner", waiver->owner,
+                   "expires", waiver->expires);
+    else
+        sa_json_raw(json, "waiver", NULL);
+    sa_json_text(json, "schema", finding->schema);
+    sa_json_text(json, "table", finding->table);
+    sa_json_text(json, "column", finding->column);
+    sa_json_text(json, "target_schema", finding->target_schema);
+    sa_json_text(json, "expected", finding->expected);
+    sa_json_text(json, "actual", finding->actual);
+    sa_json_text(json, "verdict", finding->verdict ? sa_outcome_names[finding->verdict->outcome] : NULL);
+    sa_json_mask(json, "causes",
+                 is_caveat          ? 1
+                 : finding->verdict ? finding->verdict->causes
+                                    : 0,
+                 is_caveat ? &finding->cause : sa_cause_names);
+    sa_json_text(json, "witness", finding->witness);
+    sa_json_text(json, "suggestion", finding->suggestion);
+    sa_json_text(json, "file", finding->place.file);
+    sa_json_count(json, "line", finding->place.line ? (gint64)finding->place.line : -1);
+    sa_json_text(json, "step", finding->step);
+    sa_json_count(json, "rows_checked", finding->rows_checked);
+    sa_json_count(json, "rows_unfit", finding->rows_unfit);
+    sa_json_raw(json, "details", finding->details);
+    sa_json_text(json, "message", finding->message);
+    sa_json_close(json, '}');
+}
+
+void
+sa_report_json(const SaResult *result, SaOut *out)
+{
+    SaJson json = { .out = out };
+
+    sa_json_open(&json, NULL, '{', FALSE);
+    sa_json_count(&json, "format", SA_FORMAT);
+    sa_json_text(&json, "job", result->job->section.name);
+    sa_json_text(&json, "run", result->run);
+    sa_json_text(&json, "started", result->started);
+    sa_json_text(&json, "finished", result->finished);
+    sa_json_text(&json, "status", sa_status_names[sa_result_status(result)]);
+    sa_json_texts(&json, "problems", result->problems);
+    put_link(&json, "previous", result->previous);
+    put_link(&json, "pruned", result->pruned);
+    sa_json_text(&json, "baseline", result->baseline);
+    put_changes(&json, result);
+    PUT_OBJECT(&json, "tool", "version", SA_VERSION);
+    sa_json_text(&json, "config_sha256", result->config_sha256);
+    put_lattice(&json, result);
+    put_sources(&json, result);
+    sa_json_texts(&json, "notes", result->notes);
+    put_rules(&json, result);
+    sa_json_open(&json, "findings", '[', FALSE);
+    SA_EACH(const SaFinding, finding, result->findings)
+        sa_report_finding_json(finding, &json);
+    sa_json_close(&json, ']');
+    put_coverage(&json, result);
+    put_accepted(&json, result);
+    sa_report_flow_json(result, &json, "steps");
+    sa_json_close(&json, '}');
+}
+
+void
+sa_report_answers(const SaResult *result, SaOut *out)
+{
+    SaJson json = { .out = out };
+
+    sa_json_open(&json, NULL, '[', FALSE);
+    SA_EACH(const SaFinding, finding, result->probed) {
+        sa_json_open(&json, NULL, '{', TRUE);
+        sa_json_text(&json, "id", finding->id);
+        sa_json_count(&json, "rows_checked", finding->question->rows);
+        sa_json_count(&json, "rows_unfit", finding->question->probe.unfit);
+        sa_json_text(&json, "remark", finding->question->probe.remark);
+        sa_json_close(&json, '}');
+    }
+    sa_json_close(&json, ']');
+}

@@ -1,0 +1,39 @@
+/* Writers: one for each format, from one result. The same result gives the same bytes. */
+#pragma once
+
+#include "base/json-write.h"
+#include "model/result.h"
+
+void sa_report_json(const SaResult *result, SaOut *out);
+/* The answer to each probe, so that a run can be judged again with no database. */
+void sa_report_answers(const SaResult *result, SaOut *out);
+void sa_report_csv_header(SaOut *out);
+void sa_report_csv(const SaResult *result, SaOut *out);
+/* A whole Prometheus textfile: an earlier one, which may be NULL, with the result's job brought up to date. */
+char *sa_report_merge_metrics(const SaResult *result, const char *earlier);
+
+typedef struct {
+    gboolean colour;
+    gboolean all; /* Every finding, instead of one screen. */
+} SaStyle;
+
+void sa_report_summary(const SaResult *result, SaStyle style, SaOut *out);
+
+/* The record format after each step. */
+void sa_report_flow_text(const SaResult *result, SaOut *out);
+void sa_report_flow_json(const SaResult *result, SaJson *json, const char *key);
+void sa_report_flow_dot(const SaResult *result, SaOut *out);
+
+void sa_report_verdict_text(const SaVerdict *verdict, SaOut *out);
+void sa_report_verdict_json(const SaVerdict *verdict, SaOut *out);
+
+/* A CSV contract that the catalog satisfies. */
+void sa_report_contract(const SaCatalog *catalog, SaOut *out);
+
+/* Shared by the writers. */
+
+void sa_report_finding_json(const SaFinding *finding, SaJson *json);
+/* "legacy shop.orders.total type-changed: int -> bigint" */
+const char *sa_drift_text(SaArena *arena, const SaDrift *drift);
+/* A cell in quotes, or nothing for NULL, and then the terminator. */
+void sa_csv_cell(GString *out, const char *text, char terminator);

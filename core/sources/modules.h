@@ -1,0 +1,27 @@
+/* Loading providers. A module stays loaded until the program ends. */
+#pragma once
+
+#include "model/catalog.h"
+
+typedef struct {
+    const SaProvider *provider;
+    char *path;
+    const char *client_library;
+    char sha256[SA_SHA256_TEXT];
+} SaModule;
+
+/* Threads may share it. */
+typedef struct SaModules SaModules;
+
+/* Looks in $SCHEMAUDIT_PROVIDER_PATH, then in providers/ beside the program, then where they are installed. */
+SaModules *sa_modules_new(void);
+void sa_modules_free(SaModules *modules);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SaModules, sa_modules_free)
+
+/* The module NAME.so, which may be a link to another. An error names the file and why it was refused. */
+const SaModule *sa_modules_load(SaModules *modules, const char *name, GError **error);
+gboolean sa_modules_has(const SaModules *modules, const char *name);
+/* The name of each module file and link, sorted. The caller frees the array. */
+GPtrArray *sa_modules_list(const SaModules *modules);
+/* The folder above the running program's. The caller frees it. */
+char *sa_installed_prefix(void);

@@ -1,0 +1,14 @@
+/* A catalog as JSON; see schemaudit-reports(7). */
+#pragma once
+
+#include "sources/modules.h"
+
+/* Gives a finished catalog its fingerprint and its snapshot. */
+void sa_snapshot_seal(SaCatalog *catalog);
+/* A sealed catalog. Refuses a snapshot that is cut short, edited or of a newer format. modules may be NULL. */
+SaCatalog *sa_snapshot_parse(const char *name, GBytes *bytes, SaModules *modules, GError **error);
+SaCatalog *sa_snapshot_load(const char *path, SaModules *modules, GError **error);
+
+/* The last member of a snapshot: the hash of all the text before it. */
+#define SA_SEAL_START ",\n  \"sha256\": \""
+#define SA_SEAL_END "\"\n}\n"

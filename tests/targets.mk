@@ -1,0 +1,95 @@
+# make test-matrix   the server tests on every supported server and client library
+# make bench         speed and memory, as ratios; BENCH=NAME chooses cases
+# make fuzz          each parser under libFuzzer, for FUZZ_SECONDS each
+# make coverage      lines and branches
+# make lint          formatting, static analysis and strict warnings
+# make test TESTS='lattice archive' chooses tests.
+
+WITH_SERVERS := tests/scripts/with-servers.sh
+packages = $(if $(PACKAGES),true,tests/scripts/packages.sh build $(1))
+# A second make, since the packages that the first one installs change what pkg-config says.
+variant = $(MAKE) -s -j$(shell nproc) BUILD=$(BUILD)/$(1) CFLAGS='$(2)'
+SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+TESTS ?= $(basename $(notdir $(wildcard tests/unit/*.c tests/program/*.c)))
+TEST_FLAGS = $(CORE_FLAGS) -iquote tests $(call flags_of,cmocka libpq mysqlclient)
+TEST_PROGRAMS := $(TESTS:%=$(BUILD)/tests/%)
+SUPPORT := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard tests/support/*.c))
+LIBRARY := $(filter-out $(BUILD)/obj/core/cli/%,$(CORE_OBJECTS))
+
+.PHONY: demo test test-programs test-matrix bench fuzz coverage lint deb
+demo:
+	@$(call packages,servers)
+	@$(MAKE) -s -j$(shell nproc) all
+	@$(WITH_SERVERS) contrib/demo/demo.sh $(BUILD)/schemaudit
+
+test:
+	@$(call packages,servers test)
+	@$(call variant,sanitized,-O1 -g -Werror $(SANITIZE)) test-programs
+	@$(call variant,threads,-O1 -g -fsanitize=thread) all
+	@THREADED=$(abspath $(BUILD))/threads/schemaudit $(WITH_SERVERS) tests/scripts/run.sh $(BUILD)/sanitized $(TESTS)
+
+test-matrix:
+	@$(call packages,servers test)
+	@tests/scripts/matrix.sh $(BUILD)/matrix '$(SANITIZE)'
+
+test-programs: all $(TEST_PROGRAMS) $(BUILD)/tests/faults.so
+
+$(BUILD)/obj/tests/%.o: tests/%.c
+	@mkdir -p $(@D)
+	$(COMPILE) $(TEST_FLAGS) -Wno-missing-field-initializers -c -o $@ $<
+
+define link_test
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) -rdynamic $(LDFLAGS) -o $@ $^ $(CORE_LIBS) $(call libs_of,cmocka libpq mysqlclient)
+endef
+$(BUILD)/tests/%: $(BUILD)/obj/tests/unit/%.o $(SUPPORT) $(LIBRARY)
+	$(link_test)
+$(BUILD)/tests/%: $(BUILD)/obj/tests/program/%.o $(SUPPORT) $(LIBRARY)
+	$(link_test)
+.SECONDARY:
+
+# Preloaded into the program, so built without its sanitizers.
+$(BUILD)/tests/%.so: tests/preload/%.c
+	@mkdir -p $(@D)
+	$(CC) $(COMMON_FLAGS) $(TEST_FLAGS) -O1 -shared -fPIC -o $@ $< -ldl
+
+$(BUILD)/tests/floor: tests/bench/floor.c
+	@mkdir -p $(@D)
+	$(CC) $(COMMON_FLAGS) $(TEST_FLAGS) $(CFLAGS) -o $@ $< -pthread $(call libs_of,libpq mysqlclient)
+
+bench:
+	@$(call packages,servers test bench)
+	@$(MAKE) -s -j$(shell nproc) all $(BUILD)/tests/floor $(BUILD)/tests/trace.so
+	@$(WITH_SERVERS) tests/bench/bench.sh $(abspath $(BUILD)) $(BENCH)
+
+FUZZ_SECONDS ?= 30
+$(BUILD)/fuzzer: $(BUILD)/obj/tests/fuzz/fuzz.o $(LIBRARY)
+	$(CC) $(CFLAGS) -fsanitize=fuzzer -rdynamic -o $@ $^ $(CORE_LIBS)
+
+fuzz:
+	@$(call packages,test fuzz)
+	@$(call variant,fuzz,-O1 -g $(SANITIZE) -fsanitize=fuzzer-no-link) CC=clang all $(BUILD)/fuzz/fuzzer
+	@tests/fuzz/fuzz.sh $(BUILD)/fuzz $(FUZZ_SECONDS)
+
+coverage:
+	@$(call packages,servers test coverage)
+	@$(call variant,coverage,-O0 -g --coverage -fprofile-update=atomic) test-programs
+	@$(call variant,threads,-O1 -g -fsanitize=thread) all
+	@find $(BUILD)/coverage -name '*.gcda' -delete
+	@THREADED=$(abspath $(BUILD))/threads/schemaudit $(WITH_SERVERS) tests/scripts/run.sh $(BUILD)/coverage $(TESTS)
+	@gcovr -j$(shell nproc) -r . -f core -f providers $(BUILD)/coverage --txt --print-summary
+
+C_FILES = $(wildcard core/*/*.[ch] providers/*/*.[ch] tests/*/*.[ch] contrib/*/*.[ch])
+STRICT := -Werror -Wshadow -Wformat=2 -Wno-format-nonliteral -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wundef \
+	-Wpointer-arith -Wduplicated-cond -Wlogical-op -fanalyzer
+lint:
+	@$(call packages,test lint)
+	@echo clang-format; clang-format --dry-run --Werror $(C_FILES)
+	shellcheck .ci/run $$(find tests contrib -name '*.sh' -o -name '*.bash')
+	@$(call variant,strict,-O2 $(STRICT)) all
+	@echo clang-tidy; printf '%s\n' $(filter %.c,$(C_FILES)) | xargs -P$(shell nproc) -n 8 sh -c \
+		'exec clang-tidy --quiet "$$@" -- -std=gnu11 -D_GNU_SOURCE -DSA_VERSION=\"0\" -I$(BUILD)/strict/include $(TEST_FLAGS)' tidy
+
+deb:
+	@$(call packages,deb)
+	@contrib/debian/build.sh $(BUILD)/deb $(VERSION)
