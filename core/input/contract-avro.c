@@ -2,6 +2,7 @@
 #include "input/contract-reader.h"
 
 #include "base/text.h"
+#include "model/spelling.h"
 
 #include <string.h>
 
@@ -110,10 +111,11 @@ debezium_labels(const Reader *reader, const SaNode *type)
     /* It escapes a comma within a label, and then only the string is certain. */
     if (!allowed || strchr(allowed, '\\') || (!is_set && !sa_node_has(type, "connect.name", "io.debezium.data.Enum")))
         return NULL;
-    g_autoptr(GString) labels = g_string_new(allowed);
-    g_string_replace(labels, "'", "''", 0);
-    g_string_replace(labels, ",", "','", 0);
-    return sa_arena_printf(reader->contract->scratch, "%s('%s')", is_set ? "set" : "enum", labels->str);
+    g_autoptr(GString) labels = g_string_new(is_set ? "set" : "enum");
+    g_auto(GStrv) each = g_strsplit(allowed, ",", -1);
+    for (char **label = each; *label; label++)
+        sa_append_quoted(g_string_append_c(labels, label == each ? '(' : ','), *label, '\'');
+    return *each ? sa_arena_text(reader->contract->scratch, g_string_append_c(labels, ')')->str) : NULL;
 }
 
 static const char *spell(const Reader *reader, const SaNode *type);

@@ -102,9 +102,9 @@ sa_contract_array(const SaContractReader *reader, const char *element)
 {
     if (!element || strstr(element, "[]") || strstr(element, SA_ANY_ARRAY) || strstr(element, "json"))
         return SA_ANY_ARRAY;
-    g_autoptr(GString) text = g_string_new(element);
-    g_string_replace(text, SA_ALTERNATIVE, "[]" SA_ALTERNATIVE, 0);
-    return sa_arena_text(reader->scratch, g_string_append(text, "[]" SA_ALTERNATIVE "json")->str);
+    g_auto(GStrv) alternatives = g_strsplit(element, SA_ALTERNATIVE, -1);
+    g_autofree char *arrays = g_strjoinv("[]" SA_ALTERNATIVE, alternatives);
+    return sa_arena_printf(reader->scratch, "%s[]" SA_ALTERNATIVE "json", arrays);
 }
 
 static gboolean

@@ -71,9 +71,8 @@ beyond(const SaType *type, const SaLimit *limit)
 {
     const char order = limit->kind == SA_LIMIT_MIN ? '<' : '>';
 
-    if (type->base == SA_FLOAT) /* As doubles, 2^63 and the largest bigint would be equal. */
-        return g_strdup_printf("IF(ABS(@) < 1e34 AND ABS(@) > 1, CAST(@ AS DECIMAL(65,30)) %c %s, @ %c %s)", order,
-                               limit->text, order, limit->text);
+    if (type->base == SA_FLOAT && type->scale != SA_UNBOUNDED)
+        return g_strdup_printf("ROUND(@ + 0e0, %d) %c %s", type->scale, order, limit->text);
     if (type->base == SA_DURATION)
         return g_strdup_printf("@ %c TIME '%s'", order, limit->text);
     if (type->base == SA_DATE || type->base == SA_TIMESTAMP) /* The zero date has a limit of its own. */
@@ -90,29 +89,33 @@ too_fine(const SaType *type, int scale)
     if (type->base == SA_FLOAT && scale >= 0 && scale <= 30)
         return g_strdup_printf("ABS(@) < 1e17 AND CAST(CAST(@ AS DECIMAL(65,%d)) AS %s) <> @", scale,
                                type->bits == 32 ? "FLOAT" : "DOUBLE");
+    if (type->base == SA_FLOAT && scale > 0 && type->bits == 64) /* More places than a decimal has: count them. */
+        return g_strdup_printf("LENGTH(REGEXP_REPLACE(CAST(@ AS CHAR), '^[^.]*[.]?|e.*', '')) -"
+                               " IF(LOCATE('e', @), SUBSTRING_INDEX(@, 'e', -1), 0) > %d", scale);
     if (type->base == SA_FLOAT)
-        return g_strdup_printf("@ <> ROUND(@, %d)", scale);
+        return g_strdup_printf("ABS(@) < 1e%d AND CAST(ROUND(@ * 1e%d) * 1e%d AS %s) <> @", (type->bits == 32 ? 9 : 17) - scale, scale, -scale, type->bits == 32 ? "FLOAT" : "DOUBLE");
     if (type->base <= SA_NUMBER || type->base == SA_YEAR)
         return g_strdup_printf("@ + 0 <> TRUNCATE(@, %d)", scale);
     return scale < 0 ? g_strdup(units[scale - SA_UNIT_YEAR])
                      : g_strdup_printf("MICROSECOND(@) %% %.0f <> 0", pow(10, 6 - scale));
 }
 
-/* Up to each power of two, a float holds the multiples of another. The powers are written out, as POW() is not exact.
- */
+/* Up to each power of two, a float holds the multiples of another. The powers are written out, as POW() is not exact,
+ * and the sign is dropped, as MariaDB has a decimal -0 that is not 0. */
 static char *
 inexact_as_float(const SaType *type, int bits)
 {
     const int mantissa = bits == 32 ? 24 : 53;
 
     if (type->base == SA_FLOAT)
-        return g_strdup("IF(ABS(@) > 3.4028234663852886e38, TRUE, CAST(@ AS FLOAT) <> @)");
+        return g_strdup_printf(type->scale == SA_UNBOUNDED ? "IF(ABS(@) > 3.4028234663852886e38, TRUE, CAST(@ AS FLOAT) <> @)"
+                               : "IF(ABS(@) > 3.4028234663852886e38, TRUE, ROUND(CAST(@ AS FLOAT) + 0e0, %d) <> @)", type->scale);
     GString *sql = g_string_new("CASE");
     for (int step = -type->scale;
          ldexp(1, mantissa + step - 1) <= g_ascii_strtod(type->max, NULL) || step == -type->scale; step++) {
         g_string_append_printf(sql, " WHEN ABS(@ + 0.0) <= %.*f THEN ", MAX(-(mantissa + step), 0),
                                ldexp(1, mantissa + step));
-        g_string_append_printf(sql, step < 0 ? "MOD(@ * %.0f, 1) <> 0" : "MOD(@, %.0f) <> 0", ldexp(1, ABS(step)));
+        g_string_append_printf(sql, step < 0 ? "MOD(ABS(@) * %.0f, 1) <> 0" : "MOD(ABS(@ + 0.0), %.0f) <> 0", ldexp(1, ABS(step)));
     }
     return g_string_free(g_string_append(sql, " END"), FALSE);
 }
@@ -155,7 +158,7 @@ lacks_label(const SaType *type, const SaLimit *limit)
         g_hash_table_add(known, label);
     if (limit->number)
         g_hash_table_add(known, "");
-    if (g_hash_table_contains(known, ""))
+    if (type->base == SA_ENUM || g_hash_table_contains(known, "")) /* An enum's 0 has a limit of its own. */
         g_string_append(fitting, ", 0");
     for (guint i = 0; i < type->labels->len; i++) {
         const guint64 number = type->base == SA_SET ? (guint64)1 << i : i + 1;

@@ -87,7 +87,7 @@ beyond(const SaType *type, const SaLimit *limit)
                                type->base == SA_INTERVAL ? "interval"
                                : type->zoned             ? "timestamptz"
                                                          : "timestamp");
-    return if_finite(type, g_strdup_printf("%s %c %s", as_decimal(type), order, limit->text));
+    return if_finite(type, g_strdup_printf(type->base == SA_FLOAT ? "@::float8 %c '%s'::float8" : "@ %c %s", order, limit->text));
 }
 
 static char *
