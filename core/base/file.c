@@ -106,6 +106,7 @@ sa_is_file_pattern(const char *pattern)
 typedef struct {
     const char *directory;
     GHashTable *found;
+    struct stat avoided;
 } Walk;
 
 /* Follows the parts that are left of a pattern, from a path that matched the ones before. */
@@ -124,7 +125,9 @@ walk_from(const Walk *walk, const char *path, char *const *parts, GError **error
 
         return walk_from(walk, next, parts + 1, error);
     }
-    if (!g_file_test(real, G_FILE_TEST_IS_DIR))
+    struct stat folder;
+    if (stat(real, &folder) != 0 || !S_ISDIR(folder.st_mode) ||
+        (folder.st_ino == walk->avoided.st_ino && folder.st_dev == walk->avoided.st_dev))
         return TRUE;
     g_autoptr(GPtrArray) names = sa_folder_list(real, error);
     const gboolean deep = g_str_equal(*parts, "**");
@@ -146,14 +149,17 @@ walk_from(const Walk *walk, const char *path, char *const *parts, GError **error
 }
 
 GPtrArray *
-sa_files_matching(const char *directory, const char *pattern, GError **error)
+sa_files_matching(const char *directory, const char *pattern, const char *avoid, GError **error)
 {
     g_autoptr(GHashTable) found = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_auto(GStrv) parts = g_strsplit(pattern, "/", -1);
     GHashTableIter paths;
     gpointer path = NULL;
 
-    if (!walk_from(&(Walk){ directory, found }, g_path_is_absolute(pattern) ? "/" : "", parts, error))
+    Walk walk = { directory, .found = found };
+    if (avoid)
+        stat(avoid, &walk.avoided);
+    if (!walk_from(&walk, g_path_is_absolute(pattern) ? "/" : "", parts, error))
         return NULL;
     GPtrArray *files = g_ptr_array_new_with_free_func(g_free);
     for (g_hash_table_iter_init(&paths, found); g_hash_table_iter_next(&paths, &path, NULL);)

@@ -18,6 +18,7 @@ GPtrArray *sa_folder_list(const char *path, GError **error);
 char *sa_path_from(const char *directory, const char *path);
 
 /* The files that a pattern names, sorted, as paths from the directory unless it is absolute. * ? and [ ] match
- * within a name, and ** any depth of folders; neither takes a hidden name. The caller frees the array. */
-GPtrArray *sa_files_matching(const char *directory, const char *pattern, GError **error);
+ * within a name, and ** any depth of folders; neither takes a hidden name, nor looks
+ * into the folder to avoid, which may be NULL. The caller frees the array. */
+GPtrArray *sa_files_matching(const char *directory, const char *pattern, const char *avoid, GError **error);
 gboolean sa_is_file_pattern(const char *pattern);

@@ -26,7 +26,7 @@ sa_url_scheme(SaArena *arena, const char *url, GError **error)
     }
     const char *rest = url + length + 1;
     if (g_str_has_prefix(rest, "//") ? !is_unambiguous(rest + 2) : g_regex_match_simple(":.*@", rest, G_REGEX_RAW, 0)) {
-        sa_fail(error, "the URL is not scheme://user:password@host:port/database?key=value; "
+        sa_fail(error, "the URL is not scheme://user@host:port/database?key=value; "
                        "in a password, write @ / ? & as %%40 %%2F %%3F %%26");
         return NULL;
     }
@@ -54,7 +54,8 @@ sa_url_redact(const char *text)
 {
     if (!strpbrk(text, "@="))
         return g_strdup(text);
-    g_autoptr(GRegex) secrets = g_regex_new("(?:[a-z]:/{0,2}|/)[^:/@\\s]*:(?!//)\\K.*(?=@)|" SECRET_KEY "=\\K[^&]*",
-                                            G_REGEX_RAW | G_REGEX_CASELESS | G_REGEX_DOTALL, 0, NULL);
+    g_autoptr(GRegex) secrets =
+        g_regex_new("://[^:/@\\s]*:\\K.*(?=@)|[a-z]:/?[^:/@\\s]*:(?!//)\\K\\S*(?=@)|" SECRET_KEY "=\\K[^&]*",
+                    G_REGEX_RAW | G_REGEX_CASELESS | G_REGEX_DOTALL, 0, NULL);
     return g_regex_replace_literal(secrets, text, -1, 0, "***", 0, NULL);
 }

@@ -32,7 +32,7 @@ check_files(SaCli *cli)
     SA_EACH(const SaJob, job, config->jobs) {
         g_autoptr(SaResult) result = sa_job_prepare(config, job);
 
-        sa_job_load_contracts(result);
+        sa_job_load_contracts(config, result);
         SA_EACH(const char, problem, result->problems)
             sound = !sa_cli_complain(SA_EXIT_USAGE, "%s", problem);
     }

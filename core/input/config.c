@@ -51,7 +51,9 @@ static gboolean
 include(Loader *loader, const SaSetting *setting, GError **error)
 {
     const gboolean is_pattern = sa_is_file_pattern(setting->value);
-    g_autoptr(GPtrArray) matches = is_pattern ? sa_files_matching(setting->directory, setting->value, error) : NULL;
+    const char *archive = loader->config->archive;
+    g_autoptr(GPtrArray) matches =
+        is_pattern ? sa_files_matching(setting->directory, setting->value, archive, error) : NULL;
     const GPtrArray named = { (gpointer *)&setting->value, 1 };
 
     if (is_pattern && !matches)
@@ -318,11 +320,12 @@ finish_waiver(const Loader *loader, SaWaiver *waiver, GError **error)
 }
 
 static Loader
-start(SaConfigMode mode)
+start(SaConfigMode mode, const char *directory)
 {
     SaConfig *config = g_new0(SaConfig, 1);
     SaArena *arena = config->arena = sa_arena_new();
 
+    config->archive = sa_arena_take(arena, sa_path_from(directory, "audit"));
     config->sources = sa_arena_list(arena);
     config->jobs = sa_arena_list(arena);
     config->edges = sa_arena_list(arena);
@@ -333,7 +336,7 @@ start(SaConfigMode mode)
 }
 
 static SaConfig *
-finish(const Loader *loader, gboolean read, const char *directory, GError **error)
+finish(const Loader *loader, gboolean read, GError **error)
 {
     g_autoptr(SaConfig) config = loader->config;
 
@@ -341,19 +344,17 @@ finish(const Loader *loader, gboolean read, const char *directory, GError **erro
         read = read && finish_job(loader, job, error);
     SA_EACH(SaWaiver, waiver, config->waivers)
         read = read && finish_waiver(loader, waiver, error);
-    if (!config->archive)
-        config->archive = sa_arena_take(config->arena, sa_path_from(directory, "audit"));
     return read ? g_steal_pointer(&config) : NULL;
 }
 
 SaConfig *
 sa_config_parse(const char *path, GBytes *bytes, SaConfigMode mode, GError **error)
 {
-    Loader loader = start(mode);
     g_autofree char *directory = g_path_get_dirname(path);
+    Loader loader = start(mode, directory);
 
     note_first(&loader, file_identity(path), &(SaPlace){ path, 0 });
-    return finish(&loader, read_file(&loader, path, bytes, error), directory, error);
+    return finish(&loader, read_file(&loader, path, bytes, error), error);
 }
 
 SaConfig *
@@ -367,9 +368,9 @@ sa_config_load(const char *path, SaConfigMode mode, GError **error)
 SaConfig *
 sa_config_build(const GPtrArray *sections, GError **error)
 {
-    Loader loader = start(SA_CONFIG_VERBATIM);
+    Loader loader = start(SA_CONFIG_VERBATIM, ".");
 
-    return finish(&loader, read_sections(&loader, sections, ".", error), ".", error);
+    return finish(&loader, read_sections(&loader, sections, ".", error), error);
 }
 
 void

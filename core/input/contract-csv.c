@@ -94,7 +94,7 @@ read_row(Reader *reader, GError **error)
     if (!filled || (!*table && !*column && !*type) || (filled == 1 && *(const char *)reader->cells->pdata[0] == '#') ||
         (role_of(type) == TYPE && role_of(column) == COLUMN))
         return TRUE;
-    if (filled > reader->width || (strchr(type, '(') && !strchr(type, ')')))
+    if (filled > reader->width || (*type != '"' && strchr(type, '(') && !strchr(type, ')')))
         return sa_fail(error, "the row has too many cells; put a type like \"decimal(18,2)\" in quotes");
     if (!*column && (*type || reader->cells->len == 1))
         return sa_fail(error, "the row names no column; is its separator the header's?");

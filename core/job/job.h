@@ -35,7 +35,7 @@ gboolean sa_config_resolve(SaConfig *config, SaSources *sources, GPtrArray *secr
 const SaDialect *sa_dialect_named(SaArena *arena, SaModules *modules, const char *engine, GError **error);
 /* A result with the job's flows read, and so with all its sources known. What cannot be read is a problem. */
 SaResult *sa_job_prepare(const SaConfig *config, const SaJob *job);
-void sa_job_load_contracts(SaResult *result);
+void sa_job_load_contracts(const SaConfig *config, SaResult *result);
 /* Adds an input from bytes that sa_file_read() gave. */
 gboolean sa_job_add_flow(const SaConfig *config, SaResult *result, const char *name, GBytes *bytes, GError **error);
 void sa_job_add_contract(SaResult *result, SaInput *input);

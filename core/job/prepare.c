@@ -63,9 +63,9 @@ add_problem(SaResult *result, GError **error)
     g_clear_error(error);
 }
 
-/* The paths that some keys name, each as an SaInput, and none twice. */
+/* The paths that some keys name, each as an SaInput, and none twice. The archive holds copies of them. */
 static GPtrArray *
-find_inputs(SaResult *result, const GPtrArray *keys)
+find_inputs(const SaConfig *config, SaResult *result, const GPtrArray *keys)
 {
     GHashTable *seen = sa_arena_map(result->arena, g_str_hash, g_str_equal);
     GPtrArray *inputs = sa_arena_list(result->arena);
@@ -74,7 +74,8 @@ find_inputs(SaResult *result, const GPtrArray *keys)
         g_autoptr(GError) error = NULL;
         g_autofree char *plain = sa_path_from(key->directory, key->pattern);
         const gboolean is_plain = g_file_test(plain, G_FILE_TEST_IS_REGULAR); /* As app/[id]/page.ts is. */
-        g_autoptr(GPtrArray) names = is_plain ? NULL : sa_files_matching(key->directory, key->pattern, &error);
+        g_autoptr(GPtrArray) names =
+            is_plain ? NULL : sa_files_matching(key->directory, key->pattern, config->archive, &error);
         const GPtrArray only = { (gpointer *)&key->pattern, 1 };
 
         if (names && !names->len)
@@ -119,7 +120,7 @@ SaResult *
 sa_job_prepare(const SaConfig *config, const SaJob *job)
 {
     SaResult *result = sa_result_new(job);
-    const GPtrArray *flows = find_inputs(result, job->flows);
+    const GPtrArray *flows = find_inputs(config, result, job->flows);
 
     SA_EACH(const SaInput, input, flows) {
         g_autoptr(GError) error = NULL;
@@ -140,10 +141,10 @@ sa_job_add_contract(SaResult *result, SaInput *input)
 }
 
 void
-sa_job_load_contracts(SaResult *result)
+sa_job_load_contracts(const SaConfig *config, SaResult *result)
 {
     const guint problems = result->problems->len;
-    const GPtrArray *inputs = find_inputs(result, result->job->expects);
+    const GPtrArray *inputs = find_inputs(config, result, result->job->expects);
     guint statements = 0;
 
     SA_EACH(SaInput, input, inputs) {

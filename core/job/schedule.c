@@ -77,7 +77,7 @@ read_sources(const Task *task)
 
     SA_EACH(Slot, slot, task->claimed)
         g_ptr_array_add(readers, g_thread_new("source", read_slot, slot));
-    sa_job_load_contracts(result);
+    sa_job_load_contracts(task->schedule->plan->config, result);
     SA_EACH(GThread, reader, readers)
         g_thread_join(reader);
     SA_EACH(const Slot, slot, task->slots) {

@@ -55,18 +55,23 @@ bound_for(SaInquiry *inquiry, const SaType *from, const SaType *to, const char *
         return bound;
     g_autofree char *sent = as_sent(fabs(nearest), from->bits);
     const gboolean is_within = sa_decimal_compare(sent, bound + (*bound == '-')) <= 0;
-    return sa_arena_printf(inquiry->arena, "%.16e", is_within ? nearest : from->bits == 32 ? nextafterf((float)nearest, 0) : nextafter(nearest, 0));
+    return sa_arena_printf(inquiry->arena, "%.16e",
+                           is_within          ? nearest
+                           : from->bits == 32 ? nextafterf((float)nearest, 0)
+                                              : nextafter(nearest, 0));
 }
 
 static void
 inquire_range(SaInquiry *inquiry, const SaType *from, const SaType *to)
 {
     if (to->max && (!from->max || sa_decimal_compare(from->max, to->max) > 0))
-        sa_inquiry_add(inquiry, SA_CAUSE_RANGE, (SaLimit){ SA_LIMIT_MAX, .text = bound_for(inquiry, from, to, to->max) },
+        sa_inquiry_add(inquiry, SA_CAUSE_RANGE,
+                       (SaLimit){ SA_LIMIT_MAX, .text = bound_for(inquiry, from, to, to->max) },
                        from->max ? largest(inquiry, from)
                                  : sa_arena_printf(inquiry->arena, "1e%d", sa_decimal_magnitude(to->max)));
     if (to->min && (!from->min || sa_decimal_compare(from->min, to->min) < 0))
-        sa_inquiry_add(inquiry, SA_CAUSE_RANGE, (SaLimit){ SA_LIMIT_MIN, .text = bound_for(inquiry, from, to, to->min) },
+        sa_inquiry_add(inquiry, SA_CAUSE_RANGE,
+                       (SaLimit){ SA_LIMIT_MIN, .text = bound_for(inquiry, from, to, to->min) },
                        from->min ? from->min : sa_arena_printf(inquiry->arena, "-1e%d", sa_decimal_magnitude(to->min)));
 }
 
@@ -78,7 +83,9 @@ inquire_scale(SaInquiry *inquiry, const SaType *from, const SaType *to)
 
     if (scale > to->scale)
         sa_inquiry_add(inquiry, SA_CAUSE_SCALE, (SaLimit){ SA_LIMIT_SCALE, .number = to->scale },
-                       from->base == SA_INTEGER && from->max ? from->max : digit_at(inquiry, from->scale == SA_UNBOUNDED ? to->scale + 1 : scale));
+                       from->base == SA_INTEGER && from->max
+                           ? from->max
+                           : digit_at(inquiry, from->scale == SA_UNBOUNDED ? to->scale + 1 : scale));
 }
 
 static void

@@ -64,7 +64,7 @@ sa_catalog_add_expression(SaCatalog *catalog, const SaTable *table, SaConstraint
     if (constraint->kind != SA_KEY)
         return;
     if (constraint->parts->len == first + 1 && only_folds(sql)) {
-        ((SaPart *)constraint->parts->pdata[first])->folded = TRUE;
+        ((SaPart *)constraint->parts->pdata[first])->comparison |= SA_COLUMN_IGNORES_CASE;
         return;
     }
     g_autofree char *all = constraint->expression ? g_strconcat(constraint->expression, ", ", sql, NULL) : NULL;

@@ -38,7 +38,7 @@ compare_parts(gconstpointer a, gconstpointer b)
     int order = strcmp(x->column->name, y->column->name);
 
     order = order ? order : (int)x->prefix - (int)y->prefix;
-    order = order ? order : x->folded - y->folded;
+    order = order ? order : (int)x->comparison - (int)y->comparison;
     return order ? order : g_strcmp0(x->references, y->references);
 }
 
@@ -84,6 +84,8 @@ is_sound(const SaTable *table, const SaConstraint *constraint)
 static gboolean
 finish_table(SaCatalog *catalog, SaTable *table, GHashTable *owners, GError **error)
 {
+    if (!*table->schema)
+        return sa_fail(error, "its schema has no name");
     if (table->unreadable)
         g_ptr_array_set_size(table->constraints, 0);
     for (guint i = 1; i < table->columns->len; i++)

@@ -178,6 +178,8 @@ sa_catalog_add_table(SaCatalog *catalog, const char *schema, const char *name, g
 {
     SaTable *table = sa_arena_make(catalog->arena, SaTable, 1);
 
+    schema = schema ? schema : ""; /* The check of the whole refuses these. */
+    name = name ? name : "";
     sa_catalog_add_schema(catalog, schema);
     *table = (SaTable){ sa_catalog_text(catalog, schema), sa_catalog_text(catalog, name), flags,
                         sa_arena_list(catalog->arena),    sa_arena_list(catalog->arena),  NULL };
@@ -245,6 +247,7 @@ sa_catalog_add_part(SaCatalog *catalog, SaConstraint *constraint, const SaColumn
     SaPart *part = sa_arena_make(catalog->arena, SaPart, 1);
 
     part->column = column;
+    part->comparison = column ? column->flags & SA_COLUMN_COMPARISON : 0;
     g_ptr_array_add(constraint->parts, part);
     return part;
 }
@@ -270,7 +273,9 @@ sa_constraint_describe(const SaConstraint *constraint)
     SA_EACH(const SaPart, part, constraint->parts) {
         const char *comma = part == constraint->parts->pdata[0] ? "" : ", ";
 
-        g_string_append_printf(text, part->folded ? "%slower(%s)" : "%s%s", comma, part->column->name);
+        g_string_append_printf(
+            text, part->comparison & ~part->column->flags & SA_COLUMN_IGNORES_CASE ? "%slower(%s)" : "%s%s", comma,
+            part->column->name);
         if (part->prefix)
             g_string_append_printf(text, "(%u)", part->prefix);
         if (part->references)

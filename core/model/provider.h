@@ -204,8 +204,8 @@ typedef enum {
 
 typedef struct {
     const SaColumn *column;
-    guint prefix;           /* A key on the first so many characters; 0 for all. */
-    gboolean folded;        /* A key on lower() or upper() of the column. */
+    guint prefix;     /* A key on the first so many characters; 0 for all. */
+    guint comparison; /* SA_COLUMN_IGNORES_*: the column's, unless the key has a collation or lower() of its own. */
     const char *references; /* A foreign key's column in the parent. */
 } SaPart;
 
@@ -261,7 +261,7 @@ SA_API SaConstraint *sa_catalog_add_constraint(SaCatalog *catalog, SaTable *tabl
                                                const char *name);
 SA_API SaPart *sa_catalog_add_part(SaCatalog *catalog, SaConstraint *constraint, const SaColumn *column);
 /* Adds a part for each of the table's columns that an SQL expression names. For a key, lower(column) and
- * upper(column) become a folded part, and anything else goes into its expression. */
+ * upper(column) become a part that ignores case, and anything else goes into its expression. */
 SA_API void sa_catalog_add_expression(SaCatalog *catalog, const SaTable *table, SaConstraint *constraint,
                                       const char *sql);
 

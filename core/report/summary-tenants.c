@@ -41,7 +41,7 @@ gather_tenants(SaArena *arena, const GPtrArray *findings, GArray *counts)
 
     SA_EACH(SaFinding, finding, findings) {
         Tenant *tenant = g_hash_table_lookup(by_schema, finding->target_schema);
-        gpointer number = GUINT_TO_POINTER(counts->len);
+        gpointer number = NULL;
 
         if (!tenant) {
             tenant = sa_arena_make(arena, Tenant, 1);
@@ -52,7 +52,7 @@ gather_tenants(SaArena *arena, const GPtrArray *findings, GArray *counts)
             g_ptr_array_add(tenants, tenant);
         }
         if (!g_hash_table_lookup_extended(numbers, finding, NULL, &number)) {
-            g_hash_table_insert(numbers, finding, number);
+            g_hash_table_insert(numbers, finding, number = GUINT_TO_POINTER(counts->len));
             g_array_set_size(counts, counts->len + 1);
         }
         g_array_index(counts, guint, GPOINTER_TO_UINT(number))++;

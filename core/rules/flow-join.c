@@ -78,9 +78,9 @@ sa_judge_join(SaStage *stage, SaFormat *left, SaFormat *right)
     stage->output->open = left->open || right->open;
     for (int side = 0; side < 2; side++)
         SA_EACH(const SaField, field, inputs[side]->fields) {
-            gpointer type = (gpointer)field->type;
+            const SaType *type =
+                g_hash_table_contains(retyped, field) ? g_hash_table_lookup(retyped, field) : field->type;
 
-            g_hash_table_lookup_extended(retyped, field, NULL, &type);
             if (!side || !g_hash_table_contains(merged, field))
                 sa_stage_put(stage, stage->step->place, field->name, type);
         }

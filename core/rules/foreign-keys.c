@@ -82,7 +82,7 @@ ask_orphans(SaAudit *audit, const SaPair *pair, const Link *link, SaFinding *fin
                        *parent = target ? sa_pair_source_column(link->parents, target) : NULL;
 
         if (child && parent && sa_lattice_same_kind(child->type, parent->type)) {
-            parts[probe.n_parts] = sa_probe_part(child, target, part);
+            parts[probe.n_parts] = sa_probe_part(child, target, 0, target->flags & SA_COLUMN_COMPARISON);
             parts[probe.n_parts++].parent = parent;
             probe.parent = link->parents->source;
         }

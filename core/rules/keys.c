@@ -12,7 +12,7 @@ typedef enum {
 static guint
 folding_of(const SaPart *part)
 {
-    return (part->column->flags & FOLDING) | (part->folded ? SA_COLUMN_IGNORES_CASE : 0);
+    return part->comparison & FOLDING;
 }
 
 /* Whether values that collide in the other part also collide in this one. */
@@ -89,7 +89,7 @@ ask_duplicates(SaAudit *audit, const SaPair *pair, const SaConstraint *key, SaFi
         const SaColumn *source = sa_pair_source_column(pair, part->column);
 
         if (source)
-            parts[probe.n_parts++] = sa_probe_part(source, part->column, part);
+            parts[probe.n_parts++] = sa_probe_part(source, part->column, part->prefix, part->comparison);
     }
     if (key->expression || key->predicate || probe.n_parts < key->parts->len)
         sa_finding_uncounted(audit->result, finding, "only the target can work out this key");

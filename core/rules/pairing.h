@@ -71,4 +71,4 @@ gboolean sa_pair_skips(const SaAudit *audit, const SaPair *pair, const SaConstra
 SaFinding sa_constraint_finding(SaAudit *audit, const SaPair *pair, SaRuleId rule, const SaConstraint *constraint,
                                 gboolean of_target);
 /* How a probe should compare the source's column, to do as the target's would. */
-SaProbePart sa_probe_part(const SaColumn *source, const SaColumn *target, const SaPart *part);
+SaProbePart sa_probe_part(const SaColumn *source, const SaColumn *target, guint prefix, guint comparison);

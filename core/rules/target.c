@@ -30,13 +30,13 @@ sa_constraint_finding(SaAudit *audit, const SaPair *pair, SaRuleId rule, const S
 }
 
 SaProbePart
-sa_probe_part(const SaColumn *source, const SaColumn *target, const SaPart *part)
+sa_probe_part(const SaColumn *source, const SaColumn *target, guint prefix, guint comparison)
 {
     const gboolean same_server = g_str_equal(source->type->dialect->server, target->type->dialect->server);
 
-    return (SaProbePart){ source, NULL, part->prefix,
-                          (target->flags & SA_COLUMN_COMPARISON) | (part->folded ? SA_COLUMN_IGNORES_CASE : 0),
-                          same_server && target->flags & SA_COLUMN_IGNORES_CASE ? target->collation : NULL };
+    return (SaProbePart){ source, NULL, prefix, comparison,
+                          same_server && comparison & target->flags & SA_COLUMN_IGNORES_CASE ? target->collation
+                                                                                             : NULL };
 }
 
 static void

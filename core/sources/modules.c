@@ -190,6 +190,21 @@ open_module(SaModule *module, GError **error)
     return TRUE;
 }
 
+static const SaModule *
+add_module(SaModules *modules, char *path, GError **error)
+{
+    SaModule opened = { .path = path };
+
+    if (!open_module(&opened, error)) {
+        g_prefix_error(error, "the module %s is refused: ", path);
+        return NULL;
+    }
+    SaModule *module = g_memdup2(&opened, sizeof(opened));
+    module->path = g_strdup(path);
+    g_hash_table_insert(modules->loaded, module->path, module);
+    return module;
+}
+
 const SaModule *
 sa_modules_load(SaModules *modules, const char *name, GError **error)
 {
@@ -203,15 +218,9 @@ sa_modules_load(SaModules *modules, const char *name, GError **error)
                 names->len ? sa_list_join(arena, names, ", ") : "none");
         return NULL;
     }
-    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&modules->mutex);
-    const SaModule *known = g_hash_table_lookup(modules->loaded, path);
-    SaModule module = { .path = path };
-    if (known)
-        return known;
-    if (!open_module(&module, error)) {
-        g_prefix_error(error, "the module %s is refused: ", path);
-        return NULL;
-    }
-    g_hash_table_insert(modules->loaded, path, g_memdup2(&module, sizeof(module)));
-    return g_hash_table_lookup(modules->loaded, g_steal_pointer(&path));
+    g_mutex_lock(&modules->mutex);
+    const SaModule *module = g_hash_table_contains(modules->loaded, path) ? g_hash_table_lookup(modules->loaded, path)
+                                                                          : add_module(modules, path, error);
+    g_mutex_unlock(&modules->mutex);
+    return module;
 }

@@ -82,7 +82,7 @@ read_constraint(SaCatalog *catalog, SaTable *table, const SaNode *node)
 
         part->references = sa_catalog_text(catalog, sa_node_text(item, "references"));
         part->prefix = (guint)CLAMP(sa_node_count(item, "prefix"), 0, G_MAXINT);
-        part->folded = sa_node_has(item, "folded", "true");
+        part->comparison = mask_of(sa_node_get(item, "comparison"), sa_column_flag_names);
     }
 }
 

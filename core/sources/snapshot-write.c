@@ -77,11 +77,10 @@ put_constraint(Writer *writer, const SaConstraint *constraint)
         sa_json_open(&writer->json, NULL, '{', TRUE);
         put_text(writer, "column", part->column->name);
         put_text(writer, "references", part->references);
-        sa_hash_add_number(&writer->hash, part->prefix * 2 + (part->folded != 0));
+        put_flags(writer, "comparison", part->comparison, sa_column_flag_names);
+        sa_hash_add_number(&writer->hash, part->prefix);
         if (part->prefix)
             sa_json_count(&writer->json, "prefix", part->prefix);
-        if (part->folded)
-            sa_json_raw(&writer->json, "folded", "true");
         sa_json_close(&writer->json, '}');
     }
     sa_json_close(&writer->json, ']');

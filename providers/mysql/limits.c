@@ -91,9 +91,12 @@ too_fine(const SaType *type, int scale)
                                type->bits == 32 ? "FLOAT" : "DOUBLE");
     if (type->base == SA_FLOAT && scale > 0 && type->bits == 64) /* More places than a decimal has: count them. */
         return g_strdup_printf("LENGTH(REGEXP_REPLACE(CAST(@ AS CHAR), '^[^.]*[.]?|e.*', '')) -"
-                               " IF(LOCATE('e', @), SUBSTRING_INDEX(@, 'e', -1), 0) > %d", scale);
+                               " IF(LOCATE('e', @), SUBSTRING_INDEX(@, 'e', -1), 0) > %d",
+                               scale);
     if (type->base == SA_FLOAT)
-        return g_strdup_printf("ABS(@) < 1e%d AND CAST(ROUND(@ * 1e%d) * 1e%d AS %s) <> @", (type->bits == 32 ? 9 : 17) - scale, scale, -scale, type->bits == 32 ? "FLOAT" : "DOUBLE");
+        return g_strdup_printf("ABS(@) < 1e%d AND CAST(ROUND(@ * 1e%d) * 1e%d AS %s) <> @",
+                               (type->bits == 32 ? 9 : 17) - scale, scale, -scale,
+                               type->bits == 32 ? "FLOAT" : "DOUBLE");
     if (type->base <= SA_NUMBER || type->base == SA_YEAR)
         return g_strdup_printf("@ + 0 <> TRUNCATE(@, %d)", scale);
     return scale < 0 ? g_strdup(units[scale - SA_UNIT_YEAR])
@@ -108,14 +111,17 @@ inexact_as_float(const SaType *type, int bits)
     const int mantissa = bits == 32 ? 24 : 53;
 
     if (type->base == SA_FLOAT)
-        return g_strdup_printf(type->scale == SA_UNBOUNDED ? "IF(ABS(@) > 3.4028234663852886e38, TRUE, CAST(@ AS FLOAT) <> @)"
-                               : "IF(ABS(@) > 3.4028234663852886e38, TRUE, ROUND(CAST(@ AS FLOAT) + 0e0, %d) <> @)", type->scale);
+        return g_strdup_printf(type->scale == SA_UNBOUNDED
+                                   ? "IF(ABS(@) > 3.4028234663852886e38, TRUE, CAST(@ AS FLOAT) <> @)"
+                                   : "IF(ABS(@) > 3.4028234663852886e38, TRUE, ROUND(CAST(@ AS FLOAT) + 0e0, %d) <> @)",
+                               type->scale);
     GString *sql = g_string_new("CASE");
     for (int step = -type->scale;
          ldexp(1, mantissa + step - 1) <= g_ascii_strtod(type->max, NULL) || step == -type->scale; step++) {
         g_string_append_printf(sql, " WHEN ABS(@ + 0.0) <= %.*f THEN ", MAX(-(mantissa + step), 0),
                                ldexp(1, mantissa + step));
-        g_string_append_printf(sql, step < 0 ? "MOD(ABS(@) * %.0f, 1) <> 0" : "MOD(ABS(@ + 0.0), %.0f) <> 0", ldexp(1, ABS(step)));
+        g_string_append_printf(sql, step < 0 ? "MOD(ABS(@) * %.0f, 1) <> 0" : "MOD(ABS(@ + 0.0), %.0f) <> 0",
+                               ldexp(1, ABS(step)));
     }
     return g_string_free(g_string_append(sql, " END"), FALSE);
 }

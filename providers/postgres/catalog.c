@@ -148,16 +148,13 @@ on_default(const char *const *row, gpointer data)
             (column->flags & ~SA_COLUMN_DEFAULT) | (pg_true(row[2]) ? SA_COLUMN_IDENTITY | SA_COLUMN_SEQUENCE : 0);
 }
 
+/* An index may have a collation of its own. */
 static void
 add_key_column(Reader *reader, SaConstraint *key, const SaColumn *column, Oid collation)
 {
-    const guint comparison = pg_types_comparison(reader->types, collation);
-    SaPart *part = sa_catalog_add_part(reader->catalog, key, column);
-
-    part->folded = (comparison & ~column->flags & SA_COLUMN_IGNORES_CASE) != 0;
-    if (column->collation && column->flags & SA_COLUMN_IGNORES_CASE && !comparison &&
-        !g_str_equal(column->type->native, "citext"))
-        key->expression = "a stricter collation";
+    sa_catalog_add_part(reader->catalog, key, column)->comparison =
+        pg_types_comparison(reader->types, collation) |
+        (g_str_equal(column->type->native, "citext") ? SA_COLUMN_IGNORES_CASE : 0);
 }
 
 static void

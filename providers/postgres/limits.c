@@ -87,7 +87,8 @@ beyond(const SaType *type, const SaLimit *limit)
                                type->base == SA_INTERVAL ? "interval"
                                : type->zoned             ? "timestamptz"
                                                          : "timestamp");
-    return if_finite(type, g_strdup_printf(type->base == SA_FLOAT ? "@::float8 %c '%s'::float8" : "@ %c %s", order, limit->text));
+    return if_finite(
+        type, g_strdup_printf(type->base == SA_FLOAT ? "@::float8 %c '%s'::float8" : "@ %c %s", order, limit->text));
 }
 
 static char *
