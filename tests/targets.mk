@@ -10,6 +10,7 @@ packages = $(if $(PACKAGES),true,tests/scripts/packages.sh build $(1))
 # A second make, since the packages that the first one installs change what pkg-config says.
 variant = $(MAKE) -s -j$(shell nproc) BUILD=$(BUILD)/$(1) CFLAGS='$(2)'
 SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+threads = $(call variant,threads,-O1 -g -fsanitize=thread -include tests/preload/locks.h) all
 TESTS ?= $(basename $(notdir $(wildcard tests/unit/*.c tests/program/*.c)))
 TEST_FLAGS = $(CORE_FLAGS) -iquote tests $(call flags_of,cmocka libpq mysqlclient)
 TEST_PROGRAMS := $(TESTS:%=$(BUILD)/tests/%)
@@ -25,12 +26,13 @@ demo:
 test:
 	@$(call packages,servers test)
 	@$(call variant,sanitized,-O1 -g -Werror $(SANITIZE)) test-programs
-	@$(call variant,threads,-O1 -g -fsanitize=thread) all
+	@$(threads)
 	@THREADED=$(abspath $(BUILD))/threads/schemaudit $(WITH_SERVERS) tests/scripts/run.sh $(BUILD)/sanitized $(TESTS)
 
 test-matrix:
 	@$(call packages,servers test)
-	@tests/scripts/matrix.sh $(BUILD)/matrix '$(SANITIZE)'
+	@$(threads)
+	@THREADED=$(abspath $(BUILD))/threads/schemaudit tests/scripts/matrix.sh $(BUILD)/matrix '$(SANITIZE)'
 
 test-programs: all $(TEST_PROGRAMS) $(BUILD)/tests/faults.so
 
@@ -51,7 +53,8 @@ $(BUILD)/tests/%: $(BUILD)/obj/tests/program/%.o $(SUPPORT) $(LIBRARY)
 # Preloaded into the program, so built without its sanitizers.
 $(BUILD)/tests/%.so: tests/preload/%.c
 	@mkdir -p $(@D)
-	$(CC) $(COMMON_FLAGS) $(TEST_FLAGS) -O1 -shared -fPIC -o $@ $< -ldl
+	$(CC) $(COMMON_FLAGS) $(TEST_FLAGS) -O1 -shared -fPIC -o $@ $< -ldl \
+		$(if $(filter trace,$*),-Xlinker --no-as-needed $(call libs_of,libpq mysqlclient))
 
 $(BUILD)/tests/floor: tests/bench/floor.c
 	@mkdir -p $(@D)
@@ -74,7 +77,7 @@ fuzz:
 coverage:
 	@$(call packages,servers test coverage)
 	@$(call variant,coverage,-O0 -g --coverage -fprofile-update=atomic) test-programs
-	@$(call variant,threads,-O1 -g -fsanitize=thread) all
+	@$(threads)
 	@find $(BUILD)/coverage -name '*.gcda' -delete
 	@THREADED=$(abspath $(BUILD))/threads/schemaudit $(WITH_SERVERS) tests/scripts/run.sh $(BUILD)/coverage $(TESTS)
 	@gcovr -j$(shell nproc) -r . -f core -f providers $(BUILD)/coverage --txt --print-summary

@@ -14,7 +14,8 @@ fails(const char *call)
 {
     static long calls;
     const char *fault = getenv("FAULT");
-    const long number = __atomic_add_fetch(&calls, 1, __ATOMIC_SEQ_CST), wanted = fault ? strtol(fault + 5, NULL, 10) : 0;
+    const long number = __atomic_add_fetch(&calls, 1, __ATOMIC_SEQ_CST),
+               wanted = fault ? strtol(fault + 5, NULL, 10) : 0;
     const int is_full = fault && fault[1] == 'u';
 
     if (!fault || (is_full ? number < wanted || strcmp(call, "write") != 0 : number != wanted))
@@ -33,7 +34,8 @@ write(int fd, const void *buf, size_t n)
 {
     struct stat status;
 
-    return fd > 2 && fstat(fd, &status) == 0 && S_ISREG(status.st_mode) && fails("write") ? -1 : REAL(write)(fd, buf, n);
+    return fd > 2 && fstat(fd, &status) == 0 && S_ISREG(status.st_mode) && fails("write") ? -1
+                                                                                          : REAL(write)(fd, buf, n);
 }
 
 int

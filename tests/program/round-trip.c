@@ -13,33 +13,190 @@
 #include <math.h>
 #include <stdlib.h>
 
-typedef enum { NUMBER, TEXT, BYTES, BITS, MOMENT, SPAN, UUID, JSON, BOOLEAN } Family;
+typedef enum {
+    NUMBER,
+    TEXT,
+    BYTES,
+    BITS,
+    MOMENT,
+    SPAN,
+    UUID,
+    JSON,
+    BOOLEAN
+} Family;
 
 /* By Family. "N x 'c'" repeats, and a value after a caveat's name and a | is one of that caveat's. */
 static const char *const *const values[] = {
-    (const char *const[]){
-        "0", "1", "boolean-range|-1", "boolean-range|2", "99", "-99", "100", "127", "128", "-128", "-129", "255", "256", "999", "1000", "1901", "2155",
-        "9999", "32767", "32768", "-32768", "-32769", "65535", "65536", "99000", "99999", "-99999", "100000", "8388607", "8388608", "-8388608", "-8388609", "16777215",
-        "16777216", "16777217", "16777218", "999999999", "2147483647", "2147483648", "-2147483648", "-2147483649", "4294967295", "4294967296", "9999999999",
-        "9007199254740992", "9007199254740993", "9007199254740994", "9223372036854775807", "9223372036854775808", "-9223372036854775808", "-9223372036854775809",
-        "19 x '9'", "18446744073709551615", "18446744073709551616", "20 x '9'", "28 x '9'.10 x '9'", "35 x '9'.30 x '9'", "66 x '9'", "0.5", "0.1", "-0.25", "0.01",
-        "0.0001", "0.0099", "0.9999", "999.99", "-999.99", "999.995", "99999999.99", "-99999999.99", "99999999.9999", "0.30000000000000004",
-        "0.40 x '3'", "1e-45", "1e-30", "5e-324", "3.4028234e38", "-3.4028234e38", "1e39", "1.7976931348623157e308", "not-a-number|NaN", "not-a-number|Infinity", "not-a-number|-Infinity", NULL },
-    (const char *const[]){
-        "empty-enum|", "a", " ", "a ", "bb", "ccc", "dddd", "a,bb", "a,ccc", "a,bb,ccc", "é", "€", "ж", "é中", "😀", "a'\\\"", "nul-character|<NUL>", "10 x 'a'", "11 x 'a'", "10 x '😀'", "10 x '€'",
-        "35 x 'a'", "36 x 'a'", "37 x 'a'", "63 x 'a'", "63 x '😀'", "64 x 'a'", "64 x '😀'", "65 x 'a'", "85 x '€'", "86 x '€'", "87 x 'a'", "127 x 'a'", "127 x '中'", "128 x 'a'",
-        "255 x 'a'", "255 x '€'", "256 x 'a'", "16380 x '😀'", "16383 x '😀'", "16384 x '😀'", "16385 x 'a'", "65535 x 'a'", "65535 x '€'", "65536 x 'a'", NULL },
-    (const char *const[]){ "", "00", "7 x 'ff'", "8 x 'ff'", "7 x 'ff'00", "9 x 'ff'", "16 x 'ff'", "uuid-form|00000000000080008000000000000000", "17 x 'ff'", "255 x 'ff'", "256 x 'ff'", "65535 x 'ff'", "65536 x 'ff'", NULL },
-    (const char *const[]){ "", "0", "1", "01", "0000", "1111", "11111", "00001111", "11111111", "9 x '1'", "100 x '1'", NULL },
-    (const char *const[]){
-        "2024-02-29", "2024-02-29 12:34:56", "2024-02-29 12:34:56.123", "2024-02-29 00:00:00.123456", "0001-01-01", "1000-01-01", "1969-12-31 23:59:59", "1970-01-01", "1970-01-01 00:00:01",
-        "2038-01-19", "2038-01-19 03:14:07", "2038-01-19 03:14:08", "2040-01-01", "9999-12-31", "9999-12-31 23:59:59.999999", "zero-date|0000-00-00", "zero-date|2024-00-15", "zero-date|2024-02-00",
-        "date-range|infinity", "date-range|-infinity", "date-range|10000-01-01", "date-range|5874897-12-31", "date-range|0044-03-15 BC", NULL },
-    (const char *const[]){ "00:00:00", "00:01:00", "01:00:00", "12:34:56", "12:34:56.123", "23:59:59.999999", "24:00:00", "25:00:00", "-00:00:01", "838:59:59", "-838:59:59", "839:00:00",
-                           "12:34:56.123456+05:30", "1 day", "1 mon", "1 year", "1 year 2 mons 3 days 04:05:06.789", "date-range|infinity", NULL },
-    (const char *const[]){ "a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11", "00000000-0000-0000-0000-000000000000", "ffffffff-ffff-ffff-ffff-ffffffffffff", "uuid-form|00000000-0000-8000-8000-000000000000", NULL },
-    (const char *const[]){ "1", "{\"a\": [1, \"é中😀\", null]}", "[{\"a\": 1}, {\"a\": 2}]", "\"\\\\u0000\"", "\"300 x 'a'\"", "\"70000 x 'a'\"", "31 x '['31 x ']'", "nul-character|[\"\\u0000\"]", "json-form|{\"a\": 1, \"a\": 2}",
-                           "json-form|[1.]", "json-form|0.12345678901234567890123", "json-form|32 x '['32 x ']'", "json-form|101 x '['101 x ']'", NULL },
+    (const char *const[]){ "0",
+                           "1",
+                           "boolean-range|-1",
+                           "boolean-range|2",
+                           "99",
+                           "-99",
+                           "100",
+                           "127",
+                           "128",
+                           "-128",
+                           "-129",
+                           "255",
+                           "256",
+                           "999",
+                           "1000",
+                           "1901",
+                           "2155",
+                           "9999",
+                           "32767",
+                           "32768",
+                           "-32768",
+                           "-32769",
+                           "65535",
+                           "65536",
+                           "99000",
+                           "99999",
+                           "-99999",
+                           "100000",
+                           "8388607",
+                           "8388608",
+                           "-8388608",
+                           "-8388609",
+                           "16777215",
+                           "16777216",
+                           "16777217",
+                           "16777218",
+                           "999999999",
+                           "2147483647",
+                           "2147483648",
+                           "-2147483648",
+                           "-2147483649",
+                           "4294967295",
+                           "4294967296",
+                           "9999999999",
+                           "9007199254740992",
+                           "9007199254740993",
+                           "9007199254740994",
+                           "9223372036854775807",
+                           "9223372036854775808",
+                           "-9223372036854775808",
+                           "-9223372036854775809",
+                           "19 x '9'",
+                           "18446744073709551615",
+                           "18446744073709551616",
+                           "20 x '9'",
+                           "28 x '9'.10 x '9'",
+                           "35 x '9'.30 x '9'",
+                           "66 x '9'",
+                           "0.5",
+                           "0.1",
+                           "-0.25",
+                           "0.01",
+                           "0.0001",
+                           "0.0099",
+                           "0.9999",
+                           "999.99",
+                           "-999.99",
+                           "999.995",
+                           "99999999.99",
+                           "-99999999.99",
+                           "99999999.9999",
+                           "0.30000000000000004",
+                           "0.40 x '3'",
+                           "1e-45",
+                           "1e-30",
+                           "5e-324",
+                           "3.4028234e38",
+                           "-3.4028234e38",
+                           "1e39",
+                           "1.7976931348623157e308",
+                           "not-a-number|NaN",
+                           "not-a-number|Infinity",
+                           "not-a-number|-Infinity",
+                           NULL },
+    (const char *const[]){ "empty-enum|",
+                           "a",
+                           " ",
+                           "a ",
+                           "bb",
+                           "ccc",
+                           "dddd",
+                           "a,bb",
+                           "a,ccc",
+                           "a,bb,ccc",
+                           "é",
+                           "€",
+                           "ж",
+                           "é中",
+                           "😀",
+                           "a'\\\"",
+                           "nul-character|<NUL>",
+                           "10 x 'a'",
+                           "11 x 'a'",
+                           "10 x '😀'",
+                           "10 x '€'",
+                           "35 x 'a'",
+                           "36 x 'a'",
+                           "37 x 'a'",
+                           "63 x 'a'",
+                           "63 x '😀'",
+                           "64 x 'a'",
+                           "64 x '😀'",
+                           "65 x 'a'",
+                           "85 x '€'",
+                           "86 x '€'",
+                           "87 x 'a'",
+                           "127 x 'a'",
+                           "127 x '中'",
+                           "128 x 'a'",
+                           "255 x 'a'",
+                           "255 x '€'",
+                           "256 x 'a'",
+                           "16380 x '😀'",
+                           "16383 x '😀'",
+                           "16384 x '😀'",
+                           "16385 x 'a'",
+                           "65535 x 'a'",
+                           "65535 x '€'",
+                           "65536 x 'a'",
+                           NULL },
+    (const char *const[]){ "", "00", "7 x 'ff'", "8 x 'ff'", "7 x 'ff'00", "9 x 'ff'", "16 x 'ff'",
+                           "uuid-form|00000000000080008000000000000000", "17 x 'ff'", "255 x 'ff'", "256 x 'ff'",
+                           "65535 x 'ff'", "65536 x 'ff'", NULL },
+    (const char *const[]){ "", "0", "1", "01", "0000", "1111", "11111", "00001111", "11111111", "9 x '1'", "100 x '1'",
+                           NULL },
+    (const char *const[]){ "2024-02-29",
+                           "2024-02-29 12:34:56",
+                           "2024-02-29 12:34:56.123",
+                           "2024-02-29 00:00:00.123456",
+                           "0001-01-01",
+                           "1000-01-01",
+                           "1969-12-31 23:59:59",
+                           "1970-01-01",
+                           "1970-01-01 00:00:01",
+                           "2038-01-19",
+                           "2038-01-19 03:14:07",
+                           "2038-01-19 03:14:08",
+                           "2040-01-01",
+                           "9999-12-31",
+                           "9999-12-31 23:59:59.999999",
+                           "zero-date|0000-00-00",
+                           "zero-date|2024-00-15",
+                           "zero-date|2024-02-00",
+                           "date-range|infinity",
+                           "date-range|-infinity",
+                           "date-range|10000-01-01",
+                           "date-range|5874897-12-31",
+                           "date-range|0044-03-15 BC",
+                           NULL },
+    (const char *const[]){ "00:00:00", "00:01:00", "01:00:00", "12:34:56", "12:34:56.123", "23:59:59.999999",
+                           "24:00:00", "25:00:00", "-00:00:01", "838:59:59", "-838:59:59", "839:00:00",
+                           "12:34:56.123456+05:30", "1 day", "1 mon", "1 year", "1 year 2 mons 3 days 04:05:06.789",
+                           "date-range|infinity", NULL },
+    (const char *const[]){ "a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11", "00000000-0000-0000-0000-000000000000",
+                           "ffffffff-ffff-ffff-ffff-ffffffffffff", "uuid-form|00000000-0000-8000-8000-000000000000",
+                           NULL },
+    (const char *const[]){ "1", "{\"a\": [1, \"é中😀\", null]}", "[{\"a\": 1}, {\"a\": 2}]", "\"\\\\u0000\"",
+                           "\"300 x 'a'\"", "\"70000 x 'a'\"", "31 x '['31 x ']'", "nul-character|[\"\\u0000\"]",
+                           "json-form|{\"a\": 1, \"a\": 2}", "json-form|[1.]", "json-form|0.12345678901234567890123",
+                           "json-form|32 x '['32 x ']'", "json-form|101 x '['101 x ']'", NULL },
     (const char *const[]){ "0", "1", NULL },
 };
 
@@ -111,13 +268,18 @@ reading_sql(const Column *column)
     const char *v = column->is_array ? "v[1]" : "v";
 
     if (column->db->engine == PG)
-        return text(column->family == BYTES ? "encode(%s, 'hex')" : column->family == BOOLEAN ? "%s::int" : column->float_bits ? "%s::float8" : "%s::text", v);
+        return text(column->family == BYTES     ? "encode(%s, 'hex')"
+                    : column->family == BOOLEAN ? "%s::int"
+                    : column->float_bits        ? "%s::float8"
+                                                : "%s::text",
+                    v);
     if (column->family == BITS)
         return text("LPAD(BIN(v + 0), %s, '0')", replaced(column->spelling, "\\D", ""));
-    return column->family == BYTES ? "LOWER(HEX(v))"
+    return column->family == BYTES  ? "LOWER(HEX(v))"
            : column->family == TEXT ? "REPLACE(CAST(CONVERT(v USING utf8mb4) AS BINARY), x'00', '<NUL>')"
            : column->float_bits && !column->is_bounded ? "CAST(v AS DOUBLE)"
-           : g_str_equal(column->spelling, "year") ? "v + 0" : "v";
+           : g_str_equal(column->spelling, "year")     ? "v + 0"
+                                                       : "v";
 }
 
 /* Only outside strict mode does MySQL take the empty string that is no label. */
@@ -174,7 +336,8 @@ same_numbers(const Column *from, const Column *to, const char *sent, const char 
 static const char *
 plain_time(const char *value)
 {
-    return replaced(replaced(value, "\\+00(?= BC|$)|\\.0+(?!\\d)|\\.\\d*[1-9]\\K0+", ""), "(?<=\\d) 00:00:00(?= BC|$)", "");
+    return replaced(replaced(value, "\\+00(?= BC|$)|\\.0+(?!\\d)|\\.\\d*[1-9]\\K0+", ""), "(?<=\\d) 00:00:00(?= BC|$)",
+                    "");
 }
 
 static gboolean
@@ -188,7 +351,8 @@ same_values(const Column *from, const Column *to, const char *sent, const char *
         return g_ascii_strtoull(sent, NULL, 2) == g_ascii_strtoull(got, NULL, 2);
     if (to->family == JSON)
         return g_str_equal(replaced(sent, " ", ""), replaced(got, " ", ""));
-    return g_str_equal(to->family == UUID ? replaced(sent, "-", "") : sent, to->family == UUID ? replaced(got, "-", "") : got);
+    return g_str_equal(to->family == UUID ? replaced(sent, "-", "") : sent,
+                       to->family == UUID ? replaced(got, "-", "") : got);
 }
 
 /* value is as the source gives it back. */
@@ -201,7 +365,8 @@ survives(const Column *from, Column *to, const char *value)
         value = replaced(value, "-", "");
     if (to->family == MOMENT)
         value = replaced(value, "\\+00(?= BC|$)", "");
-    if (to->family == NUMBER && sa_decimal_is_valid(value) && !to->float_bits) /* PostgreSQL's integers take no 1e3 or 1.0. */
+    if (to->family == NUMBER && sa_decimal_is_valid(value) &&
+        !to->float_bits) /* PostgreSQL's integers take no 1e3 or 1.0. */
         value = replaced(strchr(value, 'e') ? sql(calculator, "SELECT '%s'::numeric", value) : value, "\\.0+$", "");
     if (!*value && spelt(from->spelling, "^set") && spelt(to->spelling, "^enum"))
         return try_sql(to->db, text("INSERT INTO scratch_%s VALUES ('')", to->table)) != NULL;
@@ -222,11 +387,20 @@ held_as(Column *column, const char *value)
 static Column *
 new_column(const Db *db, const char *spelling, guint number)
 {
-    static const char *const families[] = { "^(?!interval).*(int|numeric|decimal|real|double|float|^year)", "char|text|name|enum|^set", "bytea|binary|blob", "bit", "date|timestamp", "^time|interval", "uuid", "json", "boolean" };
+    static const char *const families[] = { "^(?!interval).*(int|numeric|decimal|real|double|float|^year)",
+                                            "char|text|name|enum|^set",
+                                            "bytea|binary|blob",
+                                            "bit",
+                                            "date|timestamp",
+                                            "^time|interval",
+                                            "uuid",
+                                            "json",
+                                            "boolean" };
     Column *column = sa_arena_make(test_arena(), Column, 1);
     const gboolean is_pg_enum = db->engine == PG && spelt(spelling, "^enum");
 
-    *column = (Column){ db, spelling, text("g%u", number), .is_array = spelt(spelling, "\\[]"), .is_bounded = spelt(spelling, "^(float|double)\\(") };
+    *column = (Column){ db, spelling, text("g%u", number), .is_array = spelt(spelling, "\\[]"),
+                        .is_bounded = spelt(spelling, "^(float|double)\\(") };
     while (!spelt(spelling, families[column->family]))
         column->family++;
     column->float_bits = spelt(spelling, "^double") ? 64 : spelt(spelling, "^(real|float)") ? 32 : 0;
@@ -234,7 +408,9 @@ new_column(const Db *db, const char *spelling, guint number)
     column->readings = sa_arena_map(test_arena(), g_str_hash, g_str_equal);
     if (is_pg_enum)
         sql(db, "CREATE TYPE e%u AS %s", number, spelling);
-    sql(db, "CREATE TABLE g%1$u (v %2$s NULL); CREATE TABLE scratch_g%1$u (v %2$s NULL); INSERT INTO g%1$u VALUES (NULL)", number, is_pg_enum ? text("e%u", number) : spelling);
+    sql(db,
+        "CREATE TABLE g%1$u (v %2$s NULL); CREATE TABLE scratch_g%1$u (v %2$s NULL); INSERT INTO g%1$u VALUES (NULL)",
+        number, is_pg_enum ? text("e%u", number) : spelling);
     for (const char *const *entry = values[column->family]; *entry; entry++) {
         const char *bar = strchr(*entry, '|'), *value = written_out(bar ? bar + 1 : *entry);
         const Row row = { held_as(column, value), bar ? text("%.*s", (int)(bar - *entry), *entry) : NULL };
@@ -251,7 +427,8 @@ new_column(const Db *db, const char *spelling, guint number)
 static GPtrArray *
 load_grid(Engine engine)
 {
-    const Db *db = database(engine, engine == PG ? "SET TimeZone = 'UTC'" : "SET sql_mode = 'STRICT_ALL_TABLES', time_zone = '+00:00'");
+    const Db *db = database(engine, engine == PG ? "SET TimeZone = 'UTC'"
+                                                 : "SET sql_mode = 'STRICT_ALL_TABLES', time_zone = '+00:00'");
     GPtrArray *columns = sa_arena_list(test_arena());
 
     for (const char *const *spelling = type_grid[engine]; *spelling; spelling++)
@@ -260,10 +437,12 @@ load_grid(Engine engine)
         g_ptr_array_add(columns, new_column(db, "uuid", columns->len));
     assert_true(columns->len >= 60);
     ok("schemaudit snapshot '%s' >snapshot.json", db->url);
-    SaCatalog *catalog = sa_arena_own(test_arena(), sa_snapshot_load("snapshot.json", test_modules(), NULL), (GDestroyNotify)sa_catalog_unref);
+    SaCatalog *catalog = sa_arena_own(test_arena(), sa_snapshot_load("snapshot.json", test_modules(), NULL),
+                                      (GDestroyNotify)sa_catalog_unref);
     SA_EACH(Column, column, columns) {
         const SaTable *table = sa_catalog_find_table(catalog, engine == PG ? "public" : db->name, column->table);
-        const SaType *explained = type_named(text("%s:%s", engine == MY && is_mariadb() ? "mariadb" : engine_names[engine], column->spelling));
+        const SaType *explained = type_named(
+            text("%s:%s", engine == MY && is_mariadb() ? "mariadb" : engine_names[engine], column->spelling));
 
         column->type = ((const SaColumn *)table->columns->pdata[0])->type;
         assert_string_equal(explained->neutral, column->type->neutral);
@@ -279,7 +458,8 @@ static void
 fault(const Column *from, const Column *to, const char *what, const char *value)
 {
     if (faults++ < 40)
-        print_error("%s:%s -> %s:%s (%s): %s '%.50s'\n", engine_names[from->db->engine], from->spelling, engine_names[to->db->engine], to->spelling, verdict_text(judge(from->type, to->type)), what, value);
+        print_error("%s:%s -> %s:%s (%s): %s '%.50s'\n", engine_names[from->db->engine], from->spelling,
+                    engine_names[to->db->engine], to->spelling, verdict_text(judge(from->type, to->type)), what, value);
 }
 
 static gboolean
@@ -292,7 +472,8 @@ static void
 check_safe(const Column *from, Column *to, const SaVerdict *verdict)
 {
     /* A gigabyte is more than a test should move, and no text shows an SQL date within MySQL's JSON. */
-    guint shown = 1U << SA_CAVEAT_OBJECT_SIZE | (from->type->traits & SA_HOLDS_JSON_TYPED ? 1U << SA_CAVEAT_JSON_FORM : 0);
+    guint shown =
+        1U << SA_CAVEAT_OBJECT_SIZE | (from->type->traits & SA_HOLDS_JSON_TYPED ? 1U << SA_CAVEAT_JSON_FORM : 0);
 
     for (const Row *row = (Row *)from->rows->data; row < (Row *)from->rows->data + from->rows->len; row++) {
         const char *caveat = from->family == NUMBER && to->family == BOOLEAN ? "boolean-range" : row->caveat;
@@ -322,7 +503,8 @@ check_lossy(Column *from, Column *to, const SaVerdict *verdict)
         else if (survives(from, to, held))
             fault(from, to, "the witness survives:", witness);
     }
-    if (verdict->suggestion && !try_sql(to->db, text("CREATE TEMPORARY TABLE suggested (v %s); DROP TABLE suggested", verdict->suggestion)))
+    if (verdict->suggestion &&
+        !try_sql(to->db, text("CREATE TEMPORARY TABLE suggested (v %s); DROP TABLE suggested", verdict->suggestion)))
         fault(from, to, "the server refuses the suggestion", verdict->suggestion);
 }
 
@@ -334,10 +516,13 @@ probe(const Db *source, const Db *target, const char *maps)
 
     put_job(source, target, text("probe = yes\ncaveats = fail\nexclude = scratch_*\n%s", maps));
     audit(1);
-    g_auto(GStrv) lines = g_strsplit(report(".findings[] | select(.rule | test(\"^type-\")) | \"\\(.rows_unfit // -1) \\(.table) \\(.actual)\""), "\n", -1);
+    g_auto(GStrv) lines = g_strsplit(
+        report(".findings[] | select(.rule | test(\"^type-\")) | \"\\(.rows_unfit // -1) \\(.table) \\(.actual)\""),
+        "\n", -1);
     for (char **line = lines; *line; line++) {
         char *key = text("%s", strchr(*line, ' ') + 1);
-        const int count = (int)g_ascii_strtoll(*line, NULL, 10), sum = GPOINTER_TO_INT(g_hash_table_lookup(counts, key));
+        const int count = (int)g_ascii_strtoll(*line, NULL, 10),
+                  sum = GPOINTER_TO_INT(g_hash_table_lookup(counts, key));
 
         g_hash_table_insert(counts, key, GINT_TO_POINTER(count < 0 || sum < 0 ? -1 : sum + count));
     }
@@ -385,7 +570,8 @@ check_direction(const GPtrArray *sources, const GPtrArray *targets)
     assert_true(pairs->len > 400);
     GHashTable *counts = probe(((Column *)sources->pdata[0])->db, ((Column *)targets->pdata[0])->db, maps->str);
     for (guint i = 0; i < pairs->len; i += 2)
-        check_probe(pairs->pdata[i], pairs->pdata[i + 1], judge(((Column *)pairs->pdata[i])->type, ((Column *)pairs->pdata[i + 1])->type), counts);
+        check_probe(pairs->pdata[i], pairs->pdata[i + 1],
+                    judge(((Column *)pairs->pdata[i])->type, ((Column *)pairs->pdata[i + 1])->type), counts);
     print_message("%u pairs\n", pairs->len / 2);
 }
 

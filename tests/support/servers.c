@@ -25,14 +25,16 @@ static void
 connect_to(Db *db)
 {
     if (db->engine == PG) {
-        db->connection = PQconnectdb(text("host=%s user=postgres dbname=%s client_encoding=UTF8", setting("POSTGRES_SOCKET_DIR"), db->name ? db->name : "postgres"));
+        db->connection = PQconnectdb(text("host=%s user=postgres dbname=%s client_encoding=UTF8",
+                                          setting("POSTGRES_SOCKET_DIR"), db->name ? db->name : "postgres"));
         assert_int_equal(PQstatus(db->connection), CONNECTION_OK);
         PQsetNoticeProcessor(db->connection, ignore_notice, NULL);
         return;
     }
     db->connection = mysql_init(NULL);
     mysql_options(db->connection, MYSQL_SET_CHARSET_NAME, "utf8mb4");
-    assert_non_null(mysql_real_connect(db->connection, NULL, "root", "", db->name, 0, setting("MYSQL_SOCKET"), CLIENT_MULTI_STATEMENTS));
+    assert_non_null(mysql_real_connect(db->connection, NULL, "root", "", db->name, 0, setting("MYSQL_SOCKET"),
+                                       CLIENT_MULTI_STATEMENTS));
 }
 
 static const Db *
@@ -41,8 +43,9 @@ admin(Engine engine)
     if (!admins[engine].connection) {
         admins[engine].engine = engine;
         connect_to(&admins[engine]);
-        try_sql(&admins[engine], engine == PG ? "CREATE ROLE audit LOGIN; CREATE ROLE prober LOGIN IN ROLE pg_read_all_data"
-                                              : "CREATE USER audit@localhost, prober@localhost");
+        try_sql(&admins[engine], engine == PG
+                                     ? "CREATE ROLE audit LOGIN; CREATE ROLE prober LOGIN IN ROLE pg_read_all_data"
+                                     : "CREATE USER audit@localhost, prober@localhost");
     }
     return &admins[engine];
 }
@@ -93,7 +96,8 @@ sql(const Db *db, const char *format, ...)
     va_end(arguments);
     const char *value = try_sql(db, statements);
     if (!value)
-        fail_msg("%.300s: %s", statements, db->engine == PG ? PQerrorMessage(db->connection) : mysql_error(db->connection));
+        fail_msg("%.300s: %s", statements,
+                 db->engine == PG ? PQerrorMessage(db->connection) : mysql_error(db->connection));
     return value;
 }
 
@@ -136,7 +140,8 @@ database(Engine engine, const char *statements)
     like.rows_url = url_of(&like, "prober");
     sql(admin(engine), "CREATE DATABASE %s", like.name);
     if (engine == MY)
-        sql(admin(MY), "GRANT REFERENCES ON %1$s.* TO audit@localhost; GRANT SELECT ON %1$s.* TO prober@localhost", like.name);
+        sql(admin(MY), "GRANT REFERENCES ON %1$s.* TO audit@localhost; GRANT SELECT ON %1$s.* TO prober@localhost",
+            like.name);
     Db *db = session(&like);
     if (*statements)
         sql(db, "%s", statements);
@@ -157,7 +162,9 @@ drop_databases(void)
     for (; opened; opened = g_slist_delete_link(opened, opened)) {
         const Db *db = opened->data;
 
-        try_sql(admin(db->engine), text(db->engine == PG ? "DROP DATABASE IF EXISTS %s (FORCE)" : "SET foreign_key_checks = 0; DROP DATABASE IF EXISTS %s", db->name));
+        try_sql(admin(db->engine), text(db->engine == PG ? "DROP DATABASE IF EXISTS \"%s\" (FORCE)"
+                                                         : "SET foreign_key_checks = 0; DROP DATABASE IF EXISTS %s",
+                                        db->name));
     }
 }
 
@@ -170,6 +177,7 @@ put_job(const Db *source, const Db *target, const char *lines)
 
     g_string_replace(job, "$A", source->engine == PG ? "public" : source->name, 0);
     g_string_replace(job, "$B", second->engine == PG ? "public" : second->name, 0);
-    put("jobs.ini", text("[source a]\nurl = %s\n[source b]\nurl = %s\n[job j]\nsource = a\n%s%s\n", probes ? source->rows_url : source->url,
-                         probes ? second->rows_url : second->url, target ? "target = b\n" : "", job->str));
+    put("jobs.ini", text("[source a]\nurl = %s\n[source b]\nurl = %s\n[job j]\nsource = a\n%s%s\n",
+                         probes ? source->rows_url : source->url, probes ? second->rows_url : second->url,
+                         target ? "target = b\n" : "", job->str));
 }

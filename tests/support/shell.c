@@ -23,7 +23,8 @@ run(const char *command, const char **output)
     g_autofree char *err = NULL;
     int status = 0;
 
-    assert_true(g_spawn_sync(NULL, (char **)arguments, NULL, G_SPAWN_LEAVE_DESCRIPTORS_OPEN, NULL, NULL, &out, &err, &status, NULL));
+    assert_true(g_spawn_sync(NULL, (char **)arguments, NULL, G_SPAWN_LEAVE_DESCRIPTORS_OPEN, NULL, NULL, &out, &err,
+                             &status, NULL));
     *output = g_strchomp(text("%s%s", out, err));
     return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }
@@ -60,8 +61,9 @@ report(const char *jq_filter)
 const char *
 findings(void)
 {
-    return report("[.findings[] | .rule + (if .severity == \"error\" and (.rule | test(\"extra|case\")) then \"!\" else \"\" end)"
-                  " + \" \" + ([.step, .table, .column | values] | join(\".\"))] | sort | join(\", \")");
+    return report(
+        "[.findings[] | .rule + (if .severity == \"error\" and (.rule | test(\"extra|case\")) then \"!\" else \"\" end)"
+        " + \" \" + ([.step, .table, .column | values] | join(\".\"))] | sort | join(\", \")");
 }
 
 GPid

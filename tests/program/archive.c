@@ -1,0 +1,341 @@
+/* Night after night: what is new, waivers, metrics, the chain, pruning, and faults while a run is filed. */
+#include "support/relay.h"
+
+#include <signal.h>
+
+#define RUN(n) "audit/j/$(ls audit/j | sed -n " #n "p)"
+/* What someone does who knows how the sums are made. */
+#define RESUM "sha256sum $(cut -c67- SHA256SUMS) >../sums && mv ../sums SHA256SUMS"
+#define WAIVER(name, keys, expires)                                                                                    \
+    "[waiver " name "]\njob = j\nreason = r\nowner = o\nexpires = " expires "\n" keys "\n"
+
+TEST(findings_are_new_continuing_or_resolved)
+{
+    const Db
+        *source = database(
+            PG, "CREATE TABLE t (a int8, b int8, gone int UNIQUE, n int); CREATE TABLE v (a int); CREATE TABLE old ()"),
+        *target = database(PG, "CREATE TABLE t (a int, b int, gone int UNIQUE, n int)");
+
+    put_job(source, target, "exclude = v, old, new");
+    audit(1);
+    const char *first = report(".run");
+    assert_string_equal(report("[.previous, .baseline, .findings[].state]"), "[null,null,\"new\",\"new\"]");
+    ok("cp jobs.ini good.ini; sed -i '4s/url.*/url = snapshot:none/' jobs.ini");
+    audit(3);
+    assert_string_equal(report("[.resolved, .drift, .previous.run]"), text("[[],[],\"%s\"]", first));
+    sql(target, "ALTER TABLE t ALTER a TYPE int8, DROP gone");
+    sql(source, "ALTER TABLE t DROP gone, ADD c int CHECK (c > 0), ALTER n SET DEFAULT 1; DROP TABLE old, v; CREATE "
+                "TABLE new (); CREATE VIEW v AS SELECT 1 a");
+    ok("mv good.ini jobs.ini");
+    const char *summary = expect(1, "schemaudit run --no-archive");
+    assert_has(summary, text("(2 new, 1 resolved since %s)", first));
+    assert_true(strstr(summary, "New:\nerror column-missing") < strstr(summary, "Continuing:\nerror type-mismatch"));
+    assert_has(summary, "changed: a public.t.c column-added: integer");
+    audit(1);
+    assert_string_equal(report("[.findings[] | .column + \" \" + .state] + [.resolved[].column]"),
+                        "[\"c new\",\"b continuing\",\"n new\",\"a\"]");
+    assert_string_equal(report("[.drift[] | [.source, .change, .column // .table] | join(\" \")] | join(\", \")"),
+                        "a table-added new, a column-changed n, a column-added c, a column-removed gone, a key-removed "
+                        "t, a check-added t, a table-changed v, a table-removed old, b type-changed a, b "
+                        "column-removed gone, b key-removed t");
+    assert_string_equal(ok("schemaudit history j --format json | jq -c 'map([.status, .counts.new, .counts.resolved, "
+                           "(.drift | length)])'"),
+                        "[[\"fail\",2,0,0],[\"incomplete\",0,0,0],[\"fail\",2,1,11]]");
+    assert_has(ok("schemaudit history j"), "    not checked: b: cannot read none");
+    ok("/usr/bin/python3 -m jsonschema -i report.json $REPOSITORY/man/report.schema.json && schemaudit verify --replay "
+       "audit");
+}
+
+TEST(waivers_make_a_quiet_night_until_something_gets_worse)
+{
+    const Db *target = database(PG, "CREATE TABLE t (a int, b int)");
+
+    put_job(database(PG, "CREATE TABLE t (a int8, b int NOT NULL)"), target, "");
+    assert_has(expect(3, "schemaudit waive j --reason r --owner o --expires 2999-01-01; schemaudit history j"),
+               "has not run yet");
+    audit(1);
+    assert_string_equal(
+        ok("schemaudit waive j --reason r --owner o --expires 2999-01-01 --rule null-allowed | grep -c finding"), "1");
+    for (const char *const *bad = (const char *const[]){ "--expires 2020-01-01", "--expires 01/02/2999", "",
+                                                         "--expires 2999-01-01 --rule nonsense",
+                                                         "--expires 2999-01-01 --owner $'a\\nb'", NULL };
+         *bad; bad++)
+        expect(2, "schemaudit waive j --reason r --owner o %s", *bad);
+    ok("schemaudit waive j --reason '\"Soon\" ; ${HOME} # é' --owner 'A team' --expires '31 Dec 2999' >>jobs.ini");
+    assert_string_equal(ok("schemaudit run -q; schemaudit waive j --reason r --owner o --expires 2999-01-01"), "");
+    audit(0);
+    assert_string_equal(report("[.findings[].waiver | .reason, .expires] | unique | .[]"),
+                        "\"Soon\" ; ${HOME} # é\n2999-12-31");
+    sql(target, "ALTER TABLE t ALTER a TYPE int2");
+    audit(1);
+    assert_string_equal(report("[.findings[] | [.rule, .waiver != null]]"),
+                        "[[\"type-mismatch\",false],[\"waiver-unused\",false],[\"null-allowed\",true]]");
+    ok("schemaudit verify --replay audit");
+}
+
+TEST(waivers_match_by_rule_and_end_with_their_day)
+{
+    put_job(database(PG, "CREATE TABLE t (a int8, b int8, c int NOT NULL); CREATE TABLE u (a int8)"),
+            database(PG, "CREATE TABLE t (a int, b int, c int); CREATE TABLE u (a int)"),
+            WAIVER("some", "rule = type-mismatch\nmatch = t.*", "${SA_TEST_TODAY}")
+                WAIVER("past", "rule = type-mismatch\nmatch = u", "2020-01-01")
+                    WAIVER("all", "rule = null-allowed",
+                           "2999-01-01") "[job other]\nsource = a\n[waiver anyones]\nrule = key-lost\nreason = "
+                                         "r\nowner = o\nexpires = 2999-01-01");
+    g_setenv("SA_TEST_TODAY", ok("date -u -d '+1 minute' +%%F"), TRUE);
+    expect(1, "schemaudit run j --format json >report.json");
+    assert_string_equal(report("[.findings[] | .rule + \" \" + (.waiver.name // \"-\")] | join(\", \")"),
+                        "type-mismatch -, waiver-expired -, type-mismatch some, type-mismatch some, null-allowed all");
+}
+
+TEST(metrics_keep_the_other_jobs)
+{
+    put_job(database(PG, "CREATE TABLE t (a int, b int8, c varchar(3))"),
+            database(PG, "CREATE TABLE t (a int8, b int, c varchar(3))"),
+            "[job \"k \"\"2\"]\nsource = a\n[schemaudit]\nmetrics = m/a.prom");
+    expect(1, "schemaudit run; schemaudit run j");
+    const char *metrics = ok("promtool check metrics <m/a.prom && cat m/a.prom"),
+               *complete = ok("grep '^schemaudit_last_complete.*\"j\"' m/a.prom");
+    assert_has(metrics, "schemaudit_status{audit_job=\"k \\\"2\",status=\"pass\"} 1\n");
+    assert_has(metrics, "schemaudit_findings{audit_job=\"j\",rule=\"type-mismatch\",severity=\"error\"} 1\n");
+    assert_has(metrics, "schemaudit_coercions_accepted_total{audit_job=\"j\",from=\"int32\",to=\"int64\"} 1");
+    assert_string_equal(ok("jq '.finished | fromdate' audit/j/latest/report.json"), strchr(complete, ' ') + 1);
+    assert_string_equal(ok("sort m/a.prom | uniq -d; ls -A m"), "a.prom");
+    expect(3, "sed -i '4s/url.*/url = snapshot:none/' jobs.ini; schemaudit run j");
+    assert_has(ok("cat m/a.prom"), complete);
+    assert_has(ok("cat m/a.prom"), "{audit_job=\"j\",status=\"incomplete\"} 1");
+    assert_has(expect(3, "rm -r m; touch m; schemaudit run 'k \"2'"), "the metrics could not be written");
+}
+
+TEST(two_runs_of_one_job_never_interleave)
+{
+    Db db = *database(PG, "CREATE TABLE t (a int)");
+    Relay *relay = relay_to(&db);
+
+    db.url = relay->url;
+    put_job(&db, NULL, "");
+    g_atomic_int_set(&relay->is_silent, TRUE);
+    const GPid first = start("schemaudit run");
+    await("test -s audit/j/.lock");
+    assert_has(expect(3, "schemaudit run"),
+               text("another run of this job holds the lock audit/j/.lock: process %d on", first));
+    finish(first, SIGKILL);
+    g_atomic_int_set(&relay->is_silent, FALSE);
+    audit(0);
+    assert_string_equal(ok("ls audit/j | wc -l"), "2");
+}
+
+/* So many runs of a job with one finding, which need no server. */
+static void
+make_runs(const char *settings, int count)
+{
+    if (!g_file_test("../a.json", G_FILE_TEST_EXISTS))
+        ok("schemaudit snapshot '%s' >../a.json", database(PG, "CREATE TABLE t (a int8)")->url);
+    put("jobs.ini", text("[schemaudit]\n%s\n[source a]\nurl = snapshot:../a.json\n[job j]\nsource = a\nexpect = "
+                         "c.csv\nfail_on = never\n",
+                         settings));
+    put("c.csv", "table,column,type\nt,a,int\n");
+    ok("for n in $(seq %d); do schemaudit run -q || exit; done", count);
+}
+
+static const char *const tamperings[][3] = {
+    { "a changed report", "echo >>" RUN(2) "/report.json", RUN(2) "/report.json: the file was changed" },
+    { "a changed catalog", "echo >>" RUN(1) "/catalogs/a.json", RUN(3) "/catalogs/a.json: the file was changed" },
+    { "a removed file", "rm " RUN(2) "/findings.csv", RUN(2) "/findings.csv: the file is missing" },
+    { "a file replaced by a link", "ln -sf $PWD/c.csv " RUN(2) "/inputs/1-c.csv", RUN(2) "/inputs/1-c.csv" },
+    { "an added file", "touch " RUN(3) "/inputs/.x", RUN(3) "/inputs/.x: it was added" },
+    { "a file beside the runs", "touch audit/j/x", "audit/j/x: it was added" },
+    { "removed sums", "rm " RUN(3) "/SHA256SUMS", RUN(3) "/SHA256SUMS" },
+    { "sums that name another folder", "sed -i s,jobs.ini,../x, " RUN(3) "/SHA256SUMS",
+      RUN(3) "/SHA256SUMS:2: this is not a hash" },
+    { "a run made again", "cd " RUN(2) " && echo >>findings.csv && " RESUM, RUN(2) ": it is not the run that" },
+    { "a missing first run", "rm -r " RUN(1), RUN(1) ": the run is missing" },
+    { "a missing middle run", "rm -r " RUN(2), RUN(2) ": the run is missing" },
+    { "a missing last run", "rm -r " RUN(3), RUN(3) ": the run is missing" },
+    { "even after the next night", "rm -r " RUN(3) "; schemaudit run", RUN(3) ": the run is missing" },
+    { "swapped runs", "a=" RUN(1) " b=" RUN(2) "; mv $a x; mv $b $a; mv x $b", RUN(1) ": it holds the run" },
+    { "a copied run", "cp -r " RUN(1) " audit/j/20200101T000000.000000Z",
+      "20200101T000000.000000Z: it is out of order, or was added" },
+    { "an older latest", "ln -sfn $(ls audit/j | head -n 1) audit/j/latest",
+      "audit/j/latest: it is missing, or is not a link to the newest run" },
+    { "a renamed job", "mv audit/j audit/k", "of job j, so runs were renamed" },
+};
+
+TEST(check_tampering)
+{
+    const char *const *row = *state;
+
+    make_runs("", 3);
+    const char *named = ok("echo \"%s\"", row[2]);
+    ok("%s", row[1]);
+    assert_has(expect(1, "schemaudit verify audit"), named);
+}
+
+TEST(runs_share_catalogs_and_each_stands_alone)
+{
+    make_runs("", 3);
+    assert_has(ok("schemaudit verify audit && schemaudit verify audit/j"), "OK: 3 runs, 15 files");
+    assert_string_equal(ok("stat -c %%h audit/j/latest/catalogs/a.json; find audit -perm /o+rwx ! -type l"), "3");
+    assert_string_equal(ok("jq -r .previous.sha256 audit/j/latest/report.json"),
+                        ok("sha256sum <" RUN(2) "/SHA256SUMS | cut -c1-64"));
+    ok("cp -rL audit/j/latest copy; echo >>audit/j/latest/catalogs/a.json; schemaudit run; schemaudit verify "
+       "audit/j/latest; rm -r audit; schemaudit verify --replay copy");
+}
+
+TEST(runs_sort_in_order_when_the_clock_goes_back)
+{
+    make_runs("", 1);
+    ok("cd audit/j; now=$(readlink latest) then=29991231T235959.999999Z; mv $now $then; ln -sfn $then latest; cd "
+       "$then; sed -i s/$now/$then/ report.json findings.csv; " RESUM);
+    make_runs("", 2);
+    assert_string_equal(ok("schemaudit verify audit >/dev/null; ls audit/j | xargs"),
+                        "29991231T235959.999999Z 30000101T000000.000000Z 30000101T000000.000001Z latest");
+}
+
+TEST(a_damaged_past_does_not_stop_the_night)
+{
+    make_runs("", 2);
+    ok("truncate -s 50 " RUN(2) "/report.json");
+    audit(0);
+    assert_string_equal(report("[.baseline, .findings[0].state]"),
+                        ok("echo '[\"'$(ls audit/j | head -n 1)'\",\"continuing\"]'"));
+    assert_has(expect(3, "schemaudit history j"), "unreadable");
+    ok("sed -i '/\"findings\": /,$d' audit/j/latest/report.json");
+    assert_has(ok("schemaudit run"), "note: findings are not compared with the last complete run");
+}
+
+TEST(pruning_is_recorded_and_spares_what_it_must)
+{
+    make_runs("", 3);
+    const char *spared = ok("touch " RUN(1) "/notes.txt; ls audit/j | sed -n 1p"),
+               *complete = ok("readlink audit/j/latest");
+    expect(3, "sed -i '2s/^/keep = 1ms/' jobs.ini; mv c.csv aside; schemaudit run; schemaudit run");
+    assert_string_equal(ok("ls audit/j | sed -n '1,2p; $=' | xargs"), text("%s %s 5", spared, complete));
+    assert_has(ok("rm audit/j/%s/notes.txt; schemaudit verify audit", spared), "were pruned");
+    assert_has(expect(1, "mv audit/j/%s away; schemaudit verify audit", complete),
+               "the run is missing, and was not pruned");
+    ok("mv away audit/j/%s; mv aside c.csv; schemaudit run; sed -i s/1ms/400d/ jobs.ini; schemaudit run; schemaudit "
+       "verify audit",
+       complete);
+    assert_string_equal(ok("ls audit/j | wc -l"), "3");
+}
+
+TEST(signed_runs_satisfy_stock_minisign)
+{
+    ok("minisign -G -W -p k.pub -s k.key && minisign -G -W -p other.pub -s other.key");
+    make_runs("signing_key = k.key", 2);
+    ok("schemaudit check && minisign -V -p k.pub -m audit/j/latest/SHA256SUMS && schemaudit verify --public-key k.pub "
+       "audit");
+    assert_has(expect(1, "schemaudit verify --public-key other.pub audit"), "the signature does not hold");
+    ok("cd " RUN(2) " && echo >>findings.csv && " RESUM "; cd - && schemaudit verify audit");
+    assert_has(expect(1, "schemaudit verify --public-key k.pub audit"), "the signature does not hold");
+    assert_has(expect(1, "rm audit/j/latest/*.minisig; schemaudit verify --public-key k.pub audit"),
+               "the run is not signed");
+    assert_has(expect(3, "echo nonsense >k.key; schemaudit run"), "could not be filed: cannot sign with k.key");
+    assert_has(expect(2, "rm k.key; schemaudit check; schemaudit verify --public-key none audit"),
+               "signing_key: cannot read k.key");
+    assert_string_equal(ok("ls -A audit/j | wc -l"), "4");
+}
+
+TEST(a_replay_finds_a_report_that_its_evidence_does_not_give)
+{
+    static const struct {
+        const char *edit;
+        int status;
+        const char *message;
+    } edits[] = {
+        { "jq '.findings = []'", 1, "it gives the expected-type-differs finding" },
+        { "jq '.findings += .findings'", 1, "it does not give the report's finding" },
+        { "jq '.findings[0].severity = \"notice\"'", 1, "other details" },
+        { "jq '.status = \"fail\"'", 1, "it gives the status pass" },
+        { "jq '.lattice.sha256 = \"0\"'", 1, "its edges are not those" },
+        { "jq '.sources[0].catalog_sha256 = \"0\"'", 1, "is not the one that the report names" },
+        { "jq '.findings = [] | .lattice.version = 99'", 3, "not replayed: it was judged under lattice version 99" },
+        { "jq '.findings = [] | .tool.version = \"0\"'", 3, "perhaps since another release judged it" },
+        { "jq '.format = 2'", 3, "has a newer format" },
+    };
+
+    make_runs("", 1);
+    for (gsize i = 0; i < G_N_ELEMENTS(edits); i++) {
+        ok("rm -rf x; cp -rL audit/j/latest x; cd x; %s ../audit/j/latest/report.json >report.json; " RESUM,
+           edits[i].edit);
+        assert_has(expect(edits[i].status, "schemaudit verify --replay x"), edits[i].message);
+    }
+}
+
+/* Its waiver ended long ago, so the replay passes only as of the run's own date. */
+TEST(format_1_still_opens)
+{
+    ok("cp -a $REPOSITORY/tests/data/format-1/. . && chmod -R u+w .");
+    assert_has(ok("schemaudit verify --public-key audit.pub audit"), "OK: 2 runs");
+    assert_lacks(ok("schemaudit verify --replay audit; [ $? != 1 ]"), "differs");
+    assert_has(ok("schemaudit history shop"), "type-changed");
+    assert_has(expect(1, "schemaudit run"), "since 2027");
+    ok("schemaudit verify audit && schemaudit snapshot snapshot:legacy.json | cmp - legacy.json");
+}
+
+TEST(check_fault)
+{
+    const char *kind = *(const char *const *)*state, *output = "";
+    g_autoptr(GString) calls = g_string_new(NULL);
+
+    make_runs("", 2);
+    ok("sed -i '2s/^/keep = 1ms/' jobs.ini; mv audit before");
+    for (int call = 1; call == 1 || strstr(output, "FAULT"); call++) {
+        output = ok("rm -rf audit; cp -a before audit; FAULT=%s:%d LD_PRELOAD=$BUILT/tests/faults.so schemaudit run "
+                    "2>&1; echo exit $?",
+                    kind, call);
+        g_string_append(calls, output);
+        if (*kind != 'k') /* A link that fails becomes a copy. */
+            assert_has(output, !strstr(output, "FAULT") || strstr(output, "FAULT in link") ? "exit 0" : "exit 3");
+        if (*kind != 'k')
+            assert_has(output, "c.csv:2: t.a: The column is bigint");
+        ok("schemaudit verify audit && (cd audit/j/latest && sha256sum -c SHA256SUMS)");
+        ok("for run in before/j/2*; do [ ! -e audit/${run#*/} ] && [ $(readlink audit/j/latest) != $(readlink "
+           "before/j/latest) ] || diff -r $run audit/${run#*/} || exit; done");
+        assert_string_equal(
+            ok("schemaudit run -q && schemaudit verify audit >/dev/null && ls -A audit/j | grep -v ^2 | xargs"),
+            ".lock latest");
+    }
+    for (const char *const *call =
+             (const char *const[]){ "write", "fsync", "link", "symlink", "rename", "remove", NULL };
+         *call && (kind[1] != 'u' || **call == 'w'); call++)
+        assert_has(calls->str, text("FAULT in %s", *call));
+}
+
+TEST(a_read_only_archive_still_gives_the_findings)
+{
+    /* Root ignores permissions, unless it gives that up. */
+    const char *as_user = ok("[ $(id -u) != 0 ] || echo setpriv --bounding-set -dac_override,-dac_read_search");
+
+    make_runs("", 1);
+    const char *output = expect(3, "chmod -R a-w audit; %s schemaudit run", as_user);
+    assert_has(output, "the run could not be filed: cannot open audit/j/.lock: Permission denied");
+    assert_has(output, "c.csv:2: t.a");
+    ok("%s schemaudit verify audit", as_user);
+    assert_has(expect(3, "chmod 0 audit/j/latest/findings.csv; %s schemaudit verify audit", as_user),
+               "not checked: cannot read");
+}
+
+int
+main(void)
+{
+    static const char *const faults[] = { "fail", "kill", "full" };
+
+    ADD(findings_are_new_continuing_or_resolved);
+    ADD(waivers_make_a_quiet_night_until_something_gets_worse);
+    ADD(waivers_match_by_rule_and_end_with_their_day);
+    ADD(metrics_keep_the_other_jobs);
+    ADD(two_runs_of_one_job_never_interleave);
+    ADD_ROWS(tamperings, check_tampering);
+    ADD(runs_share_catalogs_and_each_stands_alone);
+    ADD(runs_sort_in_order_when_the_clock_goes_back);
+    ADD(a_damaged_past_does_not_stop_the_night);
+    ADD(pruning_is_recorded_and_spares_what_it_must);
+    ADD(signed_runs_satisfy_stock_minisign);
+    ADD(a_replay_finds_a_report_that_its_evidence_does_not_give);
+    ADD(format_1_still_opens);
+    ADD_ROWS(faults, check_fault);
+    ADD(a_read_only_archive_still_gives_the_findings);
+    return run_added_tests();
+}

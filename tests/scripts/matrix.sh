@@ -1,0 +1,39 @@
+#!/usr/bin/env bash
+# Runs the server tests, with the whole grid of types, on each supported server and both MySQL client libraries.
+#
+#   matrix.sh BUILD SANITIZER_FLAGS
+set -euo pipefail
+build=$1 flags=$2
+conda=tests/scripts/conda.sh
+
+postgres15=$($conda postgresql=15)/bin
+postgres18=$($conda postgresql=18)/bin
+mysql8=$($conda mysql-server=8.4 mysql-devel=8.4)
+mysql9=$($conda mysql-server=9)
+
+# Only Oracle's library is taken from that environment, and its own OpenSSL comes with it.
+mkdir -p "$build/oracle/pkgconfig"
+printf 'Name: mysqlclient\nDescription: Oracle\nVersion: 8.4\nCflags: -I%s\nLibs: %s -Wl,-rpath,%s\n' \
+    "$mysql8/include/mysql" "$mysql8/lib/libmysqlclient.so" "$(readlink -f "$build")/oracle/lib" \
+    >"$build/oracle/pkgconfig/mysqlclient.pc"
+mkdir -p "$build/oracle/lib"
+ln -sf "$mysql8"/lib/lib{mysqlclient,ssl,crypto}.so.* "$build/oracle/lib"
+
+read -r -a tests <<<"${MATRIX_TESTS:-round-trip target commands contracts guest connections probes}"
+failed=()
+run() {
+    local library=$1 name="$2 and $3, through $1"
+    echo "== $name"
+    (
+        [ "$library" = connector-c ] || export PKG_CONFIG_PATH=$build/oracle/pkgconfig
+        make -s -j"$(nproc)" BUILD="$build/$library" CFLAGS="-O1 -g -Werror $flags" TESTS="${tests[*]}" test-programs
+    )
+    POSTGRES_BIN=$4 MYSQLD=$5 WHOLE_GRID=1 \
+        tests/scripts/with-servers.sh tests/scripts/run.sh "$build/$library" "${tests[@]}" || failed+=("$name")
+}
+
+run connector-c "PostgreSQL 15" "MariaDB" "$postgres15" mariadbd
+run oracle "PostgreSQL 18" "MariaDB" "$postgres18" mariadbd
+run oracle "PostgreSQL 15" "MySQL 8.4" "$postgres15" "$mysql8/bin/mysqld"
+run connector-c "PostgreSQL 18" "MySQL 9" "$postgres18" "$mysql9/bin/mysqld"
+[ ${#failed[@]} = 0 ] || { printf 'Failed: %s\n' "${failed[@]}" && exit 1; }
