@@ -1,0 +1,14 @@
+# Builds against the installed schemaudit alone.
+
+CFLAGS ?= -O2 -g
+PROVIDER_DIR ?= $(shell pkg-config --variable=providerdir schemaudit)
+
+sqlite.so: sqlite.c
+	$(CC) $(CPPFLAGS) -Wall -Wextra $(CFLAGS) -shared -fPIC -fvisibility=hidden $(LDFLAGS) -o $@ $< \
+		$$(pkg-config --cflags --libs schemaudit sqlite3)
+	chmod go-w $@
+
+install: sqlite.so
+	install -D -m 644 $< "$(DESTDIR)$(PROVIDER_DIR)/$<"
+
+.PHONY: install
