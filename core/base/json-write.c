@@ -18,19 +18,32 @@ put_escaped(void *text, const char *data, size_t length)
     sa_put(text, data, length);
 }
 
+/* Printable ASCII with no quote or backslash, tested eight bytes at a time. */
+static inline gboolean
+is_plain(const char *text, gsize length)
+{
+    const guint64 ones = G_MAXUINT64 / 255;
+    guint64 marks = 0;
+    gsize at = 0;
+
+    for (guint64 word = 0; at + sizeof(word) <= length; at += sizeof(word)) {
+        memcpy(&word, text + at, sizeof(word));
+        marks |= word | (word - ones * ' ') | ((word ^ ones * '"') - ones) | ((word ^ ones * '\\') - ones);
+    }
+    for (; at < length; at++)
+        if ((signed char)text[at] < ' ' || text[at] == '"' || text[at] == '\\')
+            return FALSE;
+    return !(marks & ones * 0x80);
+}
+
 /* Nearly all text needs no escapes, and copying it is several times faster than the generator. */
 static void
 put_string(GString *out, const char *text)
 {
-    gsize length = strlen(text);
-    guchar special = 0;
+    const gsize length = strlen(text);
 
-    for (gsize i = 0; i < length; i++)
-        special |= ((signed char)text[i] < ' ') | (text[i] == '"') | (text[i] == '\\');
-    if (!special) {
-        sa_put(out, "\"", 1);
-        sa_put(out, text, length);
-        sa_put(out, "\"", 1);
+    if (is_plain(text, length)) {
+        sa_put_quoted(out, text, length);
         return;
     }
     g_autofree char *valid = g_utf8_make_valid(text, (gssize)length);
@@ -50,11 +63,12 @@ begin_member(SaJson *json, const char *key)
     json->filled = TRUE;
     if (json->depth && !json->flat_from)
         break_line(json, json->depth);
-    if (key) {
-        sa_put(out, "\"", 1);
-        sa_put(out, key, strlen(key));
-        sa_put(out, "\": ", json->flat_from ? 2 : 3);
-    }
+    if (!key)
+        return out;
+    sa_put_quoted(out, key, strlen(key));
+    sa_put(out, ":", 1);
+    if (!json->flat_from)
+        sa_put(out, " ", 1);
     return out;
 }
 
@@ -86,7 +100,10 @@ sa_json_close(SaJson *json, char bracket)
 void
 sa_json_raw(SaJson *json, const char *key, const char *text)
 {
-    sa_put(begin_member(json, key), text ? text : "null", text ? strlen(text) : 4);
+    if (text)
+        sa_put(begin_member(json, key), text, strlen(text));
+    else
+        sa_put(begin_member(json, key), "null", 4);
 }
 
 void
@@ -101,10 +118,10 @@ sa_json_text(SaJson *json, const char *key, const char *text)
 void
 sa_json_count(SaJson *json, const char *key, gint64 count)
 {
-    char digits[24];
+    char text[24] = "", *digits = text + sizeof(text) - 1;
 
-    if (count >= 0)
-        g_snprintf(digits, sizeof(digits), "%" G_GINT64_FORMAT, count);
+    for (gint64 rest = count; rest > 0 || !*digits; rest /= 10) /* printf would cost as much as the rest of a column. */
+        *--digits = (char)('0' + MAX(rest, 0) % 10);
     sa_json_raw(json, key, count >= 0 ? digits : NULL);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <glib.h>
+#include <string.h>
 
 typedef struct {
     GString *text;
@@ -19,14 +20,28 @@ sa_out_flush(SaOut *out, gboolean all)
     }
 }
 
-/* g_string_append_len(), with the usual case in line: writers call it several million times a second. */
+/* Lengthens the text, and returns where the new bytes go. In line, as writers call it millions of times a second. */
+static inline char *
+sa_extend(GString *text, gsize length)
+{
+    if (text->len + length >= text->allocated_len)
+        g_string_set_size(text, text->len + length);
+    else
+        text->str[text->len += length] = '\0';
+    return text->str + text->len - length;
+}
+
 static inline void
 sa_put(GString *text, const char *data, gsize length)
 {
-    if (text->len + length >= text->allocated_len) {
-        g_string_append_len(text, data, (gssize)length);
-        return;
-    }
-    __builtin_memcpy(text->str + text->len, data, length);
-    text->str[text->len += length] = '\0';
+    memcpy(sa_extend(text, length), data, length);
+}
+
+static inline void
+sa_put_quoted(GString *text, const char *data, gsize length)
+{
+    char *place = sa_extend(text, length + 2);
+
+    place[0] = place[length + 1] = '"';
+    memcpy(place + 1, data, length);
 }

@@ -80,9 +80,26 @@ is_sound(const SaTable *table, const SaConstraint *constraint)
            (!foreign || (constraint->parent_schema && constraint->parent_table));
 }
 
-/* owners maps a column's name to the last table that had it, and a type in use to itself. */
+/* A catalog holds each text once, so equal names have one address. */
+static const char *
+repeated_name(const GPtrArray *columns)
+{
+    g_autoptr(GHashTable) names = columns->len > SA_COLUMNS_WORTH_A_MAP ? g_hash_table_new(NULL, NULL) : NULL;
+
+    for (guint i = 0; i < columns->len; i++) {
+        const char *name = ((const SaColumn *)columns->pdata[i])->name;
+
+        if (names && !g_hash_table_add(names, (gpointer)name))
+            return name;
+        for (guint j = 0; !names && j < i; j++)
+            if (((const SaColumn *)columns->pdata[j])->name == name)
+                return name;
+    }
+    return NULL;
+}
+
 static gboolean
-finish_table(SaCatalog *catalog, SaTable *table, GHashTable *owners, GError **error)
+finish_table(SaCatalog *catalog, SaTable *table, GError **error)
 {
     if (!*table->schema)
         return sa_fail(error, "its schema has no name");
@@ -96,13 +113,14 @@ finish_table(SaCatalog *catalog, SaTable *table, GHashTable *owners, GError **er
 
         if (!column->name || !column->type || column->type->dialect != &catalog->dialect)
             return sa_fail(error, "a column lacks its name or its type");
-        if (g_hash_table_lookup(owners, column->name) == table)
-            return sa_fail(error, "it has two columns named %s", column->name);
-        g_hash_table_insert(owners, (gpointer)column->name, table);
-        if (g_hash_table_add(owners, (gpointer)column->type))
+        if (!column->type->number) {
             g_ptr_array_add(catalog->types, (gpointer)column->type);
+            ((SaType *)column->type)->number = catalog->types->len;
+        }
         column->position = i;
     }
+    if (repeated_name(table->columns))
+        return sa_fail(error, "it has two columns named %s", repeated_name(table->columns));
     SA_EACH(SaConstraint, constraint, table->constraints) {
         if (!is_sound(table, constraint))
             return sa_fail(error, "a constraint lacks its name, its columns or its parent");
@@ -117,7 +135,6 @@ finish_table(SaCatalog *catalog, SaTable *table, GHashTable *owners, GError **er
 gboolean
 sa_catalog_finish(SaCatalog *catalog, GError **error)
 {
-    g_autoptr(GHashTable) owners = g_hash_table_new(NULL, NULL);
     GHashTableIter texts;
     gpointer text = NULL;
 
@@ -129,13 +146,15 @@ sa_catalog_finish(SaCatalog *catalog, GError **error)
     if (g_hash_table_size(catalog->table_set) != catalog->tables->len)
         return sa_fail(error, "it has two tables of one name");
     SA_EACH(SaTable, table, catalog->tables)
-        if (!finish_table(catalog, table, owners, error)) {
+        if (!finish_table(catalog, table, error)) {
             g_prefix_error(error, "table %s.%s: ", table->schema, table->name);
             return FALSE;
         }
     g_ptr_array_sort(catalog->schemas, sa_compare_texts);
     g_ptr_array_sort(catalog->tables, compare_tables);
     g_ptr_array_sort(catalog->types, compare_types);
+    for (guint i = 0; i < catalog->types->len; i++)
+        ((SaType *)catalog->types->pdata[i])->number = i + 1;
     g_ptr_array_sort(catalog->gaps, compare_gaps);
     return TRUE;
 }

@@ -6,10 +6,6 @@
 
 #include <string.h>
 
-enum {
-    COLUMNS_WORTH_A_MAP = 64,
-};
-
 const char *const sa_column_flag_names[] = {
     "not_null",     "default",         "identity",        "sequence",  "generated", "on_update",
     "ignores_case", "ignores_accents", "ignores_padding", "old_nulls", NULL,
@@ -215,7 +211,7 @@ sa_catalog_find_column(SaCatalog *catalog, const SaTable *table, const char *nam
 {
     const char *kept = g_hash_table_lookup(catalog->texts, name);
 
-    if (table->columns->len < COLUMNS_WORTH_A_MAP) {
+    if (table->columns->len <= SA_COLUMNS_WORTH_A_MAP) {
         SA_EACH(SaColumn, column, table->columns)
             if (column->name == kept)
                 return column;

@@ -6,6 +6,8 @@
 
 #define SA_SHA256_TEXT 65 /* 64 hexadecimal digits and a NUL. */
 
+#define SA_COLUMNS_WORTH_A_MAP 32 /* Up to so many, looking through them all is quicker than hashing. */
+
 typedef struct {
     const char *schema; /* NULL where whole schemas may be hidden. */
     const char *reason;

@@ -130,6 +130,7 @@ typedef struct SaType {
     int last_year;     /* A timestamp that counts seconds from 1970 ends in 2038 or 2106; else 0. */
     GPtrArray *labels; /* Of char. */
     struct SaType *element;
+    guint number; /* Its place among a finished catalog's types, from 1. */
 } SaType;
 
 /* Makes a type from a neutral spelling, as in schemaudit-types(7). NULL if it is not one. */

@@ -10,19 +10,19 @@ void
 sa_csv_cell(GString *out, const char *text, char terminator)
 {
     const gsize length = text ? strlen(text) : 0;
-    /* A spreadsheet would run such a cell as a formula, quotes or no quotes. */
-    const gboolean is_formula =
-        length && (strchr("\t\r\n", *text) || strchr("=+-@", text[strspn(text, " ")] ? text[strspn(text, " ")] : 'a'));
+    const char *first = text;
 
+    while (first && *first == ' ')
+        first++;
+    /* A spreadsheet would run such a cell as a formula, quotes or no quotes. */
+    const gboolean is_formula = first && *first && !g_ascii_isalnum(*first) && strchr("=+-@\t\r\n", *first);
     if (is_formula || (text && memchr(text, '"', length))) {
         g_autofree char *guarded = g_strconcat(is_formula ? "'" : "", text, NULL);
-        const gsize start = out->len, room = csv_write(NULL, 0, guarded, strlen(guarded));
+        const gsize room = csv_write(NULL, 0, guarded, strlen(guarded));
 
-        csv_write(g_string_set_size(out, start + room)->str + start, room, guarded, strlen(guarded));
+        csv_write(sa_extend(out, room), room, guarded, strlen(guarded));
     } else if (text) {
-        sa_put(out, "\"", 1);
-        sa_put(out, text, length);
-        sa_put(out, "\"", 1);
+        sa_put_quoted(out, text, length);
     }
     sa_put(out, &terminator, 1);
 }

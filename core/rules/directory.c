@@ -104,7 +104,7 @@ static const SaColumn *
 find_column(SaAudit *audit, const SaTable *table, const char *name, gpointer *rival)
 {
     *rival = NULL;
-    SA_EACH(const SaColumn, column, table->columns->len <= 32 ? table->columns : NULL)
+    SA_EACH(const SaColumn, column, table->columns->len <= SA_COLUMNS_WORTH_A_MAP ? table->columns : NULL)
         if (strcmp(column->name, name) == 0)
             return column;
     return sa_index_find(columns_of(audit, table), name, rival);

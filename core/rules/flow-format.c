@@ -20,7 +20,7 @@ sa_format_find(SaAudit *audit, SaFormat *format, const char *name)
 {
     gpointer rival = NULL;
 
-    SA_EACH(SaField, field, format->fields->len <= 32 ? format->fields : NULL)
+    SA_EACH(SaField, field, format->fields->len <= SA_COLUMNS_WORTH_A_MAP ? format->fields : NULL)
         if (strcmp(field->name, name) == 0)
             return field;
     if (!format->index) {

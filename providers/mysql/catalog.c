@@ -28,8 +28,8 @@ typedef struct {
 typedef struct {
     const MyAddress *address;
     const MyGrants *grants;
-    const char *scope;
     gint64 deadline;
+    MyConstraints *constraints;
     GPtrArray *warnings;
 } Helper;
 
@@ -144,15 +144,33 @@ on_column(char *const *row, gpointer data)
         column->position = column->position * 10 + (guint)(*digit - '0');
 }
 
+static void
+on_shown_table(char *const *row, gpointer data)
+{
+    on_table((char *const[]){ (char *)((MyReader *)data)->only_schema, row[0], row[1] }, data);
+}
+
+/* For one database, MariaDB's SHOW tells a view from a table without opening either, in less than half the time. */
+static gboolean
+read_names(MyReader *reader, GError **error)
+{
+    const gboolean shows = reader->is_mariadb && reader->only_schema;
+    g_autoptr(GString) sql = g_string_new("SHOW FULL TABLES FROM ");
+
+    if (shows)
+        my_append_name(sql, reader->connection, reader->only_schema);
+    else
+        g_string_printf(sql, TABLES_SQL, reader->scope);
+    return my_query(reader->connection, sql->str, shows ? on_shown_table : on_table, reader, error);
+}
+
 static gboolean
 read_columns(MyReader *reader, GPtrArray *warnings, GError **error)
 {
-    g_autofree char *tables = g_strdup_printf(TABLES_SQL, reader->scope);
     g_autofree char *columns =
         g_strdup_printf(COLUMNS_SQL, reader->is_mariadb ? MARIADB_FIELDS : MYSQL_FIELDS, reader->scope);
 
-    return my_query(reader->connection, tables, on_table, reader, error) &&
-           my_collect_warnings(reader->connection, warnings, error) &&
+    return read_names(reader, error) && my_collect_warnings(reader->connection, warnings, error) &&
            my_query(reader->connection, columns, on_column, reader, error) &&
            my_collect_warnings(reader->connection, warnings, error);
 }
@@ -175,14 +193,13 @@ help(gpointer data)
 {
     const Helper *helper = data;
     MYSQL *connection = my_connect(helper->address, sa_milliseconds_until(helper->deadline), NULL);
-    MyConstraints *constraints =
-        connection && my_grants_share(helper->grants, connection, NULL) && prepare(connection, 0, NULL)
-            ? my_constraints_fetch(connection, helper->scope, helper->warnings, NULL)
-            : NULL;
 
+    /* Whatever fails here, the first connection does: an account may be allowed only one. */
+    if (connection && my_grants_share(helper->grants, connection, NULL) && prepare(connection, 0, NULL))
+        my_constraints_fetch(helper->constraints, connection, helper->warnings, NULL);
     g_clear_pointer(&connection, mysql_close);
     mysql_thread_end();
-    return constraints;
+    return NULL;
 }
 
 static gboolean
@@ -190,18 +207,21 @@ read_tables(MyReader *reader, Helper helper, GError **error)
 {
     g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) helper_warnings = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(MyConstraints) constraints = my_constraints_new(reader->is_mariadb, reader->scope);
     MyWatch watch = { 0 };
 
     if (reader->is_mariadb && !my_watch_start(&watch, reader->connection, error))
         return FALSE;
     helper.warnings = helper_warnings;
+    helper.constraints = constraints;
+    /* MySQL's snapshot is one connection's. */
     GThread *thread = reader->is_mariadb ? g_thread_new("constraints", help, &helper) : NULL;
-    const gboolean read = read_columns(reader, warnings, error);
-    g_autoptr(MyConstraints) constraints = thread ? g_thread_join(thread) : NULL;
-    if (read && !constraints) /* MySQL's snapshot is one connection's, and an account may be allowed only one. */
-        constraints = my_constraints_fetch(reader->connection, reader->scope, warnings, error);
-    if (!read || !constraints || !my_heed_warnings(reader, warnings, error) ||
-        !my_heed_warnings(reader, helper_warnings, error))
+    const gboolean read =
+        read_columns(reader, warnings, error) && my_constraints_fetch(constraints, reader->connection, warnings, error);
+    if (thread)
+        g_thread_join(thread);
+    if (!read || !my_constraints_fetch(constraints, reader->connection, warnings, error) ||
+        !my_heed_warnings(reader, warnings, error) || !my_heed_warnings(reader, helper_warnings, error))
         return FALSE;
     my_constraints_add(constraints, reader);
     SA_EACH(const SaTable, table, sa_catalog_tables(reader->catalog))
@@ -257,7 +277,7 @@ on_schema(char *const *row, gpointer names)
 }
 
 static char *
-read_scope(const MyReader *reader, const SaRequest *request, const MyGrants *grants, GError **error)
+read_scope(MyReader *reader, const SaRequest *request, const MyGrants *grants, GError **error)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
 
@@ -269,6 +289,7 @@ read_scope(const MyReader *reader, const SaRequest *request, const MyGrants *gra
             g_ptr_array_remove_index(names, i);
     g_autoptr(GPtrArray) chosen = sa_request_choose_schemas(request, reader->catalog, names);
     GString *scope = g_string_new(chosen->len == 1 ? "= (" : "IN ("); /* Only for = does MariaDB skip the others. */
+    reader->only_schema = chosen->len == 1 ? sa_catalog_text(reader->catalog, chosen->pdata[0]) : NULL;
     my_grants_report(grants, request->schemas, chosen, reader->catalog);
     SA_EACH(const char, name, chosen) {
         my_append_literal(g_string_append(scope, name == chosen->pdata[0] ? "" : ", "), reader->connection, name);
@@ -299,7 +320,7 @@ read_catalog(const SaRequest *given, SaCatalog *catalog, GError **error)
 
     reader.scope = scope;
     if (!scope || (g_hash_table_size(schemas) &&
-                   !read_tables(&reader, (Helper){ address, grants, scope, given->deadline, NULL }, error)))
+                   !read_tables(&reader, (Helper){ address, grants, .deadline = given->deadline }, error)))
         return FALSE;
     doubt_ungranted(&reader, grants);
     return TRUE;

@@ -169,17 +169,20 @@ keep_row(char *const *fields, gpointer data)
 {
     const Fetch *fetch = data;
     const guint count = mysql_field_count(fetch->connection);
-    GStrv row = g_new0(char *, count + 1);
+    gsize size = sizeof(char *) * count;
 
     for (guint i = 0; i < count; i++)
-        row[i] = g_strdup(fields[i] ? fields[i] : "");
+        size += fields[i] ? strlen(fields[i]) + 1 : 1;
+    char **row = g_malloc(size), *text = (char *)(row + count);
+    for (guint i = 0; i < count; i++)
+        text = stpcpy(row[i] = text, fields[i] ? fields[i] : "") + 1;
     g_ptr_array_add(fetch->rows, row);
 }
 
 GPtrArray *
 my_fetch(MYSQL *connection, const char *sql, GError **error)
 {
-    g_autoptr(GPtrArray) rows = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
+    g_autoptr(GPtrArray) rows = g_ptr_array_new_with_free_func(g_free);
 
     return my_query(connection, sql, keep_row, &(Fetch){ connection, rows }, error) ? g_steal_pointer(&rows) : NULL;
 }

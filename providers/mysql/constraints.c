@@ -22,48 +22,61 @@
     "SELECT TABLE_SCHEMA, TABLE_NAME, CONSTRAINT_NAME FROM information_schema.TABLE_CONSTRAINTS"                       \
     " WHERE TABLE_SCHEMA %s AND CONSTRAINT_TYPE = 'CHECK' AND ENFORCED = 'YES'"
 
-/* Rows that each start with schema, table and the constraint's name. */
-struct MyConstraints {
-    GPtrArray *keys, *foreign_keys, *checks, *owners;
+/* The dearest first, so that both connections finish at about the same time. */
+enum {
+    FOREIGN_KEYS,
+    CHECKS,
+    KEYS,
+    OWNERS,
+    N_QUERIES
 };
+
+struct MyConstraints {
+    char *queries[N_QUERIES];
+    GPtrArray *rows[N_QUERIES]; /* Each row starts with schema, table and the constraint's name. */
+    gint taken[N_QUERIES];
+};
+
+MyConstraints *
+my_constraints_new(gboolean is_mariadb, const char *scope)
+{
+    MyConstraints *constraints = g_new0(MyConstraints, 1);
+    char **queries = constraints->queries;
+
+    queries[FOREIGN_KEYS] =
+        g_strdup_printf(FOREIGN_KEYS_SQL, scope, is_mariadb ? "" : " ORDER BY 1, 2, 3, ORDINAL_POSITION");
+    queries[CHECKS] = g_strdup_printf(CHECKS_SQL, is_mariadb ? "TABLE_NAME" : "''", scope);
+    queries[KEYS] = g_strdup_printf(KEYS_SQL, is_mariadb ? "''" : "EXPRESSION", scope,
+                                    is_mariadb ? "" : " ORDER BY 1, 2, 3, SEQ_IN_INDEX");
+    queries[OWNERS] = is_mariadb ? NULL : g_strdup_printf(OWNERS_SQL, scope);
+    return constraints;
+}
 
 void
 my_constraints_free(MyConstraints *constraints)
 {
-    g_clear_pointer(&constraints->keys, g_ptr_array_unref);
-    g_clear_pointer(&constraints->foreign_keys, g_ptr_array_unref);
-    g_clear_pointer(&constraints->checks, g_ptr_array_unref);
-    g_clear_pointer(&constraints->owners, g_ptr_array_unref);
+    for (int i = 0; i < N_QUERIES; i++) {
+        g_free(constraints->queries[i]);
+        g_clear_pointer(&constraints->rows[i], g_ptr_array_unref);
+    }
     g_free(constraints);
 }
 
-static gboolean
-fetch(MYSQL *connection, char *query, GPtrArray **rows, GPtrArray *warnings, GError **error)
+gboolean
+my_constraints_fetch(MyConstraints *constraints, MYSQL *connection, GPtrArray *warnings, GError **error)
 {
-    g_autofree char *sql = query;
-
-    *rows = my_fetch(connection, sql, error);
-    return *rows && my_collect_warnings(connection, warnings, error);
-}
-
-MyConstraints *
-my_constraints_fetch(MYSQL *connection, const char *scope, GPtrArray *warnings, GError **error)
-{
-    const gboolean maria = my_is_mariadb(connection);
-    g_autoptr(MyConstraints) all = g_new0(MyConstraints, 1);
-
-    if (!fetch(connection,
-               g_strdup_printf(KEYS_SQL, maria ? "''" : "EXPRESSION", scope,
-                               maria ? "" : " ORDER BY 1, 2, 3, SEQ_IN_INDEX"),
-               &all->keys, warnings, error) ||
-        !fetch(connection, g_strdup_printf(FOREIGN_KEYS_SQL, scope, maria ? "" : " ORDER BY 1, 2, 3, ORDINAL_POSITION"),
-               &all->foreign_keys, warnings, error) ||
-        !fetch(connection, g_strdup_printf(CHECKS_SQL, maria ? "TABLE_NAME" : "''", scope), &all->checks, warnings,
-               error) ||
-        (!maria && all->checks->len &&
-         !fetch(connection, g_strdup_printf(OWNERS_SQL, scope), &all->owners, warnings, error)))
-        return NULL;
-    return g_steal_pointer(&all);
+    for (int i = 0; i < N_QUERIES; i++) {
+        if (!constraints->queries[i] || (i == OWNERS && !constraints->rows[CHECKS]->len) ||
+            !g_atomic_int_compare_and_exchange(&constraints->taken[i], FALSE, TRUE))
+            continue;
+        g_autoptr(GPtrArray) rows = my_fetch(connection, constraints->queries[i], error);
+        if (!rows || !my_collect_warnings(connection, warnings, error)) {
+            g_atomic_int_set(&constraints->taken[i], FALSE);
+            return FALSE;
+        }
+        constraints->rows[i] = g_steal_pointer(&rows);
+    }
+    return TRUE;
 }
 
 /* The table of a row, unless that was given up. */
@@ -164,9 +177,9 @@ add_checks(const MyConstraints *constraints, MyReader *reader)
 {
     g_autoptr(GHashTable) owners = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
-    SA_EACH(char *, row, constraints->owners)
+    SA_EACH(char *, row, constraints->rows[OWNERS])
         g_hash_table_insert(owners, g_strjoin("\n", row[0], row[2], NULL), row[1]);
-    SA_EACH(char *, row, constraints->checks) {
+    SA_EACH(char *, row, constraints->rows[CHECKS]) {
         g_autofree char *key = g_strjoin("\n", row[0], row[2], NULL);
         const char *name = reader->is_mariadb ? row[1] : g_hash_table_lookup(owners, key);
         SaTable *table = name ? find_owner(reader, row[0], name) : NULL;
@@ -184,10 +197,10 @@ my_constraints_add(const MyConstraints *constraints, MyReader *reader)
 {
     SaTable *table = NULL;
 
-    SA_EACH(char *, row, constraints->keys)
+    SA_EACH(char *, row, constraints->rows[KEYS])
         if ((table = find_owner(reader, row[0], row[1])))
             add_key_row(reader, table, row);
-    SA_EACH(char *, row, constraints->foreign_keys)
+    SA_EACH(char *, row, constraints->rows[FOREIGN_KEYS])
         if ((table = find_owner(reader, row[0], row[1])))
             add_foreign_key_row(reader, table, row);
     add_checks(constraints, reader);

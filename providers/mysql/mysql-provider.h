@@ -56,7 +56,7 @@ gboolean my_is_mariadb(MYSQL *connection);
 gboolean my_limit_time(MYSQL *connection, int milliseconds, GError **error);
 /* Hands each row to on_row, which may be NULL, as it arrives. */
 gboolean my_query(MYSQL *connection, const char *sql, MyRow on_row, gpointer data, GError **error);
-/* All the rows, each a GStrv with NULL as empty. The caller frees the array. */
+/* All the rows, each an array of texts in one block, with NULL as empty. The caller frees the array. */
 GPtrArray *my_fetch(MYSQL *connection, const char *sql, GError **error);
 /* Appends text, quoted by the client library. */
 void my_append_name(GString *sql, MYSQL *connection, const char *name);
@@ -93,10 +93,11 @@ typedef struct {
     SaCatalog *catalog;
     MYSQL *connection;
     gboolean is_mariadb;
-    GHashTable *schemas; /* Those in scope. */
-    const char *scope;   /* What follows a schema's name in a WHERE. */
-    GHashTable *others;  /* The names of sequences, which are listed as tables and are none. */
-    GHashTable *types;   /* By spelling and collation. */
+    GHashTable *schemas;     /* Those in scope. */
+    const char *only_schema; /* If there is just one. */
+    const char *scope;       /* What follows a schema's name in a WHERE. */
+    GHashTable *others;      /* The names of sequences, which are listed as tables and are none. */
+    GHashTable *types;       /* By spelling and collation. */
     SaTable *last_table;
     GString *key;
 } MyReader;
@@ -112,7 +113,9 @@ void my_give_up(MyReader *reader, const char *schema, const char *name, const ch
 
 typedef struct MyConstraints MyConstraints;
 
-MyConstraints *my_constraints_fetch(MYSQL *connection, const char *scope, GPtrArray *warnings, GError **error);
+MyConstraints *my_constraints_new(gboolean is_mariadb, const char *scope);
+/* Runs each query that no other connection has taken. One that fails is left for the next call. */
+gboolean my_constraints_fetch(MyConstraints *constraints, MYSQL *connection, GPtrArray *warnings, GError **error);
 void my_constraints_add(const MyConstraints *constraints, MyReader *reader);
 void my_constraints_free(MyConstraints *constraints);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MyConstraints, my_constraints_free)

@@ -80,7 +80,7 @@ meaning_of(guint code)
 }
 
 /* Runs a query of one row, in the time that the table has left. */
-static GStrv
+static char **
 ask(const Session *session, const char *sql, GError **error)
 {
     g_autoptr(GPtrArray) rows = my_limit_time(session->connection, sa_milliseconds_until(session->deadline), NULL)
@@ -151,7 +151,7 @@ scan_columns(const Session *session, SaScan *scan, GError **error)
         }
     }
     g_string_append_printf(sql, " FROM %s", table);
-    g_auto(GStrv) row = ask(session, sql->str, error);
+    g_autofree char **row = ask(session, sql->str, error);
     if (!row)
         return FALSE;
     scan->rows = g_ascii_strtoll(row[0], NULL, 10);
@@ -243,7 +243,7 @@ my_scan(gpointer data, SaScan *scan, GError **error)
         if (!probe->n_parts)
             continue;
         g_autofree char *sql = key_query(session, scan->table, probe);
-        g_auto(GStrv) row = ask(session, sql, error);
+        g_autofree char **row = ask(session, sql, error);
         if (!row)
             return FALSE;
         probe->unfit = g_ascii_strtoll(row[0], NULL, 10);

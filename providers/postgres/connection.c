@@ -165,41 +165,77 @@ fail_query(const PgLink *link, const PGresult *result, GError **error)
 }
 
 static gboolean
-await_result(const PgLink *link, GError **error)
+await_input(const PgLink *link, GError **error)
 {
-    while (PQisBusy(link->connection)) {
-        GPollFD socket = { PQsocket(link->connection), G_IO_IN, 0 };
+    GPollFD socket = { PQsocket(link->connection), G_IO_IN, 0 };
 
-        if (g_get_monotonic_time() > link->deadline + GRACE_US)
-            return sa_fail(error, "timed out");
-        if (g_poll(&socket, 1, sa_milliseconds_until(link->deadline + GRACE_US)) > 0 &&
-            !PQconsumeInput(link->connection))
-            return fail_query(link, NULL, error);
-    }
-    return TRUE;
+    if (g_get_monotonic_time() > link->deadline + GRACE_US)
+        return sa_fail(error, "timed out");
+    return g_poll(&socket, 1, sa_milliseconds_until(link->deadline + GRACE_US)) <= 0 ||
+           PQconsumeInput(link->connection) || fail_query(link, NULL, error);
 }
 
+/* Splits a line of COPY's text format in place. */
+static void
+split_row(char *line, const char **fields)
+{
+    static const char escapes[] = "bfnrtv";
+
+    for (int i = 0; i < PG_MOST_FIELDS && *line; i++, line++) {
+        char *end = line;
+
+        fields[i] = line[0] == '\\' && line[1] == 'N' ? NULL : line;
+        for (; *line != '\t' && *line != '\n' && *line; line++) {
+            const char *escape = *line == '\\' && line[1] ? strchr(escapes, *++line) : NULL;
+
+            *end++ = (char)(escape ? "\b\f\n\r\t\v"[escape - escapes] : *line);
+        }
+        if (!*line)
+            break;
+        *end = '\0';
+    }
+}
+
+static gboolean
+read_rows(const PgLink *link, PgRow on_row, gpointer data, GError **error)
+{
+    for (;;) {
+        const char *fields[PG_MOST_FIELDS + 1] = { NULL };
+        char *line = NULL;
+        const int length = PQgetCopyData(link->connection, &line, TRUE);
+
+        if (length < 0) /* The result that follows tells whether that was all. */
+            return length == -1 || fail_query(link, NULL, error);
+        if (!length && !await_input(link, error))
+            return FALSE;
+        if (length) {
+            split_row(line, fields);
+            on_row(fields, data);
+            PQfreemem(line);
+        }
+    }
+}
+
+/* Rows come through COPY, which streams them at a fraction of what a result for each row costs. */
 gboolean
 pg_query(const PgLink *link, const char *sql, PgRow on_row, gpointer data, GError **error)
 {
-    if (!PQsendQuery(link->connection, sql) || !PQsetSingleRowMode(link->connection))
-        return fail_query(link, NULL, error);
-    while (await_result(link, error)) {
-        g_autoptr(PGresult) result = PQgetResult(link->connection);
-        const char *fields[PG_MOST_FIELDS + 1] = { NULL };
+    g_autofree char *copy = on_row ? g_strconcat("COPY (", sql, ") TO STDOUT", NULL) : NULL;
 
+    if (!PQsendQuery(link->connection, copy ? copy : sql))
+        return fail_query(link, NULL, error);
+    for (;;) {
+        while (PQisBusy(link->connection))
+            if (!await_input(link, error))
+                return FALSE;
+        g_autoptr(PGresult) result = PQgetResult(link->connection);
         if (!result)
             return TRUE;
-        const ExecStatusType status = PQresultStatus(result);
-        if (status != PGRES_SINGLE_TUPLE && status != PGRES_TUPLES_OK && status != PGRES_COMMAND_OK)
-            return fail_query(link, result, error);
-        if (status != PGRES_SINGLE_TUPLE || !on_row)
-            continue;
-        for (int i = MIN(PQnfields(result), PG_MOST_FIELDS) - 1; i >= 0; i--)
-            fields[i] = PQgetisnull(result, 0, i) ? NULL : PQgetvalue(result, 0, i);
-        on_row(fields, data);
+        if (on_row && PQresultStatus(result) == PGRES_COPY_OUT
+                ? !read_rows(link, on_row, data, error)
+                : PQresultStatus(result) != PGRES_COMMAND_OK && !fail_query(link, result, error))
+            return FALSE;
     }
-    return FALSE;
 }
 
 void

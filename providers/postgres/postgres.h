@@ -26,7 +26,7 @@ gboolean pg_check_url(const SaRequest *request, GPtrArray *secret_files, GError 
 PGconn *pg_connect(const SaRequest *request, GError **error);
 /* Starts a read-only transaction. Each setting ends with it, so a pooler passes none on to another client. */
 gboolean pg_begin(const PgLink *link, GError **error);
-/* Hands each row to on_row, which may be NULL, as it arrives. */
+/* Hands each row to on_row as it arrives. For statements that have no rows, it is NULL. */
 gboolean pg_query(const PgLink *link, const char *sql, PgRow on_row, gpointer data, GError **error);
 /* A PgRow that keeps the last row's fields, NULL as empty, in the GStrv that data points to. */
 void pg_keep_row(const char *const *fields, gpointer data);
