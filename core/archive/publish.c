@@ -94,7 +94,9 @@ learn_earlier(const Filing *filing, const char *run)
     const char *folder = run ? sa_path_in(filing->arena, filing->shelf->folder, run) : NULL;
     const SaSums *sums = folder ? sa_run_sums(filing->arena, folder, NULL) : NULL;
 
-    SA_EACH(const char, path, sums ? sums->paths : NULL)
+    if (!sums)
+        return;
+    SA_EACH(const char, path, sums->paths)
         g_hash_table_insert(filing->earlier, g_hash_table_lookup(sums->hashes, path),
                             (gpointer)sa_path_in(filing->arena, folder, path));
 }

@@ -60,12 +60,18 @@ sa_count_text(SaArena *arena, gint64 count, const char *noun)
 }
 
 const char *
+sa_abridge_to(SaArena *arena, const char *text, gsize longest)
+{
+    if (!text || strnlen(text, longest + 1) <= longest)
+        return text;
+    const char *end = g_utf8_find_prev_char(text, text + longest - 2);
+    return sa_arena_printf(arena, "%.*s...", (int)(end - text), text);
+}
+
+const char *
 sa_abridge(SaArena *arena, const char *text)
 {
-    if (strnlen(text, LONGEST_IN_MESSAGE + 1) <= LONGEST_IN_MESSAGE)
-        return text;
-    const char *end = g_utf8_find_prev_char(text, text + LONGEST_IN_MESSAGE - 2);
-    return sa_arena_printf(arena, "%.*s...", (int)(end - text), text);
+    return sa_abridge_to(arena, text, LONGEST_IN_MESSAGE);
 }
 
 /* Edits, where swapping two neighbours is one. */

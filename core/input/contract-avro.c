@@ -49,10 +49,10 @@ static const char *const meanings[][3] = {
     { "int16", "int", "int16" },
 };
 
-static const char *const primitives[] = { "boolean", "int",    "long",   "float", "double",
-                                          "bytes",   "string", "record", "map",   NULL };
+static const char *const primitives[] = { "boolean", "int",    "long",  "float", "double", "bytes",
+                                          "string",  "record", "error", "map",   NULL };
 static const char *const primitive_types[] = { "boolean", "int32",  "int64", "float32", "float64",
-                                               "binary",  "string", "json",  "json" };
+                                               "binary",  "string", "json",  "json",    "json" };
 
 static void
 collect_names(const Reader *reader, const SaNode *node, const char *namespace)
@@ -60,7 +60,7 @@ collect_names(const Reader *reader, const SaNode *node, const char *namespace)
     const char *name = sa_node_text(node, "name");
 
     if (name && (sa_node_has(node, "type", "record") || sa_node_has(node, "type", "enum") ||
-                 sa_node_has(node, "type", "fixed"))) {
+                 sa_node_has(node, "type", "fixed") || sa_node_has(node, "type", "error"))) {
         const char *dot = strrchr(name, '.');
 
         namespace = dot                               ? sa_arena_text_len(reader->contract->scratch, name, dot - name)
@@ -236,11 +236,12 @@ sa_read_avro(SaContractReader *contract, const SaNode *root, GError **error)
     const Reader reader = { contract, sa_arena_map(contract->scratch, g_str_hash, g_str_equal),
                             sa_arena_map(contract->scratch, NULL, NULL) };
 
+    const SaPlace start = sa_contract_place(contract, root->line);
+
     collect_names(&reader, root, "");
     const SaNode *record = record_in(&reader, root);
     if (!record) /* A file of shared enums describes no table. */
-        return g_hash_table_size(reader.named) ||
-               sa_fail_at(error, sa_contract_place(contract, root->line), "this is not an Avro record");
+        return g_hash_table_size(reader.named) || sa_fail_at(error, start, "this is not an Avro record");
     if (!sa_node_text(record, "name"))
         return sa_fail_at(error, sa_contract_place(contract, record->line), "the record has no name");
     if (!sa_contract_use_given_table(contract))

@@ -162,7 +162,8 @@ sa_job_load_contracts(const SaConfig *config, SaResult *result)
     if (inputs->len && !statements && problems == result->problems->len) {
         const SaFileKey *key = result->job->expects->pdata[0];
 
-        sa_result_add_problem(result, "%s:%u: the files that expect names hold no statement, so nothing was checked",
-                              key->place.file, key->place.line);
+        sa_result_add_problem(
+            result, "%s:%u: the files that expect names hold no statement about a named table, so nothing was checked",
+            key->place.file, key->place.line);
     }
 }

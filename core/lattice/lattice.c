@@ -139,6 +139,12 @@ advise(SaLattice *lattice, const SaVerdict *verdict)
 void
 sa_verdict_conclude(SaLattice *lattice, SaVerdict *verdict)
 {
+    SaHash hash;
+
+    sa_hash_start(&hash);
+    sa_hash_add_text(&hash, verdict->from->neutral);
+    sa_hash_add_text(&hash, verdict->to->neutral);
+    sa_hash_finish(&hash, verdict->digest, sizeof(verdict->digest));
     verdict->causes = verdict->outcome == SA_INCOMPATIBLE ? 1U << SA_CAUSE_KIND : 0;
     SA_EACH(const SaLoss, loss, verdict->losses) {
         if (loss->cause && !verdict->causes) {

@@ -1,5 +1,7 @@
 #include "model/arena.h"
 
+#include "model/provider.h"
+
 #include <string.h>
 
 enum {
@@ -112,4 +114,16 @@ GHashTable *
 sa_arena_map(SaArena *arena, GHashFunc hash, GEqualFunc equal)
 {
     return sa_arena_own(arena, g_hash_table_new(hash, equal), (GDestroyNotify)g_hash_table_unref);
+}
+
+gpointer *
+sa_each_start(const GPtrArray *array)
+{
+    return array && array->len ? array->pdata : NULL;
+}
+
+gpointer *
+sa_each_end(const GPtrArray *array)
+{
+    return array && array->len ? array->pdata + array->len : NULL;
 }

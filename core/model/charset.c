@@ -136,6 +136,8 @@ char *
 sa_charset_strangers(const char *name, const char *before, const char *after)
 {
     const SaCharset *charset = sa_charset_find(name);
+
+    g_assert(charset); /* A type cannot be made with any other. */
     GIConv converter = g_iconv_open(charset->iconv, "UTF-8");
     GString *class = g_string_new("[^");
     gboolean inside = FALSE;

@@ -15,18 +15,8 @@
     for (__typeof__(Type) *item, **item##_at = (void *)sa_each_start(array),                                           \
                                  **item##_end = (void *)sa_each_end(array);                                            \
          item##_at != item##_end && (item = *item##_at, TRUE); item##_at++)
-
-static inline gpointer *
-sa_each_start(const GPtrArray *array)
-{
-    return array && array->len ? array->pdata : NULL;
-}
-
-static inline gpointer *
-sa_each_end(const GPtrArray *array)
-{
-    return array && array->len ? array->pdata + array->len : NULL;
-}
+SA_API gpointer *sa_each_start(const GPtrArray *array) G_GNUC_PURE;
+SA_API gpointer *sa_each_end(const GPtrArray *array) G_GNUC_PURE;
 
 /* Errors */
 

@@ -59,6 +59,7 @@ typedef struct {
     const char *suggestion; /* A safe type in the target's dialect; NULL if it is safe or there is none. */
     const char *advice;     /* What is lost and what to do, in a sentence; NULL if it is safe. */
     const char *edge;       /* The reviewed edges that forgave something, or NULL. */
+    char digest[33];        /* Of both neutral types, which may be long. */
 } SaVerdict;
 
 static inline gboolean

@@ -103,6 +103,7 @@ ask_sequence(SaAudit *audit, const SaPair *pair, const SaColumn *target)
 static void
 report_lone_column(SaAudit *audit, const SaPair *pair, const SaColumn *column, gboolean of_target, gboolean of_view)
 {
+    const char *type = column->type->native;
     const gboolean refuses =
         of_target && !of_view && (column->flags & (SA_COLUMN_NOT_NULL | SA_COLUMN_FILLED)) == SA_COLUMN_NOT_NULL;
     SaFinding like = sa_pair_finding(pair, of_target ? SA_RULE_COLUMN_EXTRA : SA_RULE_COLUMN_MISSING, column);
@@ -112,7 +113,7 @@ report_lone_column(SaAudit *audit, const SaPair *pair, const SaColumn *column, g
             g_hash_table_insert(audit->left_out, (gpointer)column, "the other side may hide it");
         return;
     }
-    *(of_target ? &like.actual : &like.expected) = column->type->native;
+    *(of_target ? &like.actual : &like.expected) = type;
     like.severity = refuses ? SA_SEVERE : SA_UNSET;
     like.cause = refuses ? "not null" : NULL;
     like.message = refuses ? "Only the target has it, and nothing fills it, so every row would be refused. Give it a "

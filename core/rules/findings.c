@@ -2,8 +2,14 @@
 #include "rules/audit.h"
 
 #include "base/hash.h"
+#include "base/text.h"
 
 #include <string.h>
+
+enum {
+    /* An enum's spelling has no limit, a spreadsheet's cell has one, and a report repeats it for each column. */
+    LONGEST_SIDE = 1000
+};
 
 SaFinding *
 sa_result_find(SaResult *result, const SaFinding *like)
@@ -16,6 +22,8 @@ sa_result_find(SaResult *result, const SaFinding *like)
     *finding = *like;
     finding->severity = chosen ? chosen : like->severity ? like->severity : sa_rules[like->rule].severity;
     finding->rows_checked = finding->rows_unfit = -1;
+    finding->expected = sa_abridge_to(result->arena, like->expected, LONGEST_SIDE);
+    finding->actual = sa_abridge_to(result->arena, like->actual, LONGEST_SIDE);
     if (like->verdict && !like->witness)
         finding->witness = like->verdict->witness;
     if (like->verdict)
@@ -51,17 +59,9 @@ sa_finding_identify(const SaJob *job, SaFinding *finding, GHashTable *taken)
 {
     const SaVerdict *verdict = finding->verdict;
     const char *const texts[] = {
-        job->section.name,
-        sa_rules[finding->rule].id,
-        finding->schema,
-        finding->table,
-        finding->column,
-        finding->target_schema,
-        finding->step,
-        finding->cause,
-        finding->identity,
-        verdict ? verdict->from->neutral : NULL,
-        verdict ? verdict->to->neutral : NULL,
+        job->section.name, sa_rules[finding->rule].id,       finding->schema, finding->table,
+        finding->column,   finding->target_schema,           finding->step,   finding->cause,
+        finding->identity, verdict ? verdict->digest : NULL,
     };
     guint twins = 0;
     SaHash hash;

@@ -76,8 +76,8 @@ ask_orphans(SaAudit *audit, const SaPair *pair, const Link *link, SaFinding *fin
     SaProbePart *parts = sa_arena_make(audit->arena, SaProbePart, link->key->parts->len);
     SaProbe probe = { SA_PROBE_ORPHANS, .parts = parts, .flags = link->key->flags & SA_CONSTRAINT_MATCH_FULL };
 
-    SA_EACH(const SaPart, part, link->parents ? link->key->parts : NULL) {
-        const SaColumn *target = sa_audit_parent_column(audit, link->parent, part);
+    SA_EACH(const SaPart, part, link->key->parts) {
+        const SaColumn *target = link->parents ? sa_audit_parent_column(audit, link->parent, part) : NULL;
         const SaColumn *child = sa_pair_source_column(pair, part->column),
                        *parent = target ? sa_pair_source_column(link->parents, target) : NULL;
 
@@ -140,7 +140,7 @@ judge_key_type(SaAudit *audit, const SaSourceUse *use, const SaTable *table, con
 {
     const SaColumn *key = sa_audit_parent_column(audit, parent, part), *column = part->column;
 
-    if (!key || key->type == column->type || sa_audit_skips(audit, column) ||
+    if (!parent || !key || key->type == column->type || sa_audit_skips(audit, column) ||
         g_hash_table_contains(audit->explained, column))
         return;
     const SaVerdict *verdict = sa_audit_judge(audit, key->type, column->type, table, column);

@@ -8,13 +8,18 @@
     "SELECT coalesce(max(quote_ident(collname)), '\"default\"') FROM pg_collation WHERE collnamespace = 11"            \
     " AND collname IN ('und-x-icu', 'pg_c_utf8', 'C.utf8') AND current_setting('server_encoding') = 'UTF8'"
 
-/* The sequence of an identity column, or the one that a default calls. */
+/* The sequence of an identity column, or the one that a default calls. A default that names it as text leaves no
+ * dependency; without a schema, that name is looked for beside the table. */
 #define SEQUENCE_SQL                                                                                                   \
     "SELECT seqrelid::regclass, seqincrement > 0 FROM pg_sequence, pg_attribute a"                                     \
     " WHERE attrelid = %s::regclass AND attname = %s AND (seqrelid IN (SELECT objid FROM pg_depend"                    \
     "  WHERE classid = 'pg_class'::regclass AND refclassid = classid AND refobjid = attrelid"                          \
     "  AND refobjsubid = attnum AND deptype = 'i') OR seqrelid IN (SELECT refobjid FROM pg_depend JOIN pg_attrdef d"   \
-    "  ON classid = 'pg_attrdef'::regclass AND objid = d.oid WHERE adrelid = attrelid AND adnum = attnum))"
+    "  ON classid = 'pg_attrdef'::regclass AND objid = d.oid WHERE adrelid = attrelid AND adnum = attnum)"             \
+    " OR seqrelid IN (SELECT to_regclass(CASE strpos(name, '.') WHEN 0 THEN relnamespace::regnamespace || '.'"         \
+    "  ELSE '' END || name) FROM pg_attrdef JOIN pg_class c ON c.oid = adrelid, substring(pg_get_expr(adbin, "         \
+    "adrelid),"                                                                                                        \
+    "  '^nextval[(][(]''([^'']+)''::text[)]::regclass[)]$') name WHERE adrelid = attrelid AND adnum = attnum))"
 
 typedef struct {
     const SaRequest *request;
@@ -153,7 +158,8 @@ scan_columns(Session *session, SaScan *scan, GError **error)
                                      : probe->kind == SA_PROBE_NULLS ? g_strdup_printf("num_nulls(%s) = 1", column)
                                                                      : NULL;
 
-        if (probe->kind == SA_PROBE_SEQUENCE && !sequence_condition(session, scan->table, probe, &condition, error))
+        if (column && probe->kind == SA_PROBE_SEQUENCE &&
+            !sequence_condition(session, scan->table, probe, &condition, error))
             return FALSE;
         if (condition) {
             g_string_append_printf(sql, ", count(*) FILTER (WHERE %s)", condition);

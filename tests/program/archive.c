@@ -46,6 +46,18 @@ TEST(findings_are_new_continuing_or_resolved)
        "audit");
 }
 
+TEST(a_long_type_is_abridged_but_all_of_it_is_in_the_id)
+{
+    const char *labels = ok("seq -f \"'l%%g'\" -s , 2000");
+    const Db *source = database(PG, text("CREATE TYPE e AS ENUM (%s); CREATE TABLE t (a e)", labels));
+
+    put_job(source, database(PG, "CREATE TABLE t (a varchar(2))"), "");
+    audit(1);
+    sql(source, "ALTER TYPE e ADD VALUE 'last'");
+    audit(1);
+    assert_string_equal(report(".findings[] | [.state, (.expected | length, .[-3:])]"), "[\"new\",1000,\"...\"]");
+}
+
 TEST(waivers_make_a_quiet_night_until_something_gets_worse)
 {
     const Db *target = database(PG, "CREATE TABLE t (a int, b int)");
@@ -334,6 +346,7 @@ main(void)
     ADD(pruning_is_recorded_and_spares_what_it_must);
     ADD(signed_runs_satisfy_stock_minisign);
     ADD(a_replay_finds_a_report_that_its_evidence_does_not_give);
+    ADD(a_long_type_is_abridged_but_all_of_it_is_in_the_id);
     ADD(format_1_still_opens);
     ADD_ROWS(faults, check_fault);
     ADD(a_read_only_archive_still_gives_the_findings);

@@ -1,0 +1,25 @@
+#!/usr/bin/env bash
+# Speed and memory, as ratios within one run. schemaudit-performance(7) has the method and the current figures.
+#
+#   bench.sh BUILD [CASE...]
+# shellcheck disable=SC2317 # The cases are called by name.
+set -euo pipefail
+
+BUILT=$1 HERE=$(dirname "$(readlink -f "$0")")
+shift
+PATH=$BUILT:$PATH
+WORK=$(mktemp -d "$BUILT/bench.XXX") # On the disk that an archive would be on.
+trap 'rm -rf "$WORK"' EXIT
+cd "$WORK"
+# shellcheck source=tests/bench/measure.sh
+. "$HERE/measure.sh"
+# shellcheck source=tests/bench/cases.sh
+. "$HERE/cases.sh"
+# shellcheck source=tests/bench/shapes.sh
+. "$HERE/shapes.sh"
+
+my -e 'CREATE USER audit@localhost; GRANT SELECT ON *.* TO audit@localhost'
+pg postgres -c 'CREATE ROLE audit LOGIN IN ROLE pg_read_all_data'
+[ $# != 0 ] || set -- base small differing mysql fleet contracts flows archive probes shapes
+printf '%-62s %9s %9s %7s %7s  %s\n' case ms against ratio MB target
+for name; do "case_$name"; done

@@ -1,0 +1,187 @@
+# shellcheck shell=bash
+# The cases that have a target.
+
+load_base() {
+    tables my 5000 0 | load my base
+    tables pg 5000 100 | load pg base
+    BASE=$(job base "$(my_url base)" "$(pg_url base)")
+}
+
+case_base() {
+    local python
+    load_base
+    measure "5,000 tables, against the usual script" faster "4x faster" "$BASE" "$HERE/usual.sh base"
+    measure "5,000 tables, against the floor" ratio "1.25x" "$BASE" "$(floor_of base "$BASE")"
+    if python=$("$HERE/../scripts/conda.sh" sqlalchemy=2 psycopg2 mysqlclient mysql-libs=8)/bin/python; then
+        ROUNDS=3 measure "5,000 tables, against SQLAlchemy 2" faster "10x faster" "$BASE" \
+            "$python $HERE/reflect.py 'mysql://audit@localhost/base?unix_socket=$MYSQL_SOCKET' '$(pg_url base)' || exit 2"
+    else
+        echo "SQLAlchemy is left out: it could not be installed."
+    fi
+}
+
+case_small() {
+    local run
+    tables my 10 0 | load my small
+    tables pg 10 100 | load pg small
+    run=$(job small "$(my_url small)" "$(pg_url small)")
+    ROUNDS=41 measure "10 tables, against the floor" more "+10 ms" "$run" "$(floor_of small "$run")"
+}
+
+case_differing() {
+    local format
+    load_base
+    tables pg 5000 1 | load pg differing
+    for format in text json csv; do
+        measure "every column differing, as $format, against the base case" ratio "2x" \
+            "$(job differing "$(my_url base)" "$(pg_url differing)") --format $format" "$BASE"
+        rm -rf audit/differing
+    done
+}
+
+# The base case again, on servers of its own.
+case_mysql() {
+    local folder
+    if folder=$("$HERE/../scripts/conda.sh" mysql-server=8.4 mysql-devel=8.4); then
+        MYSQLD=$folder/bin/mysqld "$HERE/../scripts/with-servers.sh" "$HERE/bench.sh" "$BUILT" on_mysql | tail -n +2
+    else
+        echo "MySQL 8.4 is left out: it could not be installed."
+    fi
+}
+
+case_on_mysql() {
+    load_base
+    measure "5,000 tables on MySQL 8.4, against the floor" ratio "1.25x" "$BASE" "$(floor_of base "$BASE")"
+}
+
+case_fleet() {
+    local engine tenant run million tenth
+    for engine in pg my; do
+        tables $engine 50 0 | sed 's/ text,/ varchar(200),/g' >tenant.sql
+        for tenant in template tenant_{000..999}; do
+            echo "CREATE SCHEMA $tenant;"
+            [ $engine = my ] && echo "USE $tenant;" || echo "SET search_path = $tenant; BEGIN;"
+            cat tenant.sql
+            [[ $tenant != *[123]77 ]] || echo "ALTER TABLE t${tenant:7:1} DROP column_9;"
+            echo "COMMIT;"
+        done | load $engine fleet
+        printf '[source a]\nurl = %s\nschemas = template, tenant_*\n[job fleet]\nsource = a\ntarget = a\n%s\n' \
+            "$("${engine}_url" fleet)" 'map = template -> tenant_*' >fleet.ini
+        run="schemaudit run -c fleet.ini"
+        ROUNDS=3 measure "1,000 tenants of 50 tables ($engine), against the floor" ratio "1.25x" "$run" "$(floor_of fleet "$run")"
+    done
+    million=$(snapshot million "$(pg_url fleet)" --schemas 'tenant_*')
+    tenth=$(snapshot tenth "$(pg_url fleet)" --schemas 'tenant_0*')
+    ROUNDS=5 measure "a million columns a side from snapshots, against 100,000" ratio "11x, 600 MB" \
+        "$(job million "$million" "$million")" "$(job tenth "$tenth" "$tenth")"
+}
+
+# contract FORMAT TABLES: writes contracts that state 20 columns of each table, and prints their pattern.
+contract() {
+    mkdir -p "$1-$2"
+    awk -v format="$1" -v count="$2" 'BEGIN {
+        one = format "-" count "/all." (format == "csv" ? "csv" : format == "code" ? "py" : "yml")
+        if (format == "csv") print "table,column,type" >one
+        if (format == "dbt") print "models:" >one
+        if (format == "odcs") print "kind: DataContract\napiVersion: v3.0.2\nschema:" >one
+        for (t = 0; t < count; t++) {
+            file = format == "avro" || format == "jsonschema" ? format "-" count "/t" t ".json" : one
+            if (format == "dbt") print "- name: t" t "\n  columns:" >file
+            if (format == "odcs") print "- name: t" t "\n  properties:" >file
+            if (format == "avro") print "{\"type\": \"record\", \"name\": \"t" t "\", \"fields\": [" >file
+            if (format == "jsonschema") print "{\"properties\": {" >file
+            for (c = 0; c < 20; c++) {
+                kind = c < 2 ? 1 : c == 2 ? 3 : (t + c) % 6 + 1
+                split("bigint|bigint|text|numeric|timestamp|text", native, "|")
+                split("long|long|string|double|long|string", avro, "|")
+                split("integer|integer|string|number|string|string", json, "|")
+                end = c < 19 ? "," : format == "avro" ? "]}" : "}}"
+                if (format == "csv") print "t" t ",column_" c "," native[kind] >file
+                if (format == "code") print "value = row[" c "]  # @expect t" t ".column_" c " " native[kind] >file
+                if (format == "dbt") print "  - name: column_" c "\n    data_type: " native[kind] >file
+                if (format == "odcs") print "  - name: column_" c "\n    physicalType: " native[kind] >file
+                if (format == "avro") print "{\"name\": \"column_" c "\", \"type\": [\"null\", \"" avro[kind] "\"]}" end >file
+                if (format == "jsonschema") print "\"column_" c "\": {\"type\": \"" json[kind] "\"}" end >file
+            }
+            if (file != one) close(file)
+        } }'
+    echo "$1-$2/*"
+}
+
+case_contracts() {
+    local source bare format count
+    tables pg 5000 100 | load pg base
+    source=$(snapshot base "$(pg_url base)")
+    bare=$(job bare "$source" "")
+    for format in csv dbt odcs avro jsonschema code; do
+        for count in 50 5000; do
+            ROUNDS=3 measure "$((count * 20)) statements as $format, beyond the catalog" more "+1 s" \
+                "$(job "$format$count" "$source" "" "expect = $(contract $format $count)")" "$bare"
+        done
+    done
+    mkdir -p tree/{0..99}
+    awk 'BEGIN { for (n = 0; n < 10000; n++) {
+        file = "tree/" n % 100 "/" n ".py"
+        for (line = 0; line < 150; line++) print "    total = total + price(item, " line ")  # a comment" >file
+        if (n % 10 == 0) print "# @expect t" n / 10 ".column_0 bigint" >file
+        close(file) } }'
+    ROUNDS=3 measure "a source tree of 10,000 files, beyond the catalog" more "+1 s" "$(job tree "$source" "" 'expect = tree/**/*.py')" "$bare"
+}
+
+case_flows() {
+    local source bare count
+    awk 'BEGIN { for (t = 0; t < 5000; t++) {
+        printf "CREATE TABLE s%04d (", t
+        for (c = 0; c < 19; c++) printf "c%d varchar(%d), ", c, 10 + (t + c) % 7
+        print "id " (t % 1000 ? "int" : "bigint") ");" } }' | load pg shards
+    source=$(snapshot shards "$(pg_url shards)")
+    bare=$(job bare "$source" "")
+    for count in 500 5000; do
+        printf '[union u]\ninputs = a:%s\n' "$([ $count = 500 ] && echo 's00*, a:s01*, a:s02*, a:s03*, a:s04*' || echo 's*')" >union.flow
+        measure "a union of $count tables, beyond the catalog" more "+100 ms" "$(job union "$source" "" 'flow = union.flow')" "$bare"
+    done
+    for count in 1000 10000; do
+        awk -v count=$count 'BEGIN { for (s = 1; s <= count; s++) {
+            print "[transform t" s "]\ninput = " (s > 1 ? "t" s - 1 : "a:s0001") "\nfield = TO_LONG(id)"
+            for (c = 0; c < 19; c++) print "field = c" c } }' >chain.flow
+        measure "a chain of $count steps, beyond the catalog" more "+100 ms for 1000" "$(job chain "$source" "" 'flow = chain.flow')" "$bare"
+    done
+}
+
+case_archive() {
+    local source target old
+    tables my 100 0 | load my hundred
+    tables pg 100 20 | load pg hundred
+    source=$(snapshot my-hundred "$(my_url hundred)") target=$(snapshot pg-hundred "$(pg_url hundred)")
+    old=$(job old "$source" "$target")
+    for _ in {1..1000}; do $old >/dev/null || true; done
+    ROUNDS=21 measure "a run with 1,000 nights behind it, against one" ratio "1x" "$old" "$(job young "$source" "$target")"
+    measure "verify of 1,000 runs, against sha256sum -c" ratio "1.5x" "schemaudit verify audit/old" "sha256sum -c $(
+        for run in audit/old/2*; do sed "s|  |  $run/|" "$run/SHA256SUMS"; done >all.sums
+        echo all.sums
+    )"
+    measure "history of 1,000 runs, against 20" ratio "1 s" "schemaudit history -c old.ini old" "schemaudit history -c young.ini young"
+}
+
+case_probes() {
+    local engine column ours theirs rows counts each client
+    for engine in pg my; do
+        ours='' theirs='' rows='' counts='' each=''
+        for column in {0..9}; do
+            ours+=", c$column bigint" theirs+=", c$column int" rows+=", seq * $((column * 100 + 1))"
+            counts+=", COUNT(CASE WHEN c$column NOT BETWEEN -2147483648 AND 2147483647 THEN 1 END)"
+            each+="SELECT COUNT(*) FROM big WHERE c$column NOT BETWEEN -2147483648 AND 2147483647;"
+        done
+        echo "CREATE TABLE big (id int$theirs);" | load pg narrow
+        for count in 50000 5000000; do
+            load $engine "rows$count" <<<"CREATE TABLE big (id int$ours); INSERT INTO big SELECT seq$rows FROM $(
+                [ $engine = my ] && echo "seq_1_to_$count;" || echo "generate_series(1::int8, $count) seq; VACUUM ANALYZE big;")"
+        done
+        [ $engine = my ] && client="my rows5000000 -e" || client="pg rows5000000 -c"
+        ours=$(job probe "$("${engine}_url" rows5000000)" "$(pg_url narrow)" 'probe = yes')
+        ROUNDS=3 measure "probing 5 million rows ($engine), against one query" ratio "1.2x" "$ours" "$client 'SELECT COUNT(*)$counts FROM big'"
+        ROUNDS=3 measure "probing 5 million rows ($engine), against a query per column" faster "3x faster" "$ours" "$client '$each'"
+        ROUNDS=3 measure "probing 50,000 rows ($engine), against 5 million" ratio "the same MB" \
+            "$(job few "$("${engine}_url" rows50000)" "$(pg_url narrow)" 'probe = yes')" "$ours"
+    done
+}

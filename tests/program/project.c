@@ -1,0 +1,256 @@
+/* The project as a whole: its layers, its manual, and what it installs. */
+#include "support/support.h"
+#include "support/types.h"
+
+#include "input/config-keys.h"
+#include "model/flow.h"
+
+#define MAN(page) "$REPOSITORY/man/schemaudit" page ".scd"
+/* The Nth block of code in a page. */
+#define EXAMPLE(page, n) "awk '/^```/ { fences++; next } fences == 2 * " #n " - 1' " MAN(page)
+
+static const char *const layers[][2] = {
+    { "model", "" },
+    { "base", "model" },
+    { "lattice", "base|model" },
+    { "rules", "lattice|base|model" },
+    { "input", "base|model" },
+    { "sources", "base|model" },
+    { "report", "base|model" },
+    { "archive", "report|base|model" },
+    { "job", "archive|report|sources|input|rules|lattice|base|model" },
+    { "cli", "job|archive|report|sources|input|lattice|base|model" },
+};
+
+TEST(check_layer)
+{
+    const char *const *layer = *state;
+
+    assert_string_equal(
+        ok("cd $REPOSITORY/core/%1$s && grep -H '^#include \"' * | { grep -Ev '\"(%1$s|%2$s)/' || true; }", layer[0],
+           layer[1]),
+        "");
+    if (!g_str_equal(layer[0], "cli"))
+        expect(1, "grep -Ew '_?exit *\\([A-Za-z0-9]' $REPOSITORY/core/%s/*", layer[0]);
+}
+
+TEST(engines_are_known_only_to_their_providers)
+{
+    assert_string_equal(ok("ls $REPOSITORY/core | wc -l"), text("%zu", G_N_ELEMENTS(layers)));
+    expect(1, "grep -riE 'mysql|maria|postgres|sqlite' "
+              "$REPOSITORY/core/{rules,lattice,input,sources,report,archive,job,cli}");
+    expect(1, "grep -r '#include \".*/' $REPOSITORY/providers");
+    expect(1, "nm -u $BUILT/obj/core/{rules,lattice}/*.o | grep -E ' "
+              "(f?open|read|write|printf|fprintf|getenv|g_getenv|g_get_real_time|sa_file_.*)$'");
+    expect(1, "readelf -d $BUILT/schemaudit | grep -E 'libpq|mysql|maria'");
+    assert_string_equal(ok("nm -D --defined-only $BUILT/providers/{postgres,mysql}.so | grep -o ' [sa_pgmy]\\{3\\}.*'"),
+                        " sa_provider\n sa_provider");
+}
+
+TEST(the_manual_has_every_command_option_key_rule_and_function)
+{
+    const char *commands = ok("cat " MAN(".1")), *keys = ok("cat " MAN(".ini.5")), *rules = ok("cat " MAN("-rules.7"));
+    const char *types = ok("cat " MAN("-types.7")), *flows = ok("cat " MAN("-flows.7"));
+    g_auto(GStrv) words =
+        g_strsplit(ok("for c in $(schemaudit --help | sed -n 's/^  \\([a-z]*\\) .*/\\1/p'); do echo $c; schemaudit $c "
+                      "--help | grep '^  -' | grep -o -- '--[a-z-]*' || exit; done | sort -u"),
+                   "\n", -1);
+
+    assert_true(g_strv_length(words) > 25);
+    for (char **word = words; *word; word++)
+        assert_has(commands, text("*%s*", *word));
+    for (const SaKey *key = sa_keys; key->name; key++)
+        assert_has(keys, text("*%s*", key->name));
+    for (SaRuleId rule = 0; rule < SA_N_RULES; rule++)
+        assert_has(rules, text("*%s*", sa_rules[rule].id));
+    for (int i = 0; i < SA_N_CAUSES + SA_N_CAVEATS; i++)
+        assert_has(types, text("*%s*", i < SA_N_CAUSES ? sa_cause_names[i] : sa_caveat_names[i - SA_N_CAUSES]));
+    for (const SaFunction *function = sa_functions; function->name; function++)
+        assert_has(flows, g_ascii_isalpha(*function->name) ? text("*%s*", function->name) : "Comparisons");
+    for (const char *const *kind = sa_step_kind_names; *kind; kind++)
+        assert_has(flows, text("*%s*", *kind));
+}
+
+TEST(the_manuals_table_of_types_is_the_programs)
+{
+    g_auto(GStrv) rows = g_strsplit(ok(EXAMPLE("-types.7", 1) " | tail -n +2"), "\n", -1);
+
+    assert_true(g_strv_length(rows) > 20);
+    for (char **row = rows; *row; row++) {
+        g_auto(GStrv) cells = g_regex_split_simple("  +", *row, 0, 0);
+        const SaType *ours = type_named(text("mysql:%s", cells[0])),
+                     *theirs = type_named(text("postgres:%s", cells[1]));
+
+        assert_string_equal(verdict_text(judge(ours, theirs)), cells[2]);
+        assert_string_equal(verdict_text(judge(theirs, ours)), cells[3]);
+    }
+}
+
+static void
+load_shop(void)
+{
+    const Db *legacy = database(MY, ok("sed '/DATABASE\\|^USE/d' $REPOSITORY/contrib/demo/legacy.sql"));
+    const Db *warehouse = database(PG, ok("sed '/DATABASE\\|^.connect/d' $REPOSITORY/contrib/demo/warehouse.sql"));
+
+    g_setenv("LEGACY_URL", legacy->rows_url, TRUE);
+    g_setenv("WAREHOUSE_URL", warehouse->rows_url, TRUE);
+    g_setenv("SHOP", legacy->name, TRUE);
+    ok("mkdir contrib; cp -r $REPOSITORY/contrib/demo contrib; sed \"s/shop ->/$SHOP ->/\" $REPOSITORY/jobs.ini "
+       ">jobs.ini");
+}
+
+TEST(the_examples_run)
+{
+    static const int statuses[] = { 1, 1, 0, 1, 0, 0, 0, 0, 0, 0, 1, 0 };
+
+    load_shop();
+    g_auto(GStrv) shown = g_strsplit(
+        ok("awk '/^```/ { inside = 0 } inside; /^\\$ schemaudit run/ { inside = 1 }' $REPOSITORY/README.md"), "\n", -1);
+    const char *summary = expect(1, "schemaudit run --no-archive | sed 's/ ([a-z]* [0-9.]*):/:/'");
+    assert_true(g_strv_length(shown) > 8);
+    for (char **line = shown; *line; line++)
+        assert_has(summary, ok("sed 's/ ([a-z]* [0-9.]*):/:/; s/^\\.\\.\\.$//' <<<%s",
+                               sa_arena_take(test_arena(), g_shell_quote(*line))));
+    g_auto(GStrv) commands = g_strsplit(ok("sed -n \"s/shop ->/$SHOP ->/; s/^\\\\$ //p\" " MAN(".1")), "\n", -1);
+    assert_int_equal(g_strv_length(commands), G_N_ELEMENTS(statuses));
+    for (gsize i = 0; i < G_N_ELEMENTS(statuses); i++)
+        expect(statuses[i], "%s", commands[i]);
+    ok(EXAMPLE(".ini.5", 1) " >jobs.ini; echo $'[job more]\\nsource = warehouse\\nexpect = e.*\\nflow = flow.ini' "
+                            ">>jobs.ini; sed -i '/^schemas/d; s/^exclude.*/&, reporting.*/' jobs.ini");
+    ok(EXAMPLE("-contracts.7", 1) " >e.csv; " EXAMPLE("-contracts.7", 2) " >e.json; " EXAMPLE(
+        "-contracts.7", 3) " >e.py; " EXAMPLE("-flows.7", 1) " >flow.ini");
+    audit(1);
+    assert_string_equal(report("select(.job == \"more\") | [.findings[].message]"), "[]");
+    assert_string_equal(report("[.status, (.findings[].waiver.name | values), (.coverage.files[].statements)]"),
+                        "[\"fail\",\"stock\"]\n[\"pass\",null,2,1,1]");
+}
+
+/* Built from a copy that is then deleted, and kept for the tests that follow. */
+static const char *
+installed_prefix(void)
+{
+    if (!g_file_test("../prefix", G_FILE_TEST_EXISTS))
+        ok("mkdir copy; cp -r $REPOSITORY/{Makefile,core,providers,jobs.ini,tests,contrib,man} copy; make -s -C copy "
+           "-j$(nproc) CFLAGS=-O0 install PREFIX=$(dirname $PWD)/prefix && rm -r copy");
+    return ok("readlink -f ../prefix");
+}
+
+TEST(installed_it_runs_under_cron)
+{
+    const char *prefix = installed_prefix();
+
+    load_shop();
+    ok("mkdir -p %1$s/etc/schemaudit; cp -r contrib %1$s/etc/schemaudit; sed \"s|\\${LEGACY_URL}|$LEGACY_URL|; "
+       "s|\\${WAREHOUSE_URL}|$WAREHOUSE_URL|\" jobs.ini >%1$s/etc/schemaudit/jobs.ini",
+       prefix);
+    const char *command = ok("sed -n 's|^[0-9].* schemaudit \\(schemaudit .*\\) /etc|\\1 %1$s/etc|p' "
+                             "%1$s/share/doc/schemaudit/examples/crontab",
+                             prefix);
+    assert_has(expect(1, "cd /; env -i LANG=C PATH=%s/bin:/usr/bin:/bin sh -c '%s'", prefix, command),
+               "both 'a' and 'á'");
+    assert_has(ok("cd /; env -i %s/bin/schemaudit history migration", prefix), "fail");
+    assert_has(ok("cat %s/share/man/man5/schemaudit.ini.5", prefix), ".TH");
+}
+
+TEST(a_third_provider_builds_outside_the_tree_and_all_three_conform)
+{
+    const char *prefix = installed_prefix(), *statements = ok("%s/share/schemaudit/conformance.sh --sql", prefix);
+    const char *as_user = text("unset SCHEMAUDIT_PROVIDER_PATH; export PATH=%1$s/bin:%1$s/share/schemaudit:$PATH "
+                               "PKG_CONFIG_PATH=%1$s/share/pkgconfig",
+                               prefix);
+
+    ok("%s; cp -r $REPOSITORY/contrib/sqlite contrib; make -C contrib CFLAGS=-Werror install", as_user);
+    assert_has(ok("%s; " EXAMPLE("-providers.7", 4) " | bash -e", as_user), "15 passed, 0 failed");
+    for (Engine engine = PG; engine <= MY; engine++) {
+        const Db *db = database(engine, statements);
+
+        ok("%s; conformance.sh '%s' '%s'", as_user, db->rows_url, g_strdelimit(text("%s", db->rows_url), "x", 'y'));
+    }
+    ok("sqlite3 loose.db 'CREATE TABLE t (a INTEGER, b TEXT COLLATE NOCASE UNIQUE); CREATE TABLE s (id INTEGER PRIMARY "
+       "KEY, r REAL) STRICT; CREATE UNIQUE INDEX i ON s (abs(r)) WHERE r > 0'");
+    expect(
+        1, "%s; schemaudit compare sqlite:loose.db '%s' --format json >report.json", as_user,
+        database(PG, "CREATE TABLE t (a int8, b text UNIQUE); CREATE TABLE s (id serial PRIMARY KEY, r float8)")->url);
+    assert_string_equal(findings(), "key-lost s.r, type-mismatch s.id, type-unknown t.a, type-unknown t.b");
+    assert_has(
+        expect(1, "%s; sqlite3 c.db 'DROP VIEW labels'; conformance.sh sqlite:$PWD/c.db sqlite:none.db", as_user),
+        "FAILED: it lists tables and views");
+}
+
+TEST(one_client_library_builds_one_provider_and_uninstall_leaves_nothing)
+{
+    put("pkg-config", "#!/bin/sh\ncase \"$*\" in *mysqlclient*) exit 1;; esac\nexec pkg-config \"$@\"\n");
+    const char *make = "make -s -C $REPOSITORY -j$(nproc) BUILD=$PWD/b CC=clang CFLAGS=-O0 LDFLAGS=-Wl,-z,now "
+                       "PKG_CONFIG=$PWD/pkg-config \"DESTDIR=$PWD/the root\" PREFIX=/usr";
+    assert_has(ok("chmod +x pkg-config; %s install", make), "The mysql provider is left out");
+    assert_has(ok("readelf -d -p .comment b/schemaudit"), "BIND_NOW");
+    assert_has(ok("readelf -p .comment b/schemaudit"), "clang");
+    ok("schemaudit snapshot '%s' >my.json", database(MY, "CREATE TABLE t (a bigint)")->url);
+    const char *program = "env -u SCHEMAUDIT_PROVIDER_PATH 'the root/usr/bin/schemaudit'";
+    assert_has(expect(1, "%s compare snapshot:my.json '%s'", program, database(PG, "CREATE TABLE t (a int)")->url),
+               "Use bigint");
+    assert_has(expect(1, "%s compare '%s' snapshot:my.json", program, database(PG, "CREATE TABLE t (a text)")->url),
+               "Use a type that holds every value");
+    put("jobs.ini", "[source a]\nurl = snapshot:my.json\n[job j]\nsource = a\nexpect = a.c\n");
+    assert_has(expect(3, "echo '@expect t.a int8' >a.c; %s run", program), "the mysql provider is not installed");
+    assert_string_equal(ok("%s uninstall; find 'the root' ! -type d", make), "");
+}
+
+TEST(the_units_and_alerts_are_accepted)
+{
+    assert_string_equal(ok("cp $REPOSITORY/contrib/operations/* .; systemd-analyze verify --man=no "
+                           "./schemaudit.service ./schemaudit.timer"),
+                        "");
+    ok("systemd-analyze security --offline=true --threshold=20 ./schemaudit.service && promtool check rules "
+       "alerts.yml");
+    put("test.yml", "rule_files: [alerts.yml]\ntests:\n- input_series:\n  - {series: "
+                    "'schemaudit_status{audit_job=\"j\",status=\"fail\"}', values: 1x5}\n  alert_rule_test:\n"
+                    "  - {eval_time: 2m, alertname: SchemauditIncomplete, exp_alerts: []}\n  - eval_time: 2m\n    "
+                    "alertname: SchemauditFindings\n    exp_alerts:\n"
+                    "    - {exp_labels: {audit_job: j, status: fail}, exp_annotations: {summary: Job j has findings "
+                    "that no waiver covers}}\n");
+    ok("promtool test rules test.yml");
+    ok("for name in $(grep -o 'schemaudit_[a-z_]*' alerts.yml); do grep -q \"\\\"$name\\\"\" "
+       "$REPOSITORY/core/report/metrics.c || exit; done");
+}
+
+static const char *const completions[][2] = {
+    { "schemaudit ru", "run rules" },
+    { "schemaudit run --no", "--no-archive" },
+    { "schemaudit flow --format d", "dot" },
+    { "schemaudit run -c other.ini n", "nightly" },
+    { "schemaudit snapshot -c other.ini l", "legacy" },
+    { "schemaudit waive --rule key-l", "key-lost" },
+};
+
+TEST(check_completion)
+{
+    const char *const *row = *state;
+
+    put("other.ini", "[source legacy]\n[job nightly] ; note\n");
+    assert_string_equal(ok(". $REPOSITORY/contrib/completions/schemaudit.bash; COMP_WORDS=(%s); "
+                           "COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _schemaudit; echo ${COMPREPLY[*]}",
+                           row[0]),
+                        row[1]);
+    /* compadd works only at a prompt, so a function takes its place, and filters as it does. */
+    assert_string_equal(ok("zsh -fc 'compadd() { shift; echo ${(M)@:#$words[-1]*} }; words=(%s); CURRENT=$#words; () { "
+                           ". $REPOSITORY/contrib/completions/schemaudit.zsh }'",
+                           row[0]),
+                        row[1]);
+}
+
+int
+main(void)
+{
+    ADD_ROWS(layers, check_layer);
+    ADD(engines_are_known_only_to_their_providers);
+    ADD(the_manual_has_every_command_option_key_rule_and_function);
+    ADD(the_manuals_table_of_types_is_the_programs);
+    ADD(the_examples_run);
+    ADD(installed_it_runs_under_cron);
+    ADD(a_third_provider_builds_outside_the_tree_and_all_three_conform);
+    ADD(one_client_library_builds_one_provider_and_uninstall_leaves_nothing);
+    ADD(the_units_and_alerts_are_accepted);
+    ADD_ROWS(completions, check_completion);
+    return run_added_tests();
+}
