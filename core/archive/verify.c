@@ -122,7 +122,7 @@ verify_run(SaVerification *verification, const char *folder, const char *job, co
         check_files(verification, arena, folder, sums);
     else
         say_unread(verification, sa_path_in(arena, folder, SA_SUMS), error);
-    const gboolean is_whole = faults == verification->damage->len + verification->unchecked->len;
+    const gboolean is_whole = sums && faults == verification->damage->len + verification->unchecked->len;
     const SaNode *head = sa_run_head(arena, folder, is_whole ? &error : NULL);
     if (!head && is_whole) /* A listed file that is whole and cannot be read is a later release's. */
         say(verification,
@@ -148,7 +148,7 @@ check_link(const SaVerification *verification, const char *folder, const Run *ru
         say(verification, verification->damage,
             "%s/%s: it is not the run that %s followed; its " SA_SUMS " was changed or replaced", folder, before->name,
             run->name);
-    else if (order < 0)
+    else if (order < 0 && before)
         say(verification, verification->damage, "%s/%s: it is out of order, or was added: %s followed %s", folder,
             before->name, run->name, link.run ? link.run : "no run");
     else if (order > 0 && g_strcmp0(link.run, pruned.run) > 0)

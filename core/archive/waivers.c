@@ -64,6 +64,6 @@ sa_waivers_write(const char *folder, const SaWaiverTerms *terms, SaOut *out, GEr
     append_key(common, "reason", terms->reason);
     append_key(common, "owner", terms->owner);
     append_key(common, "expires", terms->expires);
-    const SaJsonPlan plan = { "coverage", "findings", put_waiver, &(Writer){ terms, common->str, out }, FALSE };
+    const SaJsonPlan plan = { "coverage", "findings", put_waiver, &(Writer){ terms, common->str, out } };
     return sa_run_report(arena, sa_path_in(arena, folder, runs->pdata[runs->len - 1]), &plan, error) != NULL;
 }

@@ -174,7 +174,7 @@ sa_json_read(SaArena *arena, const char *name, const char *text, gsize length, c
     documents->kind = SA_NODE_LIST;
     reader.parser = yajl_alloc(&callbacks, NULL, &reader);
     yajl_config(reader.parser, yajl_allow_comments, 1);
-    yajl_config(reader.parser, yajl_allow_multiple_values, reader.plan->many);
+
     yajl_status status = yajl_parse(reader.parser, (const unsigned char *)reader.text, length);
     guint line = line_now(&reader);
     const gboolean is_cut = status == yajl_status_ok; /* If it fails at all, then only at its end. */
@@ -192,5 +192,5 @@ sa_json_read(SaArena *arena, const char *name, const char *text, gsize length, c
         g_propagate_error(error, reader.error);
         return NULL;
     }
-    return reader.plan->many ? documents : documents->first;
+    return documents->first;
 }

@@ -40,7 +40,6 @@ typedef struct {
     const char *list_key; /* Each element of this list goes to take(), and is then forgotten. */
     gboolean (*take)(const SaNode *root, const SaNode *element, gpointer data, GError **error);
     gpointer data;
-    gboolean many; /* The text holds any number of documents, and the root is a list of them. */
 } SaJsonPlan;
 
 /* The plan may be NULL. An error has the name and the line. */

@@ -114,6 +114,7 @@ sa_cli_job(SaCli *cli, const char *name)
 static SaCatalog *
 read_catalog(SaCli *cli, const char *schemas, SaExit *status)
 {
+    g_assert(cli->arguments[0]);
     const gboolean is_url = strpbrk(cli->arguments[0], ":/=") != NULL;
     GPtrArray *sections = sa_arena_list(cli->arena);
     SaIniSection *section = sa_ini_add_section(cli->arena, sections, "source", "URL");

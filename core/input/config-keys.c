@@ -126,7 +126,7 @@ static gboolean
 set_map(const SaSetting *setting, GError **error)
 {
     SaMap *map = sa_arena_make(setting->arena, SaMap, 1);
-    const char *at = setting->raw;
+    const char *at = setting->value;
 
     if (!(map->from = sa_path_read(setting->arena, &at, "->", error)))
         return FALSE;

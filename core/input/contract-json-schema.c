@@ -170,10 +170,10 @@ static void apply(Reader *reader, const SaNode *schema, GArray *ways);
 static void
 apply_any(Reader *reader, const GPtrArray *branches, GArray *ways)
 {
-    g_autoptr(GArray) before = branches->len ? copy_ways(ways) : NULL;
-
-    if (before)
-        g_array_set_size(ways, 0);
+    if (!branches->len)
+        return;
+    g_autoptr(GArray) before = copy_ways(ways);
+    g_array_set_size(ways, 0);
     SA_EACH(const SaNode, branch, branches) {
         g_autoptr(GArray) through = may_go_on(reader, branch, before->len) ? copy_ways(before) : NULL;
 
@@ -335,7 +335,8 @@ sa_read_json_schema(SaContractReader *contract, const SaNode *root, GError **err
 
     stem[strcspn(stem, ".")] = '\0';
     if (!sa_contract_use_given_table(contract))
-        contract->table = sa_node_text(root, "title") ? sa_node_text(root, "title") : stem;
+        contract->table =
+            sa_node_text(root, "title") && *sa_node_text(root, "title") ? sa_node_text(root, "title") : stem;
     collect(&reader, root, FALSE);
     SA_EACH(const Property, property, reader.properties) {
         reader.in_doubt = FALSE;

@@ -57,7 +57,9 @@ is_pattern(const SaStepInput *input)
 static gboolean
 read_inputs(const Reader *reader, const Key *key G_GNUC_UNUSED, SaStep *step, const SaIniEntry *entry, GError **error)
 {
-    const char *at = entry->value;
+    const char *unquoted = sa_ini_unquote(reader->arena, entry->value);
+    gpointer rival = NULL;
+    const char *at = sa_index_find(reader->steps, unquoted, &rival) ? entry->value : unquoted;
 
     do {
         SaStepInput *input = read_input(reader, &at, entry->place, error);

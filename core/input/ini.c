@@ -99,6 +99,21 @@ read_header(Reader *reader)
         ->place = reader->place;
 }
 
+/* Text pasted from a web page brings no-break spaces. */
+static void
+plain_spaces(char *line)
+{
+    char *to = line;
+
+    for (const char *from = line; *from; from++)
+        if (from[0] == '\xc2' && from[1] == '\xa0') {
+            *to++ = ' ';
+            from++;
+        } else
+            *to++ = *from;
+    *to = '\0';
+}
+
 static char *
 next_line(char *buffer, int size, void *data)
 {
@@ -110,7 +125,10 @@ next_line(char *buffer, int size, void *data)
     if (!length || reader->error)
         return NULL;
     /* Without its indent, no line continues the one above. */
-    reader->line = g_strstrip(sa_arena_text_len(reader->arena, reader->next, length));
+    reader->line = sa_arena_text_len(reader->arena, reader->next, length);
+    if (!reader->verbatim)
+        plain_spaces(reader->line);
+    g_strstrip(reader->line);
     reader->next += length;
     reader->place.line++;
     reader->awaits_key = *reader->line && !strchr("[;#", *reader->line);

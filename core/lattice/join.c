@@ -64,6 +64,7 @@ join_labels(const SaType *a, const SaType *b, guint traits)
 static SaType *
 join_apart(SaLattice *lattice, const SaType *a, const SaType *b, guint traits)
 {
+    g_assert(a && b);
     const int length = MAX(a->length, b->length), scale = MAX(a->scale, b->scale);
 
     if (!sa_lattice_same_kind(a, b) || a->zoned != b->zoned)

@@ -63,7 +63,12 @@ struct SaIndex {
     GHashTable *by_way[3]; /* Each is built when it is first needed, since most names are found by the first. */
 };
 
-static char *(*const ways[])(const char *name) = { NULL, sa_name_fold, sa_name_loosen };
+/* The first way is the name itself. */
+static char *
+key_by(guint way, const char *name)
+{
+    return way == 1 ? sa_name_fold(name) : sa_name_loosen(name);
+}
 
 SaIndex *
 sa_index_new(SaArena *arena, gboolean loose)
@@ -78,7 +83,7 @@ sa_index_new(SaArena *arena, gboolean loose)
 static void
 enter(SaIndex *index, guint way, const Entry *entry)
 {
-    const char *key = way ? sa_arena_take(index->arena, ways[way](entry->name)) : entry->name;
+    const char *key = way ? sa_arena_take(index->arena, key_by(way, entry->name)) : entry->name;
     Candidates *candidates = g_hash_table_lookup(index->by_way[way], key);
 
     if (!candidates) {
@@ -105,7 +110,7 @@ gpointer
 sa_index_find(SaIndex *index, const char *name, gpointer *rival)
 {
     for (guint way = 0; way < index->depth; way++) {
-        g_autofree char *key = way ? ways[way](name) : NULL;
+        g_autofree char *key = way ? key_by(way, name) : NULL;
 
         if (!index->by_way[way]) {
             index->by_way[way] = sa_arena_map(index->arena, g_str_hash, g_str_equal);

@@ -96,6 +96,7 @@ reading_of(Judge *judge, const SaExpectation *expectation, const SaType *type)
 static SaFinding
 finding_at(SaRuleId rule, SaPlace place, const char *schema, const char *table, const char *column)
 {
+    g_assert(place.file);
     const char *slash = strrchr(place.file, '/');
 
     return (SaFinding){ rule,          .schema = schema, table, column, .identity = slash ? slash + 1 : place.file,

@@ -150,6 +150,7 @@ common_type(const Typing *typing, const SaExpression *call, const SaType *const 
 
         if (is_condition(call, i) || types[i] == &null_type)
             continue;
+        g_assert(types[i]);
         const SaType *joined =
             common == &null_type ? types[i] : sa_lattice_join(typing->stage->audit->lattice, common, types[i]);
         if (!joined &&

@@ -121,6 +121,7 @@ judge_types(SaStage *stage, const SaFormat *usual, SaFormat *input, SaPlace plac
                       *field = i < input->fields->len ? input->fields->pdata[i] : NULL;
         SaField *output = stage->output->fields->pdata[i];
 
+        g_assert(model);
         field = field && field->name == model->name ? field : sa_format_find(audit, input, model->name);
         shared += field != NULL;
         if (!field || field->type == model->type)

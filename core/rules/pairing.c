@@ -189,6 +189,7 @@ pair_other_schemas(Pairer *pairer)
         const SaName *name =
             i < ours->len ? &g_array_index(ours, SaName, i) : &g_array_index(theirs, SaName, i - ours->len);
 
+        g_assert(name->thing);
         if (name->match && i < ours->len)
             add_schema_pair(pairer, name->thing, name->match, FALSE);
         SA_EACH(const SaTable, table, name->settled ? ((const SaSchema *)name->thing)->tables : NULL)

@@ -119,7 +119,9 @@ quote_table(const Session *session, const SaTable *table)
 static char *
 condition_of(const Session *session, const SaProbe *probe)
 {
-    g_autofree char *column = probe->column ? quote(session, "", probe->column->name) : NULL;
+    if (!probe->column)
+        return NULL;
+    g_autofree char *column = quote(session, "", probe->column->name);
     g_autoptr(GString) any = g_string_new(NULL);
 
     if (probe->kind == SA_PROBE_NULLS)

@@ -153,13 +153,14 @@ scan_columns(Session *session, SaScan *scan, GError **error)
     g_autofree char *table = quote_table(session, scan->table, TRUE);
 
     SA_EACH(SaProbe, probe, scan->probes) {
-        g_autofree char *column = probe->column ? quote(session, "t.", probe->column->name) : NULL;
+        if (!probe->column)
+            continue;
+        g_autofree char *column = quote(session, "t.", probe->column->name);
         g_autofree char *condition = probe->kind == SA_PROBE_VALUES  ? values_condition(session, probe, column)
                                      : probe->kind == SA_PROBE_NULLS ? g_strdup_printf("num_nulls(%s) = 1", column)
                                                                      : NULL;
 
-        if (column && probe->kind == SA_PROBE_SEQUENCE &&
-            !sequence_condition(session, scan->table, probe, &condition, error))
+        if (probe->kind == SA_PROBE_SEQUENCE && !sequence_condition(session, scan->table, probe, &condition, error))
             return FALSE;
         if (condition) {
             g_string_append_printf(sql, ", count(*) FILTER (WHERE %s)", condition);

@@ -60,8 +60,8 @@ fuzz_input(const char *name, GBytes *bytes, GError **error)
     static SaConfig *config;
     static SaCatalog *catalog;
 
-    config =
-        config ? config : sa_config_parse("jobs.ini", g_bytes_new_static(ini, strlen(ini)), SA_CONFIG_VERBATIM, NULL);
+    g_autoptr(GBytes) ini_bytes = g_bytes_new_static(ini, strlen(ini));
+    config = config ? config : sa_config_parse("jobs.ini", ini_bytes, SA_CONFIG_VERBATIM, NULL);
     catalog = catalog ? catalog : sa_snapshot_load("tests/data/format-1/legacy.json", sources.modules, NULL);
     g_autoptr(SaResult) result = sa_result_new(config->jobs->pdata[0]);
     g_autoptr(GString) text = g_string_new(NULL);

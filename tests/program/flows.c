@@ -121,6 +121,7 @@ static const struct Case {
       "join-key-type j.total", NULL, "CAST(id AS decimal(12,2))" },
     { "other fields of one name clash", JOIN("my:s1, pg:customers", "v = code"), "duplicate-field j.id" },
     { "a union takes the smallest type that holds all", UNION("my:s1, my:s2, my:s3"), "", "id int32, v string(20)" },
+    { "a list of inputs may be in quotes", UNION("\"my:s1, my:s2\""), "", "id int32, v string(20)" },
     { "a union names the odd shard, even the first", UNION("my:s?"), "union-field-type u.s0.id",
       "id ?, v string(65535 bytes)", "id of my:s0 is int64, but id of my:s1 is int32" },
     { "union counts must match", FIELDS("x", "my:s1", "id") UNION("my:s1, x, my:s2"), "union-field-count u.x", NULL,

@@ -6,7 +6,7 @@ set -euo pipefail
 build=$1 flags=$2
 conda=tests/scripts/conda.sh
 
-postgres15=$($conda postgresql=15)/bin
+# The older PostgreSQL is the system's, since conda-forge builds 15 without ICU.
 postgres18=$($conda postgresql=18)/bin
 mysql8=$($conda mysql-server=8.4 mysql-devel=8.4)
 mysql9=$($conda mysql-server=9)
@@ -32,8 +32,8 @@ run() {
         tests/scripts/with-servers.sh tests/scripts/run.sh "$build/$library" "${tests[@]}" || failed+=("$name")
 }
 
-run connector-c "PostgreSQL 15" "MariaDB" "$postgres15" mariadbd
+run connector-c "the system's PostgreSQL" "MariaDB" "" mariadbd
 run oracle "PostgreSQL 18" "MariaDB" "$postgres18" mariadbd
-run oracle "PostgreSQL 15" "MySQL 8.4" "$postgres15" "$mysql8/bin/mysqld"
+run oracle "the system's PostgreSQL" "MySQL 8.4" "" "$mysql8/bin/mysqld"
 run connector-c "PostgreSQL 18" "MySQL 9" "$postgres18" "$mysql9/bin/mysqld"
 [ ${#failed[@]} = 0 ] || { printf 'Failed: %s\n' "${failed[@]}" && exit 1; }

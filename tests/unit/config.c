@@ -131,6 +131,16 @@ TEST(any_line_ending_and_a_byte_order_mark_keep_the_lines)
     }
 }
 
+TEST(a_map_may_be_pasted_or_quoted)
+{
+    const SaJob *job =
+        load("jobs.ini", BASE "target\u00a0=\u00a0a\nmap = x ->\u00a0y\nmap = \"w -> y\"\n")->jobs->pdata[0];
+
+    assert_int_equal(job->maps->len, 2);
+    SA_EACH(const SaMap, map, job->maps)
+        assert_string_equal(map->to->text, "y");
+}
+
 TEST(paths_start_at_the_file_that_names_them)
 {
     put("etc/more/a.ini", "[source a]\nurl = x:y\npassword_file = p\n");
@@ -258,6 +268,7 @@ main(void)
     ADD_ROWS(redactions, check_redaction);
     ADD(long_lines_and_names_are_whole);
     ADD(any_line_ending_and_a_byte_order_mark_keep_the_lines);
+    ADD(a_map_may_be_pasted_or_quoted);
     ADD(paths_start_at_the_file_that_names_them);
     ADD(a_variable_may_hold_any_password);
     ADD(decimals_compare_exactly);

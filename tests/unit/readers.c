@@ -79,6 +79,7 @@ static const struct Case {
     { "ODCS 2", "c.yml", "kind: DataContract\napiVersion: v2.2.2\n", "c.yml:1: only version 3" },
 
     { "an error is a record", "a.avsc", AVRO("{'type': 'error', 'name': 'E', 'fields': []}"), "1 t.c json" },
+    { "an empty title", "s.json", "{'title': '', 'properties': {'c': {'type': 'boolean'}}}", "1 s.c boolean" },
     { "an Avro union", "a.avsc", AVRO("['long', 'null', 'string']"), "1 t.c int64 | string" },
     { "a decimal", "a.json", AVRO("{'type': 'bytes', 'logicalType': 'decimal', 'precision': 9, 'scale': 2}"),
       "1 t.c decimal(9,2)" },
