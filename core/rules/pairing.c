@@ -57,6 +57,13 @@ leave_out(const Pairer *pairer, const SaTable *table, const char *reason)
 }
 
 static void
+leave_out_ambiguous(Pairer *pairer, const SaSchema *schema)
+{
+    SA_EACH(const SaTable, table, schema->tables)
+        leave_out(pairer, table, "its schema's name is ambiguous");
+}
+
+static void
 add_pair(Pairer *pairer, SaPair like)
 {
     SaPairing *pairing = pairer->pairing;
@@ -105,9 +112,11 @@ schemas_named(const Pairer *pairer, const SaDirectory *directory, const SaPath *
     GPtrArray *named = g_ptr_array_new();
     gpointer rival = NULL, one = path->wild[0] ? NULL : sa_index_find(directory->schema_index, path->parts[0], &rival);
 
-    if (one && rival)
+    if (one && rival) {
         sa_audit_ambiguous(pairer->audit, path->parts[0], ((SaSchema *)one)->name, ((SaSchema *)rival)->name);
-    else if (one)
+        leave_out_ambiguous(pairer, one);
+        leave_out_ambiguous(pairer, rival);
+    } else if (one)
         g_ptr_array_add(named, one);
     SA_EACH(SaSchema, schema, path->wild[0] ? directory->schemas : NULL)
         if (sa_path_part_matches(path, 0, schema->name) &&
@@ -192,8 +201,8 @@ pair_other_schemas(Pairer *pairer)
         g_assert(name->thing);
         if (name->match && i < ours->len)
             add_schema_pair(pairer, name->thing, name->match, FALSE);
-        SA_EACH(const SaTable, table, name->settled ? ((const SaSchema *)name->thing)->tables : NULL)
-            leave_out(pairer, table, "its schema's name is ambiguous");
+        if (name->settled)
+            leave_out_ambiguous(pairer, name->thing);
     }
     if (!pairer->schema_pairs->len && ours->len && theirs->len && !pairer->audit->job->maps)
         g_ptr_array_add(

@@ -49,11 +49,11 @@ TEST(findings_are_new_continuing_or_resolved)
 TEST(a_long_type_is_abridged_but_all_of_it_is_in_the_id)
 {
     const char *labels = ok("seq -f \"'l%%g'\" -s , 2000");
-    const Db *source = database(PG, text("CREATE TYPE e AS ENUM (%s); CREATE TABLE t (a e)", labels));
+    const Db *source = database(MY, text("CREATE TABLE t (a enum(%s))", labels));
 
     put_job(source, database(PG, "CREATE TABLE t (a varchar(2))"), "");
     audit(1);
-    sql(source, "ALTER TYPE e ADD VALUE 'last'");
+    sql(source, "ALTER TABLE t MODIFY a enum(%s, 'last')", labels);
     audit(1);
     assert_string_equal(report(".findings[] | [.state, (.expected | length, .[-3:])]"), "[\"new\",1000,\"...\"]");
 }

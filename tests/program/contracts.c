@@ -60,6 +60,15 @@ TEST(what_is_missing_is_one_finding)
     assert_has(expect(1, "schemaudit run"), "\nsrc/x.py:42: gone: ");
 }
 
+TEST(an_excluded_table_is_not_missing)
+{
+    put_job(database(PG, "CREATE TABLE t (a int); CREATE TABLE old (a text)"), NULL,
+            "expect = a.csv\nexclude = public.old");
+    put("a.csv", "table,column,type\nold,a,int\nt,a,int\n");
+    audit(0);
+    assert_string_equal(findings(), "");
+}
+
 TEST(the_same_statement_twice_is_two_findings_with_two_ids)
 {
     put_job(database(PG, "CREATE TABLE t (a int)"), NULL, "expect = a.py");
@@ -204,6 +213,7 @@ main(void)
 {
     ADD_ROWS(types, check_stated);
     ADD(what_is_missing_is_one_finding);
+    ADD(an_excluded_table_is_not_missing);
     ADD(the_same_statement_twice_is_two_findings_with_two_ids);
     ADD(orders_has_exactly_nine_fields);
     ADD(logical_types_are_neutral);

@@ -159,6 +159,9 @@ static const struct Case {
     { "independent faults are all found",
       JOIN("my:s0, pg:customers", "id\non = nope = code") FIELDS("x", "j", "id, v") TARGET("x", "pg:narrow"),
       "join-key-type j.id, target-format t.narrow.v, unknown-field j.nope" },
+    { "too few arguments", OF("my:s1", "field = TO_STRING() AS a"), "function-argument x.a", NULL, "at least 1" },
+    { "too many arguments", OF("my:s1", "field = TO_STRING(id, v, v) AS a"), "function-argument x.a", NULL,
+      "at most 2" },
     { "arguments",
       STEP("aggregate", "x", "my:orders") "field = SUM(note) AS a, TO_LONG(at) AS b, IS_NULL() AS c, id = note AS d, "
                                           "NOT id AS e, CASE WHEN ok THEN at ELSE 1 END AS f, TO_DECIMAL(id, id) AS g, "

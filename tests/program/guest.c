@@ -77,6 +77,16 @@ TEST(what_an_account_does_see_is_judged)
     assert_string_equal(findings(), "column-missing p.n, type-mismatch c.big");
 }
 
+TEST(tables_that_cannot_be_read_are_one_problem)
+{
+    const Db *db = database(MY, "CREATE TABLE t (a int); CREATE TABLE u (a int); CREATE VIEW v AS SELECT a FROM u; "
+                                "CREATE VIEW w AS SELECT a FROM u; DROP TABLE u");
+
+    put_job(db, NULL, "");
+    audit(3);
+    assert_has(report(".problems[0]"), "nor could 1 other table");
+}
+
 TEST(a_pattern_needs_a_grant_that_covers_it)
 {
     const Db *db = database(MY, SHOP);
@@ -301,6 +311,7 @@ main(void)
 {
     ADD_ROWS(grants, check_grant);
     ADD(what_an_account_does_see_is_judged);
+    ADD(tables_that_cannot_be_read_are_one_problem);
     ADD(a_pattern_needs_a_grant_that_covers_it);
     ADD(one_connection_is_enough);
     ADD(any_postgres_role_sees_all_whatever_its_settings);

@@ -115,6 +115,14 @@ TEST(a_sequence_that_is_behind_is_mended_by_its_message)
     ok("schemaudit verify --replay audit");
 }
 
+TEST(a_sequence_that_cannot_be_found_is_noted)
+{
+    const char *table = "CREATE TABLE t (id int DEFAULT nextval('gone'::text))";
+
+    put_job(database(PG, table), database(PG, table), "probe = yes");
+    assert_has(ok("schemaudit run"), "public.t.id was not probed for sequence-behind");
+}
+
 TEST(odd_names_and_labels_are_quoted)
 {
     const Db *pg =
@@ -213,6 +221,7 @@ main(void)
     ADD_ROWS(cases, check_case);
     ADD(rows_at_stake_come_first_and_a_caveat_with_rows_is_a_finding);
     ADD(a_sequence_that_is_behind_is_mended_by_its_message);
+    ADD(a_sequence_that_cannot_be_found_is_noted);
     ADD(odd_names_and_labels_are_quoted);
     ADD(partitions_are_counted_once_and_so_are_heirs);
     ADD(rows_that_cannot_be_read_are_never_zero);

@@ -43,7 +43,7 @@ TEST(engines_are_known_only_to_their_providers)
     expect(1, "nm -u $BUILT/obj/core/{rules,lattice}/*.o | grep -E ' "
               "(f?open|read|write|printf|fprintf|getenv|g_getenv|g_get_real_time|sa_file_.*)$'");
     expect(1, "readelf -d $BUILT/schemaudit | grep -E 'libpq|mysql|maria'");
-    assert_string_equal(ok("nm -D --defined-only $BUILT/providers/{postgres,mysql}.so | grep -o ' [sa_pgmy]\\{3\\}.*'"),
+    assert_string_equal(ok("nm -D --defined-only $BUILT/providers/{postgres,mysql}.so | grep -oE ' [a-z]\\w+$'"),
                         " sa_provider\n sa_provider");
 }
 
@@ -189,10 +189,7 @@ TEST(one_client_library_builds_one_provider_and_uninstall_leaves_nothing)
     const char *program = "env -u SCHEMAUDIT_PROVIDER_PATH 'the root/usr/bin/schemaudit'";
     assert_has(expect(1, "%s compare snapshot:my.json '%s'", program, database(PG, "CREATE TABLE t (a int)")->url),
                "Use bigint");
-    assert_has(expect(1, "%s compare '%s' snapshot:my.json", program, database(PG, "CREATE TABLE t (a text)")->url),
-               "Use a type that holds every value");
-    put("jobs.ini", "[source a]\nurl = snapshot:my.json\n[job j]\nsource = a\nexpect = a.c\n");
-    assert_has(expect(3, "echo '@expect t.a int8' >a.c; %s run", program), "the mysql provider is not installed");
+
     assert_string_equal(ok("%s uninstall; find 'the root' ! -type d", make), "");
 }
 

@@ -3,6 +3,7 @@
 
 #define T(columns) "CREATE TABLE t (" columns ");"
 #define PARENT "CREATE TABLE p (id int PRIMARY KEY, a int, b int, UNIQUE (a, b));"
+#define TWIN_SCHEMAS "CREATE SCHEMA \"Ab\"; CREATE TABLE \"Ab\".t (); CREATE SCHEMA \"AB\"; CREATE TABLE \"AB\".t ()"
 #define BIN " COLLATE utf8mb4_bin"
 #define EDGE(keys) "[coercion e]\nreason = r\nreviewed_by = x\n" keys
 #define UNSIGNED_EDGE(scope) EDGE("from = mysql:int unsigned\nto = postgres:int\nallow = range\n" scope)
@@ -175,6 +176,18 @@ static const struct Case {
     { "an ambiguous schema", PG, T("") "CREATE SCHEMA ab; CREATE TABLE ab.u ()", PG,
       T("") "CREATE SCHEMA \"Ab\"; CREATE TABLE \"Ab\".u (); CREATE SCHEMA \"AB\"; CREATE TABLE \"AB\".u ()", "", NULL,
       "ab may mean AB or Ab" },
+    { "a map to an ambiguous schema", PG, T(""), PG, TWIN_SCHEMAS, "", "map = public -> ab", "ab may mean AB or Ab" },
+    { "a table's map to an ambiguous name", PG, T("") "CREATE TABLE ab ()", PG,
+      T("") "CREATE TABLE \"Ab\" (); CREATE TABLE \"AB\" ()", "table-extra t", "map = $A.t -> $B.ab", "ab may mean" },
+    { "a table's map to no schema", PG, T("") PARENT, PG, T(""), "", "map = $A.p -> nowhere.p",
+      "from the target matches nowhere" },
+    { "a table goes to two schemas", PG, T("a int8"), PG,
+      "CREATE SCHEMA x; CREATE TABLE x.u (a int8); CREATE SCHEMA y; CREATE TABLE y.v (a int)", "type-mismatch t.a",
+      "map = $A.t -> x.u\nmap = $A.t -> y.v" },
+    { "an excluded column takes its mapped one along", PG, T("a text, k int"), PG, T("b int UNIQUE, k int"), "",
+      "map = $A.t.a -> $B.t.b\nexclude = t.a" },
+    { "excluded twins are not ambiguous", PG, T("ab int, k int"), PG, T("\"Ab\" int, \"AB\" int, k int"), "",
+      "exclude = t.ab" },
     { "a map of no schema", PG, T("a int"), PG, T("b int"), "table-extra t", "map = public -> nowhere",
       "no schema that was read from the target matches nowhere" },
     { "a map from no schema", PG, T("a int"), PG, T("a int"), "", "map = nowhere -> public",
@@ -209,6 +222,25 @@ static const struct Case {
       UNSIGNED_EDGE("only = primary_key") },
     { "an edge for some columns", MY, IDS, PG, SIGNED_IDS, "type-mismatch p.id", UNSIGNED_EDGE("columns = t.*") },
 };
+
+TEST(schemas_with_no_namesake_are_told_of_maps)
+{
+    const char *two = "CREATE SCHEMA %1$s1; CREATE TABLE %1$s1.t (); CREATE SCHEMA %1$s2; CREATE TABLE %1$s2.t ()";
+
+    put_job(database(PG, text(two, "x")), database(PG, text(two, "y")), "");
+    assert_has(expect(1, "schemaudit run"), "pair them with a map, such as x1 -> y1");
+}
+
+TEST(a_snapshot_is_judged_without_its_provider)
+{
+    ok("schemaudit snapshot '%s' >a.json; schemaudit snapshot '%s' >b.json; mkdir lone; cp $BUILT/schemaudit lone",
+       database(PG, T("a text"))->url, database(MY, T("a bigint"))->url);
+    assert_has(expect(1, "SCHEMAUDIT_PROVIDER_PATH=lone lone/schemaudit compare snapshot:a.json snapshot:b.json"),
+               "Use a type that holds every value");
+    put("jobs.ini", "[source b]\nurl = snapshot:b.json\n[job j]\nsource = b\nexpect = a.c\n");
+    put("a.c", "@expect t.a mediumint");
+    assert_has(expect(3, "SCHEMAUDIT_PROVIDER_PATH=lone lone/schemaudit run"), "the mysql provider is not installed");
+}
 
 TEST(check_case)
 {
@@ -327,6 +359,8 @@ int
 main(void)
 {
     ADD_ROWS(cases, check_case);
+    ADD(schemas_with_no_namesake_are_told_of_maps);
+    ADD(a_snapshot_is_judged_without_its_provider);
     ADD(what_only_one_of_mariadb_and_mysql_has);
     ADD(not_null_that_is_not_valid_holds_nulls);
     ADD(a_database_encoding_limits_its_text);

@@ -84,6 +84,7 @@ static const struct Pair {
     { "the empty set", "set('a')", "enum('a')", "lossy labels" },
     { "a label that the catalog hides", "mysql:enum('😀')", "mysql:enum('😀')", "unknown" },
     { "and one that might match it", "postgres:enum('😀')", "mysql:enum('?')", "unknown" },
+    { "one that is the same question mark", "postgres:enum('?')", "mysql:enum('?')", "unknown" },
     { "one that cannot", "postgres:enum('a')", "mysql:enum('a','?')", "widening" },
     { "still fits text", "mysql:enum('?')", "postgres:varchar(1)", "widening" },
     { "but perhaps not latin1", "mysql:enum('?')", "string latin1", "lossy charset" },
@@ -340,6 +341,8 @@ static const char *const joins[][3] = {
     { "timestamptz(6) until 2038", "timestamptz(0)", "timestamptz(6)" },
     { "time(6)", "duration(0)", "duration(6)" },
     { "decimal(1000,0)", "decimal(9,9)", "decimal" },
+    { "decimal unsigned", "int8", "decimal" },
+    { "string latin1", "string latin2", "string" },
 };
 
 TEST(check_join)
@@ -348,6 +351,12 @@ TEST(check_join)
 
     assert_string_equal(
         sa_lattice_join(sa_lattice_new(test_arena(), NULL), type_named(row[0]), type_named(row[1]))->neutral, row[2]);
+}
+
+TEST(types_that_are_not_modelled_have_no_join)
+{
+    assert_null(
+        sa_lattice_join(sa_lattice_new(test_arena(), NULL), type_named("postgres:point"), type_named("postgres:inet")));
 }
 
 TEST(a_pair_is_judged_once)
@@ -385,6 +394,7 @@ main(void)
     ADD(equal_means_mutually_safe_and_suggestions_are_safe);
     ADD(a_printed_spelling_reads_back_as_itself);
     ADD(a_join_holds_both_and_is_no_larger_than_either_that_does);
+    ADD(types_that_are_not_modelled_have_no_join);
     ADD(a_pair_is_judged_once);
     ADD(verdicts_change_only_with_the_version);
     return run_added_tests();
