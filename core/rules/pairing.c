@@ -107,7 +107,7 @@ add_schema_pair(Pairer *pairer, const SaSchema *source, const SaSchema *target, 
 
 /* The schemas that one side of a map names. If there is none, that is a problem. */
 static GPtrArray *
-schemas_named(const Pairer *pairer, const SaDirectory *directory, const SaPath *path, const SaSchema *but)
+schemas_named(Pairer *pairer, const SaDirectory *directory, const SaPath *path, const SaSchema *but)
 {
     GPtrArray *named = g_ptr_array_new();
     gpointer rival = NULL, one = path->wild[0] ? NULL : sa_index_find(directory->schema_index, path->parts[0], &rival);

@@ -242,6 +242,22 @@ TEST(a_snapshot_is_judged_without_its_provider)
     assert_has(expect(3, "SCHEMAUDIT_PROVIDER_PATH=lone lone/schemaudit run"), "the mysql provider is not installed");
 }
 
+TEST(a_key_case_finding_names_what_is_ignored_and_by_which_key)
+{
+    put_job(database(MY, T("a varchar(9) COLLATE utf8mb4_general_ci UNIQUE")),
+            database(PG, T("a text UNIQUE, b int UNIQUE")), "exclude = t.b");
+    audit(0);
+    assert_string_equal(report(".findings[] | [.expected, .actual]"), "[\"unique (a)\",\"unique (a)\"]");
+    assert_has(report(".findings[].message"), "both 'a' and 'A'");
+    put_job(database(PG, T("a varchar(9) UNIQUE, b varchar(9) UNIQUE")),
+            database(MY, T("a varchar(9), b varchar(9)" BIN ", UNIQUE (a, b)")), "");
+    audit(0);
+    put_job(database(PG, T("a varchar(9) UNIQUE, b varchar(9) UNIQUE")),
+            database(MY, T("a varchar(9), b varchar(9), UNIQUE (a, b)")), "");
+    audit(1);
+    assert_string_equal(report(".findings[] | select(.rule == \"key-case\") | .expected"), "unique (a)");
+}
+
 TEST(check_case)
 {
     const struct Case *row = *state;
@@ -359,6 +375,7 @@ int
 main(void)
 {
     ADD_ROWS(cases, check_case);
+    ADD(a_key_case_finding_names_what_is_ignored_and_by_which_key);
     ADD(schemas_with_no_namesake_are_told_of_maps);
     ADD(a_snapshot_is_judged_without_its_provider);
     ADD(what_only_one_of_mariadb_and_mysql_has);

@@ -86,6 +86,7 @@ static const struct Pair {
     { "and one that might match it", "postgres:enum('😀')", "mysql:enum('?')", "unknown" },
     { "one that is the same question mark", "postgres:enum('?')", "mysql:enum('?')", "unknown" },
     { "one that cannot", "postgres:enum('a')", "mysql:enum('a','?')", "widening" },
+    { "an empty label is in every charset", "postgres:enum('')", "string latin1", "widening" },
     { "still fits text", "mysql:enum('?')", "postgres:varchar(1)", "widening" },
     { "but perhaps not latin1", "mysql:enum('?')", "string latin1", "lossy charset" },
     { "JSON as text", "postgres:jsonb", "mysql:text", "lossy length", "\"65536 x 'a'\"",
