@@ -67,6 +67,7 @@ case_fleet() {
         done | load $engine fleet
         printf '[source a]\nurl = %s\nschemas = template, tenant_*\n[job fleet]\nsource = a\ntarget = a\n%s\n' \
             "$("${engine}_url" fleet)" 'map = template -> tenant_*' >fleet.ini
+        rm -rf audit/fleet # Or the other engine's run would be the baseline.
         run="schemaudit run -c fleet.ini"
         ROUNDS=3 measure "1,000 tenants of 50 tables ($engine), against the floor" ratio "1.25x" "$run" "$(floor_of fleet "$run")"
     done
