@@ -246,13 +246,13 @@ TEST(a_key_case_finding_names_what_is_ignored_and_by_which_key)
 {
     put_job(database(MY, T("a varchar(9) COLLATE utf8mb4_general_ci UNIQUE")),
             database(PG, T("a text UNIQUE, b int UNIQUE")), "exclude = t.b");
-audit(1);
+    audit(1);
     assert_string_equal(report(".findings[] | [.expected, .actual]"), "[\"unique (a)\",\"unique (a)\"]");
     assert_has(report(".findings[].message"), "both 'a' and 'A'");
     put_job(database(PG, T("a varchar(9) UNIQUE, b varchar(9) UNIQUE")),
             database(MY, T("a varchar(9), b varchar(9)" BIN ", UNIQUE (a, b)")), "");
-audit(1);
-assert_string_equal(findings(), "key-lost t.a, key-lost t.b");
+    audit(1);
+    assert_string_equal(findings(), "key-lost t.a, key-lost t.b");
     put_job(database(PG, T("a varchar(9) UNIQUE, b varchar(9) UNIQUE")),
             database(MY, T("a varchar(9), b varchar(9), UNIQUE (a, b)")), "");
     audit(1);
