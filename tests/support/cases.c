@@ -50,6 +50,12 @@ add_test(const char *name, CMUnitTestFunction function, const void *state)
         g_array_append_val(tests, test);
 }
 
+void
+add_row(CMUnitTestFunction function, gconstpointer row)
+{
+    add_test(*(const char *const *)row, function, row);
+}
+
 int
 run_added_tests(void)
 {

@@ -23,7 +23,8 @@ void add_test(const char *name, CMUnitTestFunction function, const void *state);
 /* One test for each row of a table, named by the row's first member. */
 #define ADD_ROWS(rows, function)                                                                                       \
     for (gsize row = 0; row < G_N_ELEMENTS(rows); row++)                                                               \
-    add_test(*(const char *const *)&(rows)[row], function, &(rows)[row])
+    add_row(function, &(rows)[row])
+void add_row(CMUnitTestFunction function, gconstpointer row);
 int run_added_tests(void);
 #define TEST(name) static void name(void **state G_GNUC_UNUSED)
 
