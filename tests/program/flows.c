@@ -190,6 +190,15 @@ TEST(check_case)
         assert_has(report(".findings[].message"), row->message);
 }
 
+TEST(a_rule_that_is_off_fails_no_step)
+{
+    put_flow(OF("my:s1", "field = id, nope"));
+    ok("echo 'severity.unknown-field = off' >>jobs.ini");
+    audit(0);
+    assert_string_equal(findings(), "");
+    assert_lacks(ok("schemaudit flow j --format dot"), "red");
+}
+
 static const char *const refusals[][2] = {
     { "f.ini:3: expected ) at the end", OF("my:s1", "field = TO_LONG(id") },
     { "f.ini:3: expected an operator, a comma or the end before 'v'", OF("my:s1", "field = id v") },
@@ -275,6 +284,7 @@ main(void)
 {
     ADD(each_expression_has_its_type);
     ADD_ROWS(cases, check_case);
+    ADD(a_rule_that_is_off_fails_no_step);
     ADD_ROWS(refusals, check_refusal);
     ADD(nesting_has_a_limit_and_length_has_none);
     ADD(an_ambiguous_field_is_no_guess);

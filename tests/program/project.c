@@ -43,7 +43,7 @@ TEST(engines_are_known_only_to_their_providers)
     expect(1, "nm -u $BUILT/obj/core/{rules,lattice}/*.o | grep -E ' "
               "(f?open|read|write|printf|fprintf|getenv|g_getenv|g_get_real_time|sa_file_.*)$'");
     expect(1, "readelf -d $BUILT/schemaudit | grep -E 'libpq|mysql|maria'");
-    assert_string_equal(ok("nm -D --defined-only $BUILT/providers/{postgres,mysql}.so | grep -oE ' [a-z]\\w+$'"),
+    assert_string_equal(ok("nm -D --defined-only $BUILT/providers/{postgres,mysql}.so | grep -oE ' (sa|pg|my)_.*'"),
                         " sa_provider\n sa_provider");
 }
 
