@@ -47,6 +47,13 @@ file_identity(const char *path)
     return g_strconcat("file ", real ? real : path, NULL);
 }
 
+/* Whichever way the key is spelt. */
+static char *
+key_identity(gconstpointer owner, const char *key)
+{
+    return g_strdelimit(g_strdup_printf("%p %s", owner, key), "- ", '_');
+}
+
 static gboolean
 include(Loader *loader, const SaSetting *setting, GError **error)
 {
@@ -127,9 +134,7 @@ read_entry(Loader *loader, SaSectionKind kind, const SaIniEntry *entry, SaSettin
     if (!key)
         return sa_locate(error, entry->place);
     const SaPlace *first =
-        key->repeats ? NULL
-                     : note_first(loader, g_strdelimit(g_strdup_printf("%p %s", setting.owner, entry->key), "- ", '_'),
-                                  &entry->place);
+        key->repeats ? NULL : note_first(loader, key_identity(setting.owner, entry->key), &entry->place);
     if (first)
         return sa_fail_at(error, entry->place, "%s is repeated; it is also set at %s:%u", entry->key, first->file,
                           first->line);
@@ -218,7 +223,7 @@ read_section(Loader *loader, const SaIniSection *section, const char *directory,
             return FALSE;
     for (const SaKey *key = sa_keys; key->name; key++) {
         g_autofree char *identity =
-            key->required && (int)key->section == kind ? g_strdup_printf("%p_%s", setting.owner, key->name) : NULL;
+            key->required && (int)key->section == kind ? key_identity(setting.owner, key->name) : NULL;
 
         if (identity && !g_hash_table_contains(loader->seen, identity))
             return sa_fail_at(error, section->place, "[%s %s] needs %s", section->kind, section->name, key->name);
@@ -276,7 +281,7 @@ sa_config_source(const SaConfig *config, const char *name, GError **error)
 static gboolean
 locate_key(const Loader *loader, gconstpointer owner, const char *key, GError **error)
 {
-    g_autofree char *identity = g_strdup_printf("%p_%s", owner, key);
+    g_autofree char *identity = key_identity(owner, key);
 
     return sa_locate(error, *(const SaPlace *)g_hash_table_lookup(loader->seen, identity));
 }

@@ -6,20 +6,12 @@
 
 #include <string.h>
 
+/* A catalog shows a character of four bytes as ?, so either may be what a ? stands for. */
 static gboolean
-has_question_mark(const SaType *type)
+may_show_as_question_mark(const SaType *type)
 {
     SA_EACH(const char, label, type->labels)
-        if (strchr(label, '?'))
-            return TRUE;
-    return FALSE;
-}
-
-static gboolean
-has_astral(const SaType *type)
-{
-    SA_EACH(const char, label, type->labels)
-        if (strpbrk(label, "\xf0\xf1\xf2\xf3\xf4"))
+        if (strpbrk(label, "?\xf0\xf1\xf2\xf3\xf4"))
             return TRUE;
     return FALSE;
 }
@@ -27,8 +19,7 @@ has_astral(const SaType *type)
 gboolean
 sa_labels_in_doubt(const SaType *from, const SaType *to)
 {
-    return from->traits & SA_UNSURE_LABELS ||
-           (to->traits & SA_UNSURE_LABELS && (has_question_mark(from) || has_astral(from)));
+    return from->traits & SA_UNSURE_LABELS || (to->traits & SA_UNSURE_LABELS && may_show_as_question_mark(from));
 }
 
 /* The longest value of a set. */

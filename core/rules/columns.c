@@ -110,7 +110,7 @@ report_lone_column(SaAudit *audit, const SaPair *pair, const SaColumn *column, g
 
     if ((of_target ? pair->source : pair->target)->unreadable) {
         if (!pair->is_tenant || of_target)
-            g_hash_table_insert(audit->left_out, (gpointer)column, "the other side may hide it");
+            g_hash_table_insert(audit->left_out, (gpointer)column, SA_HIDDEN);
         return;
     }
     *(of_target ? &like.actual : &like.expected) = type;

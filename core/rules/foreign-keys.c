@@ -144,11 +144,12 @@ judge_key_type(SaAudit *audit, const SaSourceUse *use, const SaTable *table, con
         g_hash_table_contains(audit->explained, column))
         return;
     const SaVerdict *verdict = sa_audit_judge(audit, key->type, column->type, table, column);
+    if (sa_verdict_is_safe(verdict))
+        return;
     g_autofree char *folded_table = sa_name_loosen(table->name);
     g_autofree char *folded_column = sa_name_loosen(column->name);
     /* What the target merely takes over from the source, and each tenant from a template, is one cause. */
-    if (sa_verdict_is_safe(verdict) ||
-        !sa_audit_first_time(audit, g_strjoin("\n", "joins", folded_table, folded_column, key->type->neutral,
+    if (!sa_audit_first_time(audit, g_strjoin("\n", "joins", folded_table, folded_column, key->type->neutral,
                                               column->type->neutral, audit->job->target ? NULL : table->schema, NULL)))
         return;
     const SaFinding like = { SA_RULE_FOREIGN_KEY_TYPE,      .schema = table->schema, table->name, column->name,

@@ -1,7 +1,6 @@
 /* Pairing schemas and tables: by map, by being the only one, or by name. */
 #include "rules/pairing.h"
 
-#define HIDDEN "the other side may hide it"
 #define UNMAPPED "a map for it matches nothing"
 
 typedef struct {
@@ -91,7 +90,7 @@ static void
 add_lone(Pairer *pairer, SaPair like, gboolean may_be_hidden)
 {
     if (may_be_hidden && !like.is_tenant)
-        leave_out(pairer, like.source ? like.source : like.target, HIDDEN);
+        leave_out(pairer, like.source ? like.source : like.target, SA_HIDDEN);
     if (!may_be_hidden || !like.is_tenant)
         add_pair(pairer, like);
 }
@@ -227,7 +226,7 @@ follow_maps(Pairer *pairer, const SaTable *table, const SaSchema *schema, gboole
             continue;
         if (sa_audit_find_table(audit, pairer->target->catalog, schema->name, map->to->parts[1], &like.target) ==
             SA_UNSURE) {
-            leave_out(pairer, table, HIDDEN);
+            leave_out(pairer, table, SA_HIDDEN);
             like.target = NULL;
         }
         SA_EACH(SaPair, known, pairs)

@@ -3,6 +3,9 @@
 
 #include "rules/audit.h"
 
+/* Why a table or column with no counterpart is left out, and not reported. */
+#define SA_HIDDEN "the other side may hide it"
+
 typedef struct {
     const SaTable *source, *target; /* Either is NULL for a table that only one side has. */
     const char *target_schema;      /* Where it is, or would be; may be NULL. */

@@ -59,6 +59,16 @@ my_give_up(MyReader *reader, const char *schema, const char *name, const char *r
         sa_catalog_unsettle(reader->catalog, 30);
 }
 
+SaTable *
+my_find_owner(MyReader *reader, const char *schema, const char *name)
+{
+    SaTable *table = my_find_table(reader, schema, name);
+
+    if (!table)
+        my_give_up(reader, schema, name, MY_CHANGED);
+    return table && !table->unreadable ? table : NULL;
+}
+
 static void
 on_table(char *const *row, gpointer data)
 {
@@ -127,11 +137,9 @@ static void
 on_column(char *const *row, gpointer data)
 {
     MyReader *reader = data;
-    SaTable *table = my_find_table(reader, row[0], row[1]);
+    SaTable *table = my_find_owner(reader, row[0], row[1]);
 
     if (!table)
-        my_give_up(reader, row[0], row[1], MY_CHANGED);
-    if (!table || table->unreadable)
         return;
     const Typed *typed = find_typed(reader, row[4], row[5], reader->is_mariadb ? NULL : row[9]);
     /* What a view says of NULL and defaults differs between the servers, and promises nothing. */

@@ -79,17 +79,6 @@ my_constraints_fetch(MyConstraints *constraints, MYSQL *connection, GPtrArray *w
     return TRUE;
 }
 
-/* The table of a row, unless that was given up. */
-static SaTable *
-find_owner(MyReader *reader, const char *schema, const char *name)
-{
-    SaTable *table = my_find_table(reader, schema, name);
-
-    if (!table)
-        my_give_up(reader, schema, name, MY_CHANGED);
-    return table && !table->unreadable ? table : NULL;
-}
-
 /* The constraint that a row continues, or else a new one. */
 static SaConstraint *
 find_constraint(MyReader *reader, SaTable *table, SaConstraintKind kind, const char *name)
@@ -182,7 +171,7 @@ add_checks(const MyConstraints *constraints, MyReader *reader)
     SA_EACH(char *, row, constraints->rows[CHECKS]) {
         g_autofree char *key = g_strjoin("\n", row[0], row[2], NULL);
         const char *name = reader->is_mariadb ? row[1] : g_hash_table_lookup(owners, key);
-        SaTable *table = name ? find_owner(reader, row[0], name) : NULL;
+        SaTable *table = name ? my_find_owner(reader, row[0], name) : NULL;
         SaConstraint *check = table ? sa_catalog_add_constraint(reader->catalog, table, SA_CHECK, row[2]) : NULL;
 
         if (check)
@@ -198,10 +187,10 @@ my_constraints_add(const MyConstraints *constraints, MyReader *reader)
     SaTable *table = NULL;
 
     SA_EACH(char *, row, constraints->rows[KEYS])
-        if ((table = find_owner(reader, row[0], row[1])))
+        if ((table = my_find_owner(reader, row[0], row[1])))
             add_key_row(reader, table, row);
     SA_EACH(char *, row, constraints->rows[FOREIGN_KEYS])
-        if ((table = find_owner(reader, row[0], row[1])))
+        if ((table = my_find_owner(reader, row[0], row[1])))
             add_foreign_key_row(reader, table, row);
     add_checks(constraints, reader);
 }

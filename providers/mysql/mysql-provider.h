@@ -107,6 +107,8 @@ gboolean my_read_catalog(const SaRequest *request, SaCatalog *catalog, GError **
 SaTable *my_find_table(MyReader *reader, const char *schema, const char *name);
 /* Marks a table that could not be read whole, adding it if need be, and drops its columns. */
 void my_give_up(MyReader *reader, const char *schema, const char *name, const char *reason);
+/* The table of a row; NULL if that was given up, as one that was not listed now is. */
+SaTable *my_find_owner(MyReader *reader, const char *schema, const char *name);
 #define MY_CHANGED "it was locked or changed while the catalog was read"
 
 /* constraints.c: keys, foreign keys and checks, which another connection may fetch while the columns arrive. */

@@ -295,13 +295,8 @@ read_uses(PgTypes *types, const PgLink *link, GError **error)
 gboolean
 pg_types_read(PgTypes *types, const PgLink *link, GError **error)
 {
-    g_autoptr(GString) collations = g_string_new("0");
-    GHashTableIter each;
-    gpointer oid = NULL;
-
-    for (g_hash_table_iter_init(&each, types->collations); g_hash_table_iter_next(&each, &oid, NULL);)
-        g_string_append_printf(collations, ",%u", GPOINTER_TO_UINT(oid));
-    g_autofree char *sql = g_strdup_printf(COLLATIONS_SQL, collations->str);
+    g_autofree char *collations = pg_list_oids(types->collations);
+    g_autofree char *sql = g_strdup_printf(COLLATIONS_SQL, collations);
     if (!read_uses(types, link, error) || !pg_query(link, sql, on_collation, types, error))
         return FALSE;
     for (guint i = 0; i < types->expected->len; i++)

@@ -247,18 +247,6 @@ on_parent(const char *const *row, gpointer data)
         }
 }
 
-static char *
-list_oids(GHashTable *by_oid)
-{
-    GString *list = g_string_new("0");
-    GHashTableIter each;
-    gpointer oid = NULL;
-
-    for (g_hash_table_iter_init(&each, by_oid); g_hash_table_iter_next(&each, &oid, NULL);)
-        g_string_append_printf(list, ",%u", GPOINTER_TO_UINT(oid));
-    return g_string_free(list, FALSE);
-}
-
 static gboolean
 read_server(SaCatalog *catalog, const PgLink *link, GError **error)
 {
@@ -299,7 +287,7 @@ read_schemas(Reader *reader, const SaRequest *request, const PgLink *link, GErro
 static gboolean
 read_tables(Reader *reader, const PgLink *link, GError **error)
 {
-    g_autofree char *scope = list_oids(reader->schemas);
+    g_autofree char *scope = pg_list_oids(reader->schemas);
     g_autofree char *tables = g_strdup_printf(TABLES_SQL, scope);
     g_autofree char *columns = g_strdup_printf(COLUMNS_SQL, scope);
     g_autofree char *defaults = g_strdup_printf(DEFAULTS_SQL, scope);
@@ -311,7 +299,7 @@ read_tables(Reader *reader, const PgLink *link, GError **error)
         !pg_types_read(reader->types, link, error) || !pg_query(link, defaults, on_default, reader, error) ||
         !pg_query(link, keys, on_key, reader, error) || !pg_query(link, constraints, on_constraint, reader, error))
         return FALSE;
-    g_autofree char *strays = list_oids(reader->strays);
+    g_autofree char *strays = pg_list_oids(reader->strays);
     g_autofree char *parents = g_strdup_printf(PARENTS_SQL, strays);
     return !g_hash_table_size(reader->strays) || pg_query(link, parents, on_parent, reader, error);
 }

@@ -267,3 +267,15 @@ pg_append_literal(GString *sql, PGconn *connection, const char *text)
 {
     append_escaped(sql, PQescapeLiteral(connection, text, strlen(text)));
 }
+
+char *
+pg_list_oids(GHashTable *by_oid)
+{
+    GString *list = g_string_new("0");
+    GHashTableIter each;
+    gpointer oid = NULL;
+
+    for (g_hash_table_iter_init(&each, by_oid); g_hash_table_iter_next(&each, &oid, NULL);)
+        g_string_append_printf(list, ",%u", GPOINTER_TO_UINT(oid));
+    return g_string_free(list, FALSE);
+}

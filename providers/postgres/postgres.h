@@ -30,6 +30,8 @@ gboolean pg_begin(const PgLink *link, GError **error);
 gboolean pg_query(const PgLink *link, const char *sql, PgRow on_row, gpointer data, GError **error);
 /* A PgRow that keeps the last row's fields, NULL as empty, in the GStrv that data points to. */
 void pg_keep_row(const char *const *fields, gpointer data);
+/* The keys of a table, as the inside of an oid[] literal. The caller frees it. */
+char *pg_list_oids(GHashTable *by_oid);
 
 /* types.c */
 
