@@ -7,7 +7,7 @@
 
 #include <glib.h>
 
-#define SA_PROVIDER_ABI 1 /* Raise on any change to a type or function in this file. */
+#define SA_PROVIDER_ABI 1 /* Raise on any change to this file that would break a module built before it. */
 #define SA_API __attribute__((visibility("default")))
 
 /* Runs the next statement for each element of a GPtrArray, which may be NULL. */
@@ -340,8 +340,10 @@ typedef struct {
     guint flags; /* SA_CONSTRAINT_NULLS_EQUAL, SA_CONSTRAINT_MATCH_FULL */
     const SaTable *parent;
 
-    gint64 unfit; /* The answer. It stays -1 where no query can decide. */
-    char *remark; /* Then why not; for a sequence, the statement that mends it. From g_malloc(). */
+    gint64 unfit;     /* The answer. It stays -1 where no query can decide. */
+    char *remark;     /* Then why not, or what a partial count left out; for a sequence, the statement that mends it.
+                       * From g_malloc(). */
+    gboolean partial; /* The count leaves out some limit, so it is a lower bound. */
 } SaProbe;
 
 typedef struct {
