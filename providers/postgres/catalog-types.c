@@ -268,6 +268,16 @@ complete_column(PgTypes *types, const Expected *expected)
         }
 }
 
+/* format_type() sees the newest catalog, not the transaction's snapshot, and spells a dropped type as ???.
+ * That matters only where bare_spelling() takes something from it. */
+static gboolean
+lost_its_spelling(const Use *use)
+{
+    if (use->kind != 'B' && use->modifier < 0)
+        return FALSE;
+    return g_str_has_prefix(use->spelling, "???");
+}
+
 static gboolean
 read_uses(PgTypes *types, const PgLink *link, GError **error)
 {
@@ -287,6 +297,11 @@ read_uses(PgTypes *types, const PgLink *link, GError **error)
     for (g_hash_table_iter_init(&each, types->uses); g_hash_table_iter_next(&each, (gpointer *)&use, NULL);) {
         if (!use->name) /* One snapshot holds both the column and its type, unless the catalog is damaged. */
             return sa_fail(error, "pg_type lacks the type %u", use->oid);
+        if (lost_its_spelling(use)) {
+            g_set_error(error, SA_ERROR, SA_ERROR_TRANSIENT, "the type %s was dropped while the catalog was read",
+                        use->name);
+            return FALSE;
+        }
         has_enum = has_enum || use->kind == 'e';
     }
     return !has_enum || pg_query(link, LABELS_SQL, on_label, types, error);

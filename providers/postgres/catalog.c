@@ -9,23 +9,31 @@
 
 #define SCHEMAS_SQL "SELECT nspname, oid FROM pg_namespace WHERE nspname !~ '^pg_' AND nspname <> 'information_schema'"
 
-/* Each query below joins this, as c. A partition is read as its parent. */
-#define RELATIONS                                                                                                      \
+/* The partitions in scope that have no ancestor in scope. pg_partition_ancestors() would not keep to the snapshot. */
+#define LONE_PARTITIONS_SQL                                                                                            \
+    "WITH RECURSIVE in_scope AS NOT MATERIALIZED (SELECT oid, relkind, relispartition FROM pg_class"                   \
+    "  WHERE relnamespace = ANY ('{%s}'::oid[])),"                                                                     \
+    " descendant(oid) AS (SELECT inhrelid FROM pg_inherits JOIN in_scope ON oid = inhparent WHERE relkind = 'p'"       \
+    "  UNION SELECT inhrelid FROM pg_inherits JOIN descendant ON oid = inhparent)"                                     \
+    " SELECT oid FROM in_scope WHERE relispartition AND relkind IN ('r', 'p', 'f') EXCEPT SELECT oid FROM descendant"
+
+/* Each query below joins this, as c. A partition is read as its ancestor; one with none in scope, as a table. */
+#define RELATIONS_SQL                                                                                                  \
     "(SELECT oid, relnamespace, relname, relkind FROM pg_class WHERE relnamespace = ANY ('{%s}'::oid[])"               \
-    " AND relkind IN ('r', 'p', 'v', 'm', 'f') AND NOT relispartition) c"
+    " AND relkind IN ('r', 'p', 'v', 'm', 'f') AND (NOT relispartition OR oid = ANY ('{%s}'::oid[]))) c"
 
 #define TABLES_SQL                                                                                                     \
     "SELECT oid, relnamespace, relname, relkind,"                                                                      \
-    " oid IN (SELECT tgrelid FROM pg_trigger WHERE tgtype & 19 = 19 AND tgenabled IN ('O', 'A')) FROM " RELATIONS
+    " oid IN (SELECT tgrelid FROM pg_trigger WHERE tgtype & 19 = 19 AND tgenabled IN ('O', 'A')) FROM %s"
 
 #define COLUMNS_SQL                                                                                                    \
     "SELECT attrelid, attnum, attname, atttypid, atttypmod, attcollation, attnotnull,"                                 \
     " CASE WHEN attgenerated <> '' THEN 'g' WHEN attidentity <> '' THEN 'i' WHEN atthasdef THEN 'd' END"               \
-    " FROM pg_attribute JOIN " RELATIONS " ON c.oid = attrelid WHERE attnum > 0 AND NOT attisdropped"
+    " FROM pg_attribute JOIN %s ON c.oid = attrelid WHERE attnum > 0 AND NOT attisdropped"
 
 /* From the stored tree, since pg_get_expr() waits for locks: a call of nextval(), or a NULL under casts alone. */
 #define DEFAULTS_SQL                                                                                                   \
-    "SELECT adrelid, adnum, strpos(adbin, ':funcid 1574 ') > 0 FROM pg_attrdef JOIN " RELATIONS " ON c.oid = adrelid"  \
+    "SELECT adrelid, adnum, strpos(adbin, ':funcid 1574 ') > 0 FROM pg_attrdef JOIN %s ON c.oid = adrelid"             \
     " WHERE strpos(adbin, ':funcid 1574 ') > 0 OR strpos(adbin, ':constisnull true') > 0 AND adbin ~"                  \
     " '^([{](FUNCEXPR [^{]*:funcformat [12] |RELABELTYPE|[A-Z]*COERCE)[^{]*)*[{]CONST [^}]*:constisnull true'"
 
@@ -37,19 +45,21 @@
     "  THEN (SELECT pg_get_constraintdef(oid, true) FROM pg_constraint WHERE conindid = indexrelid"                    \
     "   AND conrelid = indrelid AND contype <> 'f')"                                                                   \
     "  ELSE (SELECT string_agg(pg_get_indexdef(indexrelid, k, true), chr(1) ORDER BY k)"                               \
-    "   FROM generate_series(1, indnkeyatts) k) END, indisexclusion"                                                   \
-    " FROM pg_index JOIN " RELATIONS " ON c.oid = indrelid,"                                                           \
+    "   FROM generate_series(1, indnkeyatts) k) END, indisexclusion, indexrelid"                                       \
+    " FROM pg_index JOIN %s ON c.oid = indrelid,"                                                                      \
     " LATERAL (SELECT indexprs IS NOT NULL OR indpred IS NOT NULL OR indisexclusion) x(complex),"                      \
     " LATERAL (SELECT complex AND indrelid NOT IN (SELECT relation FROM pg_locks WHERE relation IS NOT NULL"           \
     "  AND mode = 'AccessExclusiveLock'"                                                                               \
     "  AND database = (SELECT oid FROM pg_database WHERE datname = current_database()))) y(free)"                      \
     " WHERE (indisunique OR indisexclusion) AND indisready"
 
-/* A foreign key whose triggers are disabled enforces nothing, nor does one that is NOT ENFORCED. */
+/* A foreign key whose triggers are disabled enforces nothing, nor does one that is NOT ENFORCED.
+ * One that refers to a partitioned table has a copy for each partition, which is left out. */
 #define CONSTRAINTS_SQL                                                                                                \
     "SELECT conrelid, conname, contype, convalidated, confmatchtype = 'f', conkey, confrelid, confkey"                 \
-    " FROM pg_constraint k JOIN " RELATIONS " ON c.oid = conrelid"                                                     \
-    " WHERE (contype IN ('c', 'f') OR contype = 'n' AND NOT convalidated) AND conparentid = 0"                         \
+    " FROM pg_constraint k JOIN %s ON c.oid = conrelid"                                                                \
+    " WHERE (contype IN ('c', 'f') OR contype = 'n' AND NOT convalidated)"                                             \
+    " AND NOT EXISTS (SELECT FROM pg_constraint p WHERE p.oid = k.conparentid AND p.conrelid = k.conrelid)"            \
     " AND CASE WHEN convalidated THEN true ELSE to_jsonb(k) ->> 'conenforced' IS DISTINCT FROM 'false' END"            \
     " AND k.oid NOT IN (SELECT tgconstraint FROM pg_trigger WHERE tgenabled NOT IN ('O', 'A'))"
 
@@ -64,8 +74,15 @@ typedef struct {
     GHashTable *schemas, *tables; /* By OID. */
     Oid last_oid;
     SaTable *last_table;
-    GHashTable *strays; /* By the OID of a parent out of scope: a list of Stray. */
+    GHashTable *strays;          /* By the OID of a parent out of scope: a list of Stray. */
+    GHashTable *printed_indexes; /* By the OID of an index whose expressions the server printed: its table. */
 } Reader;
+
+/* Fields of KEYS_SQL. */
+enum {
+    KEY_IS_COMPLEX = 8,
+    KEY_INDEX_OID = 12,
+};
 
 /* A part of a foreign key whose parent is yet to be named. */
 typedef struct {
@@ -167,11 +184,13 @@ on_key(const char *const *row, gpointer data)
     const guint count = pg_oid(row[5]);
     guint number = 0, collation = 0;
 
-    if (pg_true(row[8]) && g_strv_length(texts) < (pg_true(row[11]) ? 1 : count)) {
+    if (pg_true(row[KEY_IS_COMPLEX]) && g_strv_length(texts) < (pg_true(row[11]) ? 1 : count)) {
         table->unreadable = "another session holds an exclusive lock on it, or is changing its keys";
         sa_catalog_unsettle(reader->catalog, 100);
         return;
     }
+    if (pg_true(row[KEY_IS_COMPLEX]))
+        g_hash_table_insert(reader->printed_indexes, GUINT_TO_POINTER(pg_oid(row[KEY_INDEX_OID])), table);
     SaConstraint *key = sa_catalog_add_constraint(reader->catalog, table, SA_KEY, row[1]);
     key->flags = (pg_true(row[2]) ? SA_CONSTRAINT_PRIMARY : 0) | (pg_true(row[3]) ? 0 : SA_CONSTRAINT_NOT_VALID) |
                  (pg_true(row[4]) ? SA_CONSTRAINT_NULLS_EQUAL : 0);
@@ -284,16 +303,39 @@ read_schemas(Reader *reader, const SaRequest *request, const PgLink *link, GErro
     return TRUE;
 }
 
+static void
+on_lone_partition(const char *const *row, gpointer oids)
+{
+    g_hash_table_add(oids, GUINT_TO_POINTER(pg_oid(row[0])));
+}
+
+/* RELATIONS_SQL, filled in. The caller frees it. */
+static char *
+choose_relations(const Reader *reader, const PgLink *link, GError **error)
+{
+    g_autoptr(GHashTable) lone_partitions = g_hash_table_new(NULL, NULL);
+    g_autofree char *schemas = pg_list_oids(reader->schemas);
+    g_autofree char *sql = g_strdup_printf(LONE_PARTITIONS_SQL, schemas);
+
+    if (!pg_query(link, sql, on_lone_partition, lone_partitions, error))
+        return NULL;
+    g_autofree char *partitions = pg_list_oids(lone_partitions);
+    return g_strdup_printf(RELATIONS_SQL, schemas, partitions);
+}
+
 static gboolean
 read_tables(Reader *reader, const PgLink *link, GError **error)
 {
-    g_autofree char *scope = pg_list_oids(reader->schemas);
-    g_autofree char *tables = g_strdup_printf(TABLES_SQL, scope);
-    g_autofree char *columns = g_strdup_printf(COLUMNS_SQL, scope);
-    g_autofree char *defaults = g_strdup_printf(DEFAULTS_SQL, scope);
-    g_autofree char *keys =
-        g_strdup_printf(KEYS_SQL, PQserverVersion(link->connection) >= 150000 ? "indnullsnotdistinct" : "false", scope);
-    g_autofree char *constraints = g_strdup_printf(CONSTRAINTS_SQL, scope);
+    g_autofree char *relations = choose_relations(reader, link, error);
+
+    if (!relations)
+        return FALSE;
+    const char *nulls_equal = PQserverVersion(link->connection) >= 150000 ? "indnullsnotdistinct" : "false";
+    g_autofree char *tables = g_strdup_printf(TABLES_SQL, relations);
+    g_autofree char *columns = g_strdup_printf(COLUMNS_SQL, relations);
+    g_autofree char *defaults = g_strdup_printf(DEFAULTS_SQL, relations);
+    g_autofree char *keys = g_strdup_printf(KEYS_SQL, nulls_equal, relations);
+    g_autofree char *constraints = g_strdup_printf(CONSTRAINTS_SQL, relations);
 
     if (!pg_query(link, tables, on_table, reader, error) || !pg_query(link, columns, on_column, reader, error) ||
         !pg_types_read(reader->types, link, error) || !pg_query(link, defaults, on_default, reader, error) ||
@@ -312,10 +354,12 @@ pg_read_catalog(const SaRequest *request, SaCatalog *catalog, GError **error)
     g_autoptr(GHashTable) schemas = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) tables = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) strays = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GHashTable) printed_indexes = g_hash_table_new(NULL, NULL);
     const PgLink link = { connection, request->deadline, FALSE };
-    Reader reader = { catalog, types, schemas, tables, .strays = strays };
+    Reader reader = { catalog, types, schemas, tables, .strays = strays, .printed_indexes = printed_indexes };
 
     return connection && pg_begin(&link, error) && read_server(catalog, &link, error) &&
            read_schemas(&reader, request, &link, error) && read_tables(&reader, &link, error) &&
+           pg_check_index_versions(&link, catalog, printed_indexes, error) &&
            pg_query(&link, "ROLLBACK", NULL, NULL, error);
 }

@@ -53,6 +53,12 @@ gboolean pg_types_read(PgTypes *types, const PgLink *link, GError **error);
 /* SA_COLUMN_IGNORES_* */
 guint pg_types_comparison(const PgTypes *types, Oid collation);
 
+/* index-versions.c */
+
+/* Gives up each table whose index expressions may have been printed from a newer catalog than the transaction's
+ * snapshot. indexes holds their tables by the index's OID. Unless it is empty, a new transaction replaces this one. */
+gboolean pg_check_index_versions(const PgLink *link, SaCatalog *catalog, GHashTable *indexes, GError **error);
+
 /* catalog.c */
 
 gboolean pg_read_catalog(const SaRequest *request, SaCatalog *catalog, GError **error);
