@@ -346,6 +346,13 @@ typedef struct {
     gboolean partial; /* The count leaves out some limit, so it is a lower bound. */
 } SaProbe;
 
+/* An SQL condition that is true where a value breaks the limit, from g_malloc(). NULL if no query can decide. */
+typedef char *(*SaBreach)(const SaLimit *limit, gconstpointer data);
+
+/* Joins the conditions for a probe's limits with OR. A limit that has none is named in the probe's remark, and makes
+ * the probe partial. The caller frees the result. NULL if no limit has a condition. */
+SA_API char *sa_probe_condition(SaProbe *probe, SaBreach breach, gconstpointer data);
+
 typedef struct {
     const SaTable *table;
     GPtrArray *probes; /* Of SaProbe. */

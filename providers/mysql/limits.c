@@ -1,17 +1,8 @@
 /* Neutral limits as MySQL conditions. Each writes the column as @. */
-#include "mysql-provider.h"
+#include "json-limits.h"
 
 #include <math.h>
 #include <string.h>
-
-#define AS_TEXT "CONVERT(@ USING utf8mb4)"
-#define AS_BYTES "CAST(" AS_TEXT " AS BINARY)"
-
-/* RFC 8259 for MariaDB's PCRE: (?1) is a string, and (?2) a value. */
-#define JSON_GRAMMAR                                                                                                   \
-    "(?(DEFINE)(\"(?:[^\"\\\\\\x00-\\x1f]++|\\\\[\"\\\\/bfnrt]|\\\\u[0-9a-fA-F]{4})*+\")"                              \
-    "(\\s*+(?>(?1)|-?(?:0|[1-9]\\d*+)(?:\\.\\d++)?(?:[eE][-+]?\\d++)?|true|false|null|"                                \
-    "\\[(?:(?2)(?:,(?2))*+|\\s*+)]|\\{(?:\\s*+(?1)\\s*+:(?2)(?:,\\s*+(?1)\\s*+:(?2))*+|\\s*+)})\\s*+))(?-ix)"
 
 static char *
 fill(const char *column, char *condition)
@@ -23,21 +14,13 @@ fill(const char *column, char *condition)
 }
 
 static char *
-matching(MYSQL *connection, const char *operator, const char * pattern)
-{
-    GString *sql = g_string_new(AS_TEXT " COLLATE utf8mb4_bin ");
-
-    my_append_literal(g_string_append(sql, operator), connection, pattern);
-    return g_string_free(sql, FALSE);
-}
-
-static char *
 special_value(MYSQL *connection, const SaType *type, SaTrait trait)
 {
     switch (trait) {
     case SA_HOLDS_NUL:
-        return g_strdup(type->base == SA_JSON ? "LOCATE('\\\\u0000', REPLACE(" AS_BYTES ", '\\\\\\\\', '')) > 0"
-                                              : "LOCATE(x'00', " AS_BYTES ") > 0");
+        if (type->base == SA_JSON)
+            return my_json_breach(connection, type->dialect, trait);
+        return g_strdup("LOCATE(x'00', " AS_BYTES ") > 0");
     case SA_HOLDS_ZERO_DATE:
         return g_strdup("@ = 0");
     case SA_HOLDS_ZERO_IN_DATE:
@@ -51,18 +34,8 @@ special_value(MYSQL *connection, const SaType *type, SaTrait trait)
         return g_strdup("@ + 0 = 0");
     case SA_HOLDS_ANY_UUID:
         return g_strdup("ORD(SUBSTR(@, 7, 1)) >= 128 AND ORD(SUBSTR(@, 9, 1)) BETWEEN 1 AND 128");
-    case SA_HOLDS_JSON_TYPED:
-        return g_strdup("@ <> CAST(CAST(@ AS CHAR) AS JSON)");
-    case SA_HOLDS_JSON_DEPTH_32: /* JSON_DEPTH counts a scalar as a level, so each empty container is given one. */
-        return g_strdup("JSON_DEPTH(@) > 32 OR JSON_DEPTH(@) = 32 AND JSON_DEPTH(REPLACE(REPLACE(CAST(@ AS CHAR),"
-                        " '[]', '[0]'), '{}', '[0]')) > 32");
-    case SA_HOLDS_JSON_MALFORMED:
-        return matching(connection, "NOT REGEXP ", JSON_GRAMMAR "\\A(?2)\\z");
-    case SA_HOLDS_JSON_DUPLICATES:
-        return matching(connection, "REGEXP ",
-                        JSON_GRAMMAR "[{,]\\s*+((?1))\\s*+:(?2)(?:,\\s*+(?1)\\s*+:(?2))*?,\\s*+\\3\\s*+:");
     default:
-        return NULL;
+        return my_json_breach(connection, type->dialect, trait);
     }
 }
 
@@ -144,11 +117,14 @@ has_stranger(MYSQL *connection, const char *neutral)
     const char *charset = my_charset(neutral);
 
     if (charset)
-        return g_strdup_printf("CAST(CONVERT(CONVERT(@ USING %s) USING utf8mb4) AS BINARY) <> " AS_BYTES, charset);
+        return g_strdup_printf("CONVERT(CONVERT(CONVERT(@ USING %s) USING utf8mb4) USING binary) <> " AS_BYTES,
+                               charset);
     g_autofree char *strangers = sa_charset_strangers(neutral, "\\x{", "}");
     g_autoptr(GString) pattern = g_string_new(strangers);
     g_string_replace(pattern, "{00", "{", 0); /* ICU takes at most seven digits. */
-    return matching(connection, "REGEXP ", pattern->str);
+    GString *sql = g_string_new(AS_TEXT " COLLATE utf8mb4_bin REGEXP ");
+    my_append_literal(sql, connection, pattern->str);
+    return g_string_free(sql, FALSE);
 }
 
 /* By their numbers, which are exact where the catalog's labels may not be. */

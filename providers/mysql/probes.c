@@ -1,5 +1,5 @@
 /* Counting the rows that would not fit. */
-#include "mysql-provider.h"
+#include "probe-warnings.h"
 
 #include <errmsg.h>
 #include <mysqld_error.h>
@@ -36,6 +36,8 @@ my_open_session(const SaRequest *request, GError **error)
     const char *const database[] = { address->options[MY_DATABASE], NULL };
     g_autoptr(MyGrants) grants = my_grants_read(connection, request->schemas ? request->schemas : database, error);
     if (!grants) /* Read for the role that it takes up. */
+        return NULL;
+    if (!my_query(connection, "SET sql_notes = 0", NULL, NULL, error)) /* Notes would count as warnings. */
         return NULL;
     Session *session = g_new0(Session, 1);
     session->request = request;
@@ -81,7 +83,7 @@ meaning_of(guint code)
 
 /* Runs a query of one row, in the time that the table has left. */
 static char **
-ask(const Session *session, const char *sql, GError **error)
+fetch_row(const Session *session, const char *sql, GError **error)
 {
     g_autoptr(GPtrArray) rows = my_limit_time(session->connection, sa_milliseconds_until(session->deadline), NULL)
                                     ? my_fetch(session->connection, sql, NULL)
@@ -95,6 +97,30 @@ ask(const Session *session, const char *sql, GError **error)
         sa_fail(error, "%s (error %u)", meaning_of(code), code);
     else
         sa_fail(error, "timed out");
+    return NULL;
+}
+
+/* The same, but it fails if the server warns that the answer may be wrong. Where text is converted to a character set
+ * that lacks some of it, harmless warnings can crowd out the others. These then show in sql_without_conversions. */
+static char **
+ask(const Session *session, const char *sql, const char *sql_without_conversions, GError **error)
+{
+    const char *const queries[] = { sql, sql_without_conversions };
+    g_autofree char **answer = NULL;
+
+    for (gsize i = 0; i < G_N_ELEMENTS(queries); i++) {
+        g_autofree char **row = fetch_row(session, queries[i], error);
+        gboolean all_seen = FALSE;
+
+        if (!row || !my_check_probe_warnings(session->connection, &all_seen, error))
+            return NULL;
+        if (!answer)
+            answer = g_steal_pointer(&row);
+        if (all_seen)
+            return g_steal_pointer(&answer);
+    }
+    sa_fail(error,
+            "the server gave more warnings than it lists, so the counts may be wrong; raise its max_error_count");
     return NULL;
 }
 
@@ -116,24 +142,38 @@ quote_table(const Session *session, const SaTable *table)
     return g_strconcat(schema, name, NULL);
 }
 
+typedef struct {
+    MYSQL *connection;
+    const char *sql;
+    const SaType *type;
+    GString *without_conversions; /* Gathers the conditions that convert to no other character set. */
+} Column;
+
 static char *
-condition_of(const Session *session, const SaProbe *probe)
+breach_of(const SaLimit *limit, gconstpointer data)
+{
+    const Column *column = data;
+    char *breach = my_breach(column->connection, column->sql, column->type, limit);
+
+    if (!breach)
+        return NULL;
+    if (limit->kind != SA_LIMIT_CHARSET && limit->kind != SA_LIMIT_BYTES)
+        g_string_append_printf(column->without_conversions, ", SUM(%s)", breach);
+    return breach;
+}
+
+static char *
+condition_of(const Session *session, SaProbe *probe, GString *without_conversions)
 {
     if (!probe->column)
         return NULL;
-    g_autofree char *column = quote(session, "", probe->column->name);
-    g_autoptr(GString) any = g_string_new(NULL);
+    g_autofree char *name = quote(session, "t.", probe->column->name);
+    const Column column = { session->connection, name, probe->column->type, without_conversions };
 
+    g_string_append_printf(without_conversions, ", COUNT(%s)", name); /* A view's column may warn by itself. */
     if (probe->kind == SA_PROBE_NULLS)
-        return g_strdup_printf("%s IS NULL", column);
-    for (guint i = 0; i < probe->n_limits; i++) {
-        g_autofree char *breach = my_breach(session->connection, column, probe->column->type, &probe->limits[i]);
-
-        if (!breach)
-            return NULL;
-        g_string_append_printf(any, "%s(%s)", i ? " OR " : "", breach);
-    }
-    return any->len ? g_strdup(any->str) : NULL;
+        return g_strdup_printf("%s IS NULL", name);
+    return sa_probe_condition(probe, breach_of, &column);
 }
 
 /* One pass for all that can be told from a row alone. */
@@ -141,19 +181,21 @@ static gboolean
 scan_columns(const Session *session, SaScan *scan, GError **error)
 {
     g_autoptr(GString) sql = g_string_new("SELECT COUNT(*)");
+    g_autoptr(GString) without_conversions = g_string_new("SELECT COUNT(*)");
     g_autoptr(GPtrArray) asked = g_ptr_array_new();
     g_autofree char *table = quote_table(session, scan->table);
 
     SA_EACH(SaProbe, probe, scan->probes) {
-        g_autofree char *condition = condition_of(session, probe);
+        g_autofree char *condition = condition_of(session, probe, without_conversions);
 
         if (condition) {
             g_string_append_printf(sql, ", COUNT(CASE WHEN %s THEN 1 END)", condition);
             g_ptr_array_add(asked, probe);
         }
     }
-    g_string_append_printf(sql, " FROM %s", table);
-    g_autofree char **row = ask(session, sql->str, error);
+    g_string_append_printf(sql, " FROM %s t", table);
+    g_string_append_printf(without_conversions, " FROM %s t", table);
+    g_autofree char **row = ask(session, sql->str, without_conversions->str, error);
     if (!row)
         return FALSE;
     scan->rows = g_ascii_strtoll(row[0], NULL, 10);
@@ -232,6 +274,22 @@ key_query(const Session *session, const SaTable *table, const SaProbe *probe)
     return g_string_free(g_string_append(sql, probe->parent ? " WHERE p.k0 IS NULL" : ") g"), FALSE);
 }
 
+/* The same query under Unicode's collation instead of the target's, whose character set may lack some characters. */
+static char *
+key_query_without_conversions(const Session *session, const SaTable *table, const SaProbe *probe)
+{
+    g_autofree SaProbePart *parts = g_memdup2(probe->parts, probe->n_parts * sizeof(*parts));
+    SaProbe copy = *probe;
+
+    for (guint i = 0; i < probe->n_parts; i++) {
+        if (parts[i].collation && parts[i].comparison & SA_COLUMN_IGNORES_CASE)
+            parts[i].comparison |= SA_COLUMN_IGNORES_ACCENTS;
+        parts[i].collation = NULL;
+    }
+    copy.parts = parts;
+    return key_query(session, table, &copy);
+}
+
 gboolean
 my_scan(gpointer data, SaScan *scan, GError **error)
 {
@@ -245,7 +303,8 @@ my_scan(gpointer data, SaScan *scan, GError **error)
         if (!probe->n_parts)
             continue;
         g_autofree char *sql = key_query(session, scan->table, probe);
-        g_autofree char **row = ask(session, sql, error);
+        g_autofree char *without_conversions = key_query_without_conversions(session, scan->table, probe);
+        g_autofree char **row = ask(session, sql, without_conversions, error);
         if (!row)
             return FALSE;
         probe->unfit = g_ascii_strtoll(row[0], NULL, 10);

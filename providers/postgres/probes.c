@@ -104,21 +104,32 @@ ask(Session *session, const char *sql, GError **error)
     return row ? g_steal_pointer(&row) : g_new0(char *, 1);
 }
 
-static char *
-values_condition(const Session *session, const SaProbe *probe, const char *column)
-{
-    const SaType *element = probe->column->type->element;
-    g_autoptr(GString) any = g_string_new(NULL);
+typedef struct {
+    PGconn *connection;
+    const char *sql;
+    const SaType *type;
+} Value;
 
-    for (guint i = 0; i < probe->n_limits; i++) {
-        g_autofree char *breach = pg_breach(session->link.connection, element ? "e.v" : column,
-                                            element ? element : probe->column->type, &probe->limits[i]);
-        if (!breach)
-            return NULL;
-        g_string_append_printf(any, "%s(%s)", i ? " OR " : "", breach);
-    }
-    return element ? g_strdup_printf("EXISTS (SELECT FROM unnest(%s) e(v) WHERE %s)", column, any->str)
-                   : g_strdup(any->str);
+static char *
+breach_of(const SaLimit *limit, gconstpointer data)
+{
+    const Value *value = data;
+
+    return pg_breach(value->connection, value->sql, value->type, limit);
+}
+
+static char *
+values_condition(const Session *session, SaProbe *probe, const char *column)
+{
+    const SaType *type = probe->column->type;
+
+    if (!type->element)
+        return sa_probe_condition(probe, breach_of, &(Value){ session->link.connection, column, type });
+    g_autofree char *any =
+        sa_probe_condition(probe, breach_of, &(Value){ session->link.connection, "e.v", type->element });
+    if (!any)
+        return NULL;
+    return g_strdup_printf("EXISTS (SELECT FROM unnest(%s) e(v) WHERE %s)", column, any);
 }
 
 /* Sets *condition, unless the column's sequence is gone. */

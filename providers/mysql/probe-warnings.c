@@ -1,0 +1,71 @@
+/* Which warnings spoil a probe's count. The server's own words may quote a row, so only the codes are used. */
+#include "probe-warnings.h"
+
+#include <mysqld_error.h>
+
+enum {
+    MARIADB_REGEXP_ERROR = 1139,
+    MARIADB_CANNOT_CONVERT_CHARACTER = 1977,
+    MYSQL_DEPRECATED_SYNTAX = 1287,
+    MYSQL_DEPRECATED_UTF8_ALIAS = 3719,
+    MYSQL_DEPRECATED_COLLATION_OF_CHARSET = 3778,
+    MYSQL_DEPRECATED_COLLATION = 4079,
+};
+
+/* Of SHOW WARNINGS. */
+enum {
+    FIELD_LEVEL,
+    FIELD_CODE,
+};
+
+static gboolean
+is_harmless(guint64 code)
+{
+    switch (code) {
+    case MARIADB_CANNOT_CONVERT_CHARACTER:
+    case MYSQL_DEPRECATED_SYNTAX:
+    case MYSQL_DEPRECATED_UTF8_ALIAS:
+    case MYSQL_DEPRECATED_COLLATION_OF_CHARSET:
+    case MYSQL_DEPRECATED_COLLATION:
+        return TRUE;
+    default:
+        return FALSE;
+    }
+}
+
+static const char *
+meaning_of(guint64 code)
+{
+    switch (code) {
+    case ER_WARN_ALLOWED_PACKET_OVERFLOWED:
+        return "a value is too large for the server to examine; raise its max_allowed_packet, or exclude the column";
+    case MARIADB_REGEXP_ERROR:
+        return "a value is too large for the server's regular expressions; exclude the column";
+    default:
+        return "the server warned about a value, so the counts may be wrong; if this is a view, select its rows and "
+               "run "
+               "SHOW WARNINGS";
+    }
+}
+
+gboolean
+my_check_probe_warnings(MYSQL *connection, gboolean *all_seen, GError **error)
+{
+    const guint count = mysql_warning_count(connection);
+
+    *all_seen = TRUE;
+    if (count == 0)
+        return TRUE;
+    g_autoptr(GPtrArray) warnings = my_fetch(connection, "SHOW WARNINGS", error);
+    if (!warnings)
+        return FALSE;
+    SA_EACH(char *, warning, warnings) {
+        const guint64 code = g_ascii_strtoull(warning[FIELD_CODE], NULL, 10);
+
+        if (!is_harmless(code))
+            return sa_fail(error, "%s (warning %" G_GUINT64_FORMAT ")", meaning_of(code), code);
+    }
+    /* The count in the protocol stops at 65,535, and the list can be just as long. */
+    *all_seen = warnings->len >= count && count < G_MAXUINT16;
+    return TRUE;
+}
