@@ -2,7 +2,25 @@
 
 #include <string.h>
 
-#define SECRET_KEY "(?:password|passwd|pwd|secret|token)"
+/* How the name of an option that holds a secret ends. */
+#define SECRET_KEY "(?:pass(?:word|wd|phrase)?\\d?|pwd|secret|token|(?:api|access|secret)[-_]?key)"
+/* A colon that may follow a user's name: not that of ://, of prose, of file:line: or of an IPv6 address. */
+#define USER_COLON "\\S:(?!//|\\s|\\d+:\\s|[0-9a-f:]*[\")])"
+
+static gboolean
+matches(const char *pattern, const char *text)
+{
+    return g_regex_match_simple(pattern, text, G_REGEX_RAW | G_REGEX_CASELESS | G_REGEX_DOTALL, 0);
+}
+
+static char *
+hide_matches(const char *pattern, const char *text)
+{
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_CASELESS | G_REGEX_DOTALL, 0, NULL);
+    char *hidden = g_regex_replace_literal(regex, text, -1, 0, "***", 0, NULL);
+
+    return hidden ? hidden : g_strdup("***"); /* The text was too much for the pattern. */
+}
 
 /* Whether the user part, the hosts and the rest can be told apart in only one way. */
 static gboolean
@@ -15,6 +33,28 @@ is_unambiguous(const char *rest)
                                 rest, G_REGEX_RAW, 0);
 }
 
+/* As in //host/shop;password=x, which a provider would take for the name of a database. */
+static gboolean
+has_misplaced_password(const char *url)
+{
+    g_autofree char *redacted = sa_url_for_archive(url);
+
+    return matches(SECRET_KEY "\\s*=(?!\\*\\*\\*(&|$))", redacted);
+}
+
+static gboolean
+is_well_formed(const char *scheme, const char *url)
+{
+    const char *rest = url + strlen(scheme) + 1;
+
+    if (g_str_has_prefix(rest, "//"))
+        return is_unambiguous(rest + 2) && !has_misplaced_password(url);
+    if (g_str_equal(scheme, "snapshot"))
+        return !matches(":.*@", rest) && !sa_is_connection_string(rest);
+    /* Neither Go's user:password@tcp(host)/database nor jdbc:mysql://host starts with the name of a provider. */
+    return !strchr(rest, '@') && !strstr(rest, "://");
+}
+
 const char *
 sa_url_scheme(SaArena *arena, const char *url, GError **error)
 {
@@ -24,13 +64,13 @@ sa_url_scheme(SaArena *arena, const char *url, GError **error)
         sa_fail(error, "the URL must start with the name of a provider and a colon, or with snapshot:");
         return NULL;
     }
-    const char *rest = url + length + 1;
-    if (g_str_has_prefix(rest, "//") ? !is_unambiguous(rest + 2) : g_regex_match_simple(":.*@", rest, G_REGEX_RAW, 0)) {
+    const char *scheme = sa_arena_take(arena, g_ascii_strdown(url, (gssize)length));
+    if (!is_well_formed(scheme, url)) {
         sa_fail(error, "the URL is not scheme://user@host:port/database?key=value; "
                        "in a password, write @ / ? & as %%40 %%2F %%3F %%26");
         return NULL;
     }
-    return sa_arena_take(arena, g_ascii_strdown(url, (gssize)length));
+    return scheme;
 }
 
 const char *
@@ -50,12 +90,48 @@ sa_url_server(SaArena *arena, const char *url)
 }
 
 char *
-sa_url_redact(const char *text)
+sa_url_for_archive(const char *url)
 {
+    /* Without //, only the provider knows the syntax, so nothing but a plain path is kept. */
+    if (matches("^[\\w-]+:(?!//).*[:=;]", url) && !matches("^snapshot:", url))
+        return hide_matches("^[\\w-]+:\\K.+", url);
+    return hide_matches("^[^/]*//[^:/@?]*:\\K[^/?]*(?=@)|"
+                        "[?&][\\w.-]*" SECRET_KEY "=\\K[^&]*|"
+                        "[?&][\\w.-]*%[\\w%.-]*=\\K[^&]*", /* libpq reads pass%77ord as password. */
+                        url);
+}
+
+gboolean
+sa_is_connection_string(const char *text)
+{
+    static const char *const forms[] = {
+        "://[^/\\s]*:(?!\\d+[/\\s]).*@",                     /* scheme://user:password@host */
+        "^(?!http)\\w+://[^/\\s]*:.*@",                      /* The same, with a password that looks like a port. */
+        "^[^:]*+:.*@(tcp[46]?|unix)\\(",                     /* user:password@tcp(host)/database */
+        "^[\\w.@-]+:[^(]+@[\\w.-]*(:\\d+)?/",                /* user:password@host/database */
+        "^jdbc:.*@",                                         /* jdbc:oracle:thin:user/password@host */
+        "(^|^[^=]*+=.*[\\s;&]|[?;])\\w*" SECRET_KEY "\\s*=", /* host=h password=p, and ?password=p */
+    };
+
     if (!strpbrk(text, "@="))
-        return g_strdup(text);
-    g_autoptr(GRegex) secrets =
-        g_regex_new("://[^:/@\\s]*:\\K.*(?=@)|[a-z]:/?[^:/@\\s]*:(?!//)\\K\\S*(?=@)|" SECRET_KEY "=\\K[^&]*",
-                    G_REGEX_RAW | G_REGEX_CASELESS | G_REGEX_DOTALL, 0, NULL);
-    return g_regex_replace_literal(secrets, text, -1, 0, "***", 0, NULL);
+        return FALSE;
+    for (gsize i = 0; i < G_N_ELEMENTS(forms); i++)
+        if (matches(forms[i], text))
+            return TRUE;
+    return FALSE;
+}
+
+/* Nothing tells where a password ends, so this hides up to the last @, or to the end of the message. */
+char *
+sa_url_redact(const char *message)
+{
+    g_autofree char *without_users =
+        hide_matches("://[^:/\\s[]*:\\K(.*(?=@)|(?!\\d+\\b)\\S+)|" /* scheme://user:password */
+                     ":\\K.*(?=@(tcp[46]?|unix)\\()|"              /* user:password@tcp(host) */
+                     USER_COLON "\\K.*(?=@)(?!(?<=')@')",          /* user:password@host, but not 'user'@'host' */
+                     message);
+
+    if (matches(SECRET_KEY "\\s*=.*@", message)) /* The @ may be part of the option's value. */
+        return hide_matches("(" SECRET_KEY "\\s*=|" USER_COLON ")\\K.*", message);
+    return hide_matches(SECRET_KEY "\\s*=\\K.*", without_users);
 }

@@ -28,6 +28,51 @@ sa_exit_for(SaStatus status)
     return status == SA_INCOMPLETE ? SA_EXIT_INCOMPLETE : status == SA_FAIL ? SA_EXIT_FINDINGS : SA_EXIT_CLEAN;
 }
 
+/* GOption quotes all of an argument that it cannot read, such as -pPASSWORD or --url=URL. */
+static void
+complain_of_option(const GError *error, const char *command)
+{
+    g_autoptr(GRegex) value = g_regex_new(" (--[\\w-]*|-.)\\K.*", G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL);
+    g_autofree char *without_value = g_regex_replace_literal(value, error->message, -1, 0, "", 0, NULL);
+    const gboolean is_unknown = g_error_matches(error, G_OPTION_ERROR, G_OPTION_ERROR_UNKNOWN_OPTION);
+
+    sa_cli_complain(SA_EXIT_USAGE, "%s; see %s --help", is_unknown ? without_value : error->message, command);
+}
+
+static gboolean
+any_is_connection_string(char *const *texts)
+{
+    for (; texts && *texts; texts++)
+        if (sa_is_connection_string(*texts))
+            return TRUE;
+    return FALSE;
+}
+
+/* Whatever is not taken as a URL is shown in messages and reports as it is. */
+static gboolean
+check_no_stray_password(const SaCli *cli, const GOptionEntry *options)
+{
+    for (const GOptionEntry *option = options; option->long_name; option++) {
+        gboolean found = FALSE;
+
+        if (option->arg == G_OPTION_ARG_FILENAME)
+            found = any_is_connection_string((char *[]){ *(char **)option->arg_data, NULL });
+        if (option->arg == G_OPTION_ARG_FILENAME_ARRAY)
+            found = any_is_connection_string(*(char ***)option->arg_data);
+        if (found) {
+            sa_cli_complain(SA_EXIT_USAGE, "--%s takes %s, but was given a connection string", option->long_name,
+                            option->arg_description);
+            return FALSE;
+        }
+    }
+    if (!strstr(cli->command->arguments, "URL") && any_is_connection_string(cli->arguments)) {
+        sa_cli_complain(SA_EXIT_USAGE, "%s takes %s, but was given a connection string", cli->command->name,
+                        cli->command->arguments);
+        return FALSE;
+    }
+    return TRUE;
+}
+
 /* Every value is taken as a file's name, which is the one kind that GOption leaves as it is in any locale. */
 gboolean
 sa_cli_parse(SaCli *cli, const GOptionEntry *options, guint least, guint most)
@@ -39,8 +84,10 @@ sa_cli_parse(SaCli *cli, const GOptionEntry *options, guint least, guint most)
     g_set_prgname(name);
     g_option_context_set_summary(context, cli->command->summary);
     g_option_context_add_main_entries(context, options, NULL);
-    if (!g_option_context_parse_strv(context, &cli->arguments, &error))
-        return !sa_cli_complain(SA_EXIT_USAGE, "%s; see %s --help", error->message, name);
+    if (!g_option_context_parse_strv(context, &cli->arguments, &error)) {
+        complain_of_option(error, name);
+        return FALSE;
+    }
     guint count = 0;
     for (char **argument = cli->arguments; *argument; argument++)
         if (argument == cli->arguments || g_str_equal(*argument, "--"))
@@ -50,7 +97,7 @@ sa_cli_parse(SaCli *cli, const GOptionEntry *options, guint least, guint most)
     cli->arguments[count] = NULL;
     if (count < least || count > most)
         return !sa_cli_complain(SA_EXIT_USAGE, "usage: %s [OPTION...] %s", name, cli->command->arguments);
-    return TRUE;
+    return check_no_stray_password(cli, options);
 }
 
 int

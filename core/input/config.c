@@ -13,6 +13,7 @@
 
 enum {
     LONGEST_NAME = 200,
+    MOST_TYPOS = 3,
 };
 
 #define USUAL_PROBE_TIMEOUT ((gint64)600 * G_USEC_PER_SEC)
@@ -105,10 +106,37 @@ find_key(SaSectionKind kind, const char *name, GError **error)
     if (elsewhere)
         sa_fail(error, "unknown key '%s' in [%s]; it belongs in [%s]", name, section_names[kind],
                 section_names[elsewhere->section]);
-    else
-        sa_fail_unknown(error, "key", name,
-                        kind == SA_SECTION_JOB && strchr(name, '.') ? "severity.RULE" : search.nearest);
+    else if (kind == SA_SECTION_JOB && strchr(name, '.'))
+        sa_fail_unknown(error, "key", name, "severity.RULE");
+    else if (search.distance <= MOST_TYPOS)
+        sa_fail_unknown(error, "key", name, search.nearest);
+    else /* It may be a password that ends in =, or the rest of one from the line above. */
+        sa_fail(error, "unknown key in [%s]; schemaudit.ini(5) lists the keys", section_names[kind]);
     return NULL;
+}
+
+/* Whatever is not a url is shown in messages and archived as it is. An archive's own config is past helping. */
+static gboolean
+holds_password(const Loader *loader, const char *text)
+{
+    return loader->mode == SA_CONFIG_WRITTEN && sa_is_connection_string(text);
+}
+
+/* Without its secrets, and in the quotes that it had. */
+static char *
+url_as_typed(SaArena *arena, const char *value)
+{
+    const char *url = sa_ini_unquote(arena, value);
+    g_autofree char *redacted = sa_url_for_archive(url);
+
+    /* A variable may stand for the part that shows where the password is. */
+    if (strstr(url, "${") && !strstr(url, "://")) {
+        g_free(redacted);
+        redacted = sa_url_redact(url);
+    }
+    if (url == value)
+        return g_steal_pointer(&redacted);
+    return g_strdup_printf("%c%s%c", *value, redacted, *value);
 }
 
 /* A URL is archived as it was typed, since a variable may hold its password; other values as they were used.
@@ -116,8 +144,10 @@ find_key(SaSectionKind kind, const char *name, GError **error)
 static void
 record(const Loader *loader, const SaKey *key, const SaIniEntry *entry, const SaSetting *setting)
 {
-    g_autofree char *redacted = g_str_equal(key->name, "url") ? sa_url_redact(entry->value) : NULL;
+    g_autofree char *redacted = NULL;
 
+    if (g_str_equal(key->name, "url"))
+        redacted = url_as_typed(setting->arena, entry->value);
     if (redacted && strstr(redacted, "***") && !strstr(entry->value, "${") && entry->place.file)
         sa_list_add(setting->arena, &loader->config->secret_files, (gpointer)entry->place.file);
     if (key->section != SA_SECTION_MAIN)
@@ -149,6 +179,10 @@ read_entry(Loader *loader, SaSectionKind kind, const SaIniEntry *entry, SaSettin
     setting.value = sa_ini_unquote(setting.arena, setting.raw);
     if (!setting.value[strspn(setting.value, " \t")])
         return sa_fail_at(error, entry->place, "%s has no value", entry->key);
+    if (!g_str_equal(key->name, "url") && holds_password(loader, setting.value))
+        return sa_fail_at(error, entry->place,
+                          "%s seems to hold a connection string with a password, which belongs in a source's url",
+                          key->name);
     record(loader, key, entry, &setting);
     if (!key->set)
         return include(loader, &setting, error);
@@ -209,6 +243,9 @@ read_section(Loader *loader, const SaIniSection *section, const char *directory,
         sa_fail_unknown(error, "section", section->kind, sa_nearest_of(section->kind, section_names));
     if (kind < 0 || !check_name((SaSectionKind)kind, section->name, error))
         return sa_locate(error, section->place);
+    if (holds_password(loader, section->name))
+        return sa_fail_at(error, section->place,
+                          "the name seems to be a connection string with a password, which belongs in a source's url");
     g_autofree char *folded = sa_name_fold(section->name);
     const SaPlace *first =
         note_first(loader, g_strdup_printf("[%d %s", kind, kind == SA_SECTION_MAIN ? section->place.file : folded),

@@ -51,8 +51,13 @@ sa_ini_unquote(SaArena *arena, const char *value)
 gboolean
 sa_fail_unknown(GError **error, const char *what, const char *name, const char *nearest)
 {
-    return nearest ? sa_fail(error, "unknown %s '%s'; did you mean '%s'?", what, name, nearest)
-                   : sa_fail(error, "unknown %s '%s'", what, name);
+    const char *shown = name;
+
+    if (strpbrk(name, "@=") || strstr(name, "://")) /* It may be a connection string, typed in the wrong place. */
+        shown = "***";
+    if (!nearest)
+        return sa_fail(error, "unknown %s '%s'", what, shown);
+    return sa_fail(error, "unknown %s '%s'; did you mean '%s'?", what, shown, nearest);
 }
 
 /* A comment starts at " ;" or " # ", outside quotes. An apostrophe within a word opens none. */
@@ -148,7 +153,7 @@ on_key(void *data, const char *section G_GNUC_UNUSED, const char *key, const cha
         return FALSE;
     reader->awaits_key = FALSE;
     if (!reader->sections->len)
-        return sa_fail_at(&reader->error, reader->place, "'%s' stands before any [section]", key);
+        return sa_fail_at(&reader->error, reader->place, "this line stands before any [section]");
     sa_ini_add_entry(reader->arena, reader->sections->pdata[reader->sections->len - 1],
                      in_lower_case(sa_arena_text(reader->arena, key)),
                      reader->verbatim ? g_strchug(value) : cut_comment(value))

@@ -27,7 +27,7 @@ static const struct Refusal {
     { "a key repeated in another spelling", BASE "fail_on = never\nFail-On = error",
       "jobs.ini:6: fail-on is repeated" },
     { "a line that is no key", BASE "hunter2", "jobs.ini:5: this is not key = value" },
-    { "a key before any section", "a = b", "jobs.ini:1: 'a' stands before any [section]" },
+    { "a key before any section", "a = b", "jobs.ini:1: this line stands before any [section]" },
     { "an open header", "[job j", "jobs.ini:1: a section's header" },
     { "no value", BASE "exclude =", "jobs.ini:5: exclude has no value" },
     { "no url", "[source a]", "jobs.ini:1: [source a] needs url" },
@@ -229,12 +229,13 @@ TEST(check_pattern)
 static const char *const redactions[][2] = {
     { "x://u:pw@h/d", "x://u:***@h/d" },
     { "x://u:p@w/x@h", "x://u:***@h" },
-    { "x:/u:pw@h", "x:/u:***@h" },
-    { "x://h?password=pw&a=b", "x://h?password=***&a=b" },
+    { "x:/u:pw@h", "x:***@h" },
+    { "x://h?password=pw&a=b", "x://h?password=***" },
     { "x://u@h:1/d", "x://u@h:1/d" },
     { "jobs.ini:3: denied for 'u'@'h'", "jobs.ini:3: denied for 'u'@'h'" },
     { "etc/jobs.ini:3: a: GRANT x TO 'u'@'h'", "etc/jobs.ini:3: a: GRANT x TO 'u'@'h'" },
-    { "unknown job 'x:u:pw@h'", "unknown job 'x:u:***@h'" },
+    { "at \"fe80::1\": no role \"a@b\"", "at \"fe80::1\": no role \"a@b\"" },
+    { "unknown job 'x:u:pw@h'", "unknown job 'x:***@h'" },
 };
 
 TEST(check_redaction)
