@@ -35,6 +35,7 @@ sa_command_compare(SaCli *cli)
 {
     static const char *const sides[] = { "source", "target" };
     g_autofree char *names = NULL;
+    g_autofree char *caveats = NULL;
     g_autofree char *timeout = NULL;
     g_auto(GStrv) maps = NULL;
     g_auto(GStrv) excludes = NULL;
@@ -45,6 +46,8 @@ sa_command_compare(SaCli *cli)
         SA_OPTION("map", 0, FILENAME_ARRAY, &maps, "Pair these schemas, tables or columns", "'FROM -> TO'"),
         SA_OPTION("exclude", 0, FILENAME_ARRAY, &excludes, "Leave out these tables or columns", "PATTERN"),
         SA_OPTION("probe", 0, NONE, &probe, "Count the rows that really do not fit", NULL),
+        SA_OPTION("caveats", 0, FILENAME, &caveats, "Whether a caveat, such as zero dates, is a finding",
+                  "fail|report"),
         SA_OPTION("timeout", 0, FILENAME, &timeout, "Give up on a catalog after so long (2min)", "TIME"),
         SA_OPTION_ALL(&all),
         G_OPTION_ENTRY_NULL,
@@ -64,6 +67,7 @@ sa_command_compare(SaCli *cli)
         sa_ini_add_entry(arena, job, sides[side], sides[side]);
     }
     add_entries(arena, job, "names", (char *[]){ names, NULL });
+    add_entries(arena, job, "caveats", (char *[]){ caveats, NULL });
     add_entries(arena, job, "map", maps);
     add_entries(arena, job, "exclude", excludes);
     sa_ini_add_entry(arena, job, "probe", probe ? "yes" : "no");
