@@ -184,9 +184,9 @@ read_columns(MyReader *reader, GPtrArray *warnings, GError **error)
 }
 
 static gboolean
-prepare(MYSQL *connection, guint version, GError **error)
+prepare(MYSQL *connection, gboolean is_mariadb, guint version, GError **error)
 {
-    if (!my_is_mariadb(connection))
+    if (!is_mariadb)
         return (version < 80030 ||
                 my_query(connection, "SET show_gipk_in_create_table_and_information_schema = 1", NULL, NULL, error)) &&
                my_query(connection, "START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY", NULL, NULL, error);
@@ -203,7 +203,7 @@ help(gpointer data)
     MYSQL *connection = my_connect(helper->address, sa_milliseconds_until(helper->deadline), NULL);
 
     /* Whatever fails here, the first connection does: an account may be allowed only one. */
-    if (connection && my_grants_share(helper->grants, connection, NULL) && prepare(connection, 0, NULL))
+    if (connection && my_grants_share(helper->grants, connection, NULL) && prepare(connection, TRUE, 0, NULL))
         my_constraints_fetch(helper->constraints, connection, helper->warnings, NULL);
     g_clear_pointer(&connection, mysql_close);
     mysql_thread_end();
@@ -222,8 +222,8 @@ read_tables(MyReader *reader, Helper helper, GError **error)
         return FALSE;
     helper.warnings = helper_warnings;
     helper.constraints = constraints;
-    /* MySQL's snapshot is one connection's. */
-    GThread *thread = reader->is_mariadb ? g_thread_new("constraints", help, &helper) : NULL;
+    /* MySQL's snapshot is one connection's. If no thread can be started, this connection does all the work. */
+    GThread *thread = reader->is_mariadb ? g_thread_try_new("constraints", help, &helper, NULL) : NULL;
     const gboolean read =
         read_columns(reader, warnings, error) && my_constraints_fetch(constraints, reader->connection, warnings, error);
     if (thread)
@@ -275,7 +275,7 @@ read_server(const MyReader *reader, GError **error)
     const guint version = sa_catalog_dialect(reader->catalog)->version;
     if (version < (reader->is_mariadb ? 100500 : 80017))
         return sa_fail(error, "the server is older than MySQL 8.0.17 or MariaDB 10.5");
-    return prepare(reader->connection, version, error);
+    return prepare(reader->connection, reader->is_mariadb, version, error);
 }
 
 static void
@@ -311,8 +311,9 @@ read_catalog(const SaRequest *given, SaCatalog *catalog, GError **error)
 {
     g_autoptr(MyAddress) address = my_address_new(given, error);
     g_autoptr(MYSQL) connection = address ? my_connect(address, sa_milliseconds_until(given->deadline), error) : NULL;
+    gboolean is_mariadb = FALSE;
 
-    if (!connection)
+    if (!connection || !my_ask_is_mariadb(connection, &is_mariadb, error))
         return FALSE;
     const char *const database[] = { address->options[MY_DATABASE], NULL };
     const SaRequest request = { .schemas = given->schemas ? given->schemas : database };
@@ -321,8 +322,7 @@ read_catalog(const SaRequest *given, SaCatalog *catalog, GError **error)
     g_autoptr(GHashTable) types = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autoptr(GString) key = g_string_new(NULL);
     g_autoptr(MyGrants) grants = my_grants_read(connection, request.schemas, error);
-    MyReader reader = { catalog,        connection, my_is_mariadb(connection), schemas, .others = others,
-                        .types = types, .key = key };
+    MyReader reader = { catalog, connection, is_mariadb, schemas, .others = others, .types = types, .key = key };
     g_autofree char *scope =
         grants && read_server(&reader, error) ? read_scope(&reader, &request, grants, error) : NULL;
 

@@ -11,6 +11,12 @@
     "SET NAMES utf8mb4, SESSION sql_select_limit = 18446744073709551615, sql_big_selects = 1, sql_mode = '',"          \
     " sql_quote_show_create = 1, lock_wait_timeout = 2, time_zone = '+00:00', lc_messages = 'en_US', autocommit = 1"
 
+#ifdef MARIADB_PACKAGE_VERSION
+#define TLS_VERSION_OPTION MARIADB_OPT_TLS_VERSION
+#else
+#define TLS_VERSION_OPTION MYSQL_OPT_TLS_VERSION
+#endif
+
 static gboolean
 fail(MYSQL *connection, GError **error)
 {
@@ -55,6 +61,8 @@ set_tls(MYSQL *connection, const MyAddress *address, MyTls tls)
         mysql_options(connection, MYSQL_OPT_SSL_CERT, options[MY_SSL_CERT]);
         mysql_options(connection, MYSQL_OPT_SSL_KEY, options[MY_SSL_KEY]);
     }
+    if (tls != MY_TLS_DISABLED && options[MY_TLS_VERSION])
+        mysql_options(connection, TLS_VERSION_OPTION, options[MY_TLS_VERSION]);
 #ifdef MARIADB_PACKAGE_VERSION
     mysql_options(connection, MYSQL_OPT_SSL_ENFORCE, &(my_bool){ tls != MY_TLS_DISABLED });
     mysql_options(connection, MYSQL_OPT_SSL_VERIFY_SERVER_CERT, &(my_bool){ tls == MY_TLS_VERIFY_IDENTITY });
@@ -118,18 +126,25 @@ connect_with_tls(const MyAddress *address, int milliseconds, GError **error)
     return g_steal_pointer(&connection);
 }
 
+/* A proxy may announce any version, but only MariaDB runs what is in such a comment. */
 gboolean
-my_is_mariadb(MYSQL *connection)
+my_ask_is_mariadb(MYSQL *connection, gboolean *is_mariadb, GError **error)
 {
-    return strstr(mysql_get_server_info(connection), "MariaDB") != NULL;
+    g_autoptr(GPtrArray) rows = my_fetch(connection, "SELECT 1 FROM DUAL WHERE FALSE /*M! OR TRUE */", error);
+
+    if (!rows)
+        return FALSE;
+    *is_mariadb = rows->len > 0;
+    return TRUE;
 }
 
+/* Each server skips the other's comment: MariaDB skips those for MySQL 5.7 and later. */
 gboolean
 my_limit_time(MYSQL *connection, int milliseconds, GError **error)
 {
-    g_autofree char *sql = my_is_mariadb(connection) ? g_strdup_printf("SET max_statement_time = %d.%03d",
-                                                                       milliseconds / 1000, milliseconds % 1000)
-                                                     : g_strdup_printf("SET max_execution_time = %d", milliseconds);
+    g_autofree char *sql =
+        g_strdup_printf("SET /*M! max_statement_time = %d.%03d */ /*!50708 max_execution_time = %d */",
+                        milliseconds / 1000, milliseconds % 1000, milliseconds);
 
     return my_query(connection, sql, NULL, NULL, error);
 }

@@ -8,8 +8,8 @@
 #define ROLE_LINE "^GRANT (" NAME ") TO " NAME "@"
 
 typedef struct {
-    char *database; /* A LIKE pattern, unless partial revokes are on; NULL for *.* */
-    char *grantee;
+    char *database;        /* A LIKE pattern, unless partial revokes are on; NULL for *.* */
+    gboolean is_inherited; /* From a role, or from PUBLIC. MySQL lists its roles' grants as the account's own. */
     gboolean revokes, lists_databases;
     guint shows_all; /* A bit each for SELECT and REFERENCES. Either shows every table and column. */
 } Grant;
@@ -19,7 +19,7 @@ struct MyGrants {
     GPtrArray *roles; /* MariaDB's, quoted. Only one can be active. */
     char *set_role;
     char *account;
-    gboolean literal;
+    gboolean literal, is_mariadb;
 };
 
 static void
@@ -28,7 +28,6 @@ free_grant(gpointer data)
     Grant *grant = data;
 
     g_free(grant->database);
-    g_free(grant->grantee);
     g_free(grant);
 }
 
@@ -62,7 +61,7 @@ on_grant(char *const *row, gpointer data)
         g_string_replace(name, "``", "`", 0);
         grant->database = g_string_free(name, FALSE);
     }
-    grant->grantee = g_strdup(parts[4]);
+    grant->is_inherited = !g_regex_match_simple("^" NAME "@", parts[4], G_REGEX_RAW, 0);
     grant->revokes = *parts[1] == 'R';
     grant->shows_all = strstr(parts[2], "ALL PRIVILEGES")
                            ? 3
@@ -113,15 +112,35 @@ is_wild(const char *pattern)
     return g_regex_match_simple("(^|[^\\\\])(\\\\\\\\)*[%_]", pattern, G_REGEX_RAW, 0);
 }
 
-/* Of one grantee's grants that match a database, the server uses one only: any without a wildcard comes first. */
+/* Whether the server is sure to try the first of two patterns before the second. */
+static gboolean
+comes_before(const MyGrants *grants, const char *first, const char *second)
+{
+    if (!is_wild(first))
+        return is_wild(second);
+    if (strchr(first, '%') || !is_wild(second) || strchr(second, '\\') || !strchr(second, '%'))
+        return FALSE;
+    /* MySQL goes by where the first wildcard stands. */
+    return grants->is_mariadb || strcspn(first, "_") > strcspn(second, "%_");
+}
+
+/* Of the account's own grants that match a database, the server uses only the first. The same goes for those of a
+ * role, with which MariaDB pools those of every role that it inherits. Grants on one pattern add up. */
 static gboolean
 may_be_shadowed(const MyGrants *grants, const Grant *grant, const char *database)
 {
-    SA_EACH(const Grant, other, grants->grants)
-        if (!other->shows_all && !other->revokes && g_str_equal(other->grantee, grant->grantee) &&
-            names(grants, other, database, FALSE) && !grants->literal && is_wild(grant->database) &&
-            !(strchr(other->database, '%') && !strchr(grant->database, '%')))
+    if (grants->literal)
+        return FALSE;
+    SA_EACH(const Grant, other, grants->grants) {
+        if (other->shows_all || other->revokes)
+            continue;
+        if (other->is_inherited != grant->is_inherited)
+            continue;
+        if (!names(grants, other, database, FALSE) || g_str_equal(other->database, grant->database))
+            continue;
+        if (!comes_before(grants, grant->database, other->database))
             return TRUE;
+    }
     return FALSE;
 }
 
@@ -168,12 +187,16 @@ read_as(MyGrants *grants, MYSQL *connection, char *set_role, GError **error)
 MyGrants *
 my_grants_read(MYSQL *connection, const char *const *patterns, GError **error)
 {
-    const gboolean is_mariadb = my_is_mariadb(connection);
+    gboolean is_mariadb = FALSE;
+
+    if (!my_ask_is_mariadb(connection, &is_mariadb, error))
+        return NULL;
     g_autoptr(MyGrants) grants = g_new0(MyGrants, 1);
     g_autoptr(GPtrArray) rows = my_fetch(
         connection,
         is_mariadb ? "SELECT CURRENT_USER(), 0, CURRENT_ROLE()" : "SELECT CURRENT_USER(), @@partial_revokes", error);
 
+    grants->is_mariadb = is_mariadb;
     grants->grants = g_ptr_array_new_with_free_func(free_grant);
     grants->roles = g_ptr_array_new_with_free_func(g_free);
     if (!rows || !read_as(grants, connection, is_mariadb ? NULL : g_strdup("SET ROLE ALL"), error))

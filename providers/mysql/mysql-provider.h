@@ -21,6 +21,7 @@ typedef enum {
     MY_SSL_CAPATH,
     MY_SSL_CERT,
     MY_SSL_KEY,
+    MY_TLS_VERSION,
     MY_DEFAULTS_FILE,
     MY_N_OPTIONS,
 } MyOption;
@@ -38,6 +39,7 @@ typedef struct {
     char *options[MY_N_OPTIONS];
     guint port;
     MyTls tls;
+    MyTls least_tls; /* What the option file asks for by other means than our own groups' ssl-mode. */
 } MyAddress;
 
 MyAddress *my_address_new(const SaRequest *request, GError **error);
@@ -45,13 +47,24 @@ void my_address_free(MyAddress *address);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MyAddress, my_address_free)
 gboolean my_check_url(const SaRequest *request, GPtrArray *secret_files, GError **error);
 
+/* A MyOption or a MyTls, whatever the name's case and with _ for -. Negative if it is none. */
+int my_find_option(const char *name);
+int my_find_tls_mode(const char *name);
+/* A path starts at the directory. An empty value sets nothing but a password. */
+void my_address_set(MyAddress *address, MyOption option, const char *value, const char *directory);
+
+/* option-file.c */
+
+/* Fails on an option that asks for a safeguard which is not supported. */
+gboolean my_read_option_file(MyAddress *address, const char *path, GError **error);
+
 /* connection.c */
 
 typedef void (*MyRow)(char *const *fields, gpointer data);
 
 /* A read-only session whose reads, on both ends, give up after so many milliseconds. */
 MYSQL *my_connect(const MyAddress *address, int milliseconds, GError **error);
-gboolean my_is_mariadb(MYSQL *connection);
+gboolean my_ask_is_mariadb(MYSQL *connection, gboolean *is_mariadb, GError **error);
 /* Has the server end any later statement after so many milliseconds. */
 gboolean my_limit_time(MYSQL *connection, int milliseconds, GError **error);
 /* Hands each row to on_row, which may be NULL, as it arrives. */

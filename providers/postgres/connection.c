@@ -18,7 +18,8 @@ parse_url(const char *url, GError **error)
     PQconninfoOption *options = g_str_has_prefix(plain, "postgresql://") ? PQconninfoParse(plain, &reason) : NULL;
 
     /* libpq quotes the part that it cannot read, which may be the password. */
-    if (!options && reason && !g_regex_match_simple("//[^/]*:.*@|password", plain, G_REGEX_CASELESS | G_REGEX_RAW, 0))
+    if (!options && reason &&
+        !g_regex_match_simple("//[^/]*:.*@|pass|pwd|secret|token|%", plain, G_REGEX_CASELESS | G_REGEX_RAW, 0))
         sa_fail(error, "%s", g_strchomp(reason));
     else if (!options)
         sa_fail(error, "libpq cannot read the URL; check its options, and write %% in a password as %%25");
@@ -58,14 +59,82 @@ fail_with(GError **error, gboolean transient, const char *message)
     g_set_error_literal(error, SA_ERROR, transient ? SA_ERROR_TRANSIENT : SA_ERROR_FAILED, line);
 }
 
-/* A failed connection has no SQLSTATE, so its message must tell. */
+/* A failed connection has no result to ask for the SQLSTATE, but a verbose message holds it, in any language. What
+ * libpq says by itself has none, and is in English, since the program leaves LC_MESSAGES alone. */
 static gboolean
 may_connect_later(PGconn *connection)
 {
-    return !PQconnectionNeedsPassword(connection) &&
-           g_regex_match_simple("Is the server running|closed the connection|Connection reset|timeout expired|"
-                                "SYSCALL error|Temporary failure|the database system is|too many|connection slots",
-                                PQerrorMessage(connection), G_REGEX_RAW, 0);
+    /* Out of connections or memory; shutting down or starting up. */
+    const char *states = ":  (53[0-9]{3}|57P0[123]): ";
+    const char *network = "Is the server running|closed the connection|Connection reset|timeout expired|"
+                          "SYSCALL error|Temporary failure";
+    const char *message = PQerrorMessage(connection);
+
+    if (PQconnectionNeedsPassword(connection))
+        return FALSE;
+    if (g_regex_match_simple(states, message, G_REGEX_RAW, 0))
+        return TRUE;
+    return g_regex_match_simple(network, message, G_REGEX_RAW, 0);
+}
+
+static void
+fail_to_connect(PGconn *connection, GError **error)
+{
+    /* A verbose message also has a line that names a place in the server's source code. */
+    g_autoptr(GRegex) location = g_regex_new("^.*\\.c:[0-9]+$", G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+    g_autofree char *message = g_regex_replace_literal(location, PQerrorMessage(connection), -1, 0, "", 0, NULL);
+
+    fail_with(error, may_connect_later(connection), message);
+}
+
+/* As the URL, a service file or the environment has set it; empty if none has. */
+static const char *
+setting_of(const PQconninfoOption *settings, const char *keyword)
+{
+    for (const PQconninfoOption *option = settings; option && option->keyword; option++)
+        if (option->val && g_str_equal(option->keyword, keyword))
+            return option->val;
+    return "";
+}
+
+/* Returns FALSE if the connection is neither made nor refused by the deadline. */
+static gboolean
+poll_connection(PGconn *connection, gint64 deadline)
+{
+    PostgresPollingStatusType status = PGRES_POLLING_WRITING;
+
+    while (status != PGRES_POLLING_OK && status != PGRES_POLLING_FAILED) {
+        GPollFD socket = { PQsocket(connection), status == PGRES_POLLING_READING ? G_IO_IN : G_IO_OUT, 0 };
+
+        if (g_get_monotonic_time() >= deadline)
+            return FALSE;
+        if (g_poll(&socket, 1, sa_milliseconds_until(deadline)) > 0)
+            status = PQconnectPoll(connection);
+    }
+    return TRUE;
+}
+
+/* PQconnectdbParams() leaves no moment at which to ask for verbose messages. But only libpq's blocking calls go on
+ * from a silent address to the next, so PQreset() takes over where that is needed. */
+static PGconn *
+connect_verbosely(const char *const *keys, const char *const *values, gint64 deadline)
+{
+    PGconn *connection = PQconnectStartParams(keys, values, 0);
+
+    if (PQstatus(connection) == CONNECTION_BAD)
+        return connection;
+    g_autoptr(PQconninfoOption) settings = PQconninfo(connection);
+    const gboolean has_several_hosts =
+        strchr(setting_of(settings, "host"), ',') || strchr(setting_of(settings, "hostaddr"), ',');
+    const gint64 seconds = g_ascii_strtoll(setting_of(settings, "connect_timeout"), NULL, 10);
+    if (seconds > 0 && seconds <= G_MAXINT)
+        deadline = g_get_monotonic_time() + seconds * G_USEC_PER_SEC;
+
+    PQsetErrorVerbosity(connection, PQERRORS_VERBOSE);
+    if (has_several_hosts || !poll_connection(connection, deadline))
+        PQreset(connection);
+    PQsetErrorVerbosity(connection, PQERRORS_DEFAULT);
+    return connection;
 }
 
 static void
@@ -101,9 +170,9 @@ pg_connect(const SaRequest *request, GError **error)
         g_ptr_array_add(values, g_strdup(ours[i][1]));
     }
     g_autoptr(PGconn) connection =
-        PQconnectdbParams((const char *const *)keys->pdata, (const char *const *)values->pdata, 0);
+        connect_verbosely((const char *const *)keys->pdata, (const char *const *)values->pdata, request->deadline);
     if (PQstatus(connection) != CONNECTION_OK) {
-        fail_with(error, may_connect_later(connection), PQerrorMessage(connection));
+        fail_to_connect(connection, error);
         return NULL;
     }
     if (PQserverVersion(connection) < 130000) {

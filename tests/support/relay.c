@@ -20,10 +20,22 @@ address_of(const char *path)
     return address;
 }
 
+/* Returns whether the text was there. */
+static gboolean
+rewrite(const Relay *relay, char *data, gssize length)
+{
+    char *found = relay->replace ? memmem(data, length, relay->replace, strlen(relay->replace)) : NULL;
+
+    for (gsize i = 0; found && relay->replace[i]; i++)
+        found[i] = i < strlen(relay->replacement) ? relay->replacement[i] : '-';
+    return found != NULL;
+}
+
 static void
 pass_on(Relay *relay, struct pollfd *ends)
 {
     char data[4096];
+    gboolean rewritten = FALSE;
 
     while (poll(ends, 2, -1) > 0) {
         const int from = !ends[0].revents;
@@ -35,6 +47,8 @@ pass_on(Relay *relay, struct pollfd *ends)
         if (!from && length > 0 && memmem(data, length, "schemaudit", strlen("schemaudit")) &&
             memmem(data, length, "_name", strlen("_name")))
             g_atomic_int_set(&relay->saw_name, TRUE);
+        if (from && length > 0 && !rewritten)
+            rewritten = rewrite(relay, data, length);
         if (mark)
             g_atomic_int_add(&relay->cuts, -1);
         if (length <= 0 || send(ends[!from].fd, data, mark ? mark - data : length, MSG_NOSIGNAL) < 0 || mark)

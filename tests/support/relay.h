@@ -9,6 +9,9 @@ typedef struct Relay {
     int is_silent; /* It holds each new connection unanswered for as long as this is set. */
     int cuts;      /* So many more connections are cut once the server has sent them cut_at. */
     const char *cut_at;
+    /* Set these before it is used. The first such text that the server sends on a connection is overwritten, and
+     * keeps its length. */
+    const char *replace, *replacement;
     /* What it saw. */
     int connections, saw_name;
 } Relay;
