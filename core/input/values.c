@@ -56,6 +56,13 @@ sa_value_expand(SaArena *arena, const char *value, gboolean is_url, GError **err
     return sa_arena_text(arena, text->str);
 }
 
+/* 1.000 and 1,000 are a thousand in some countries, and one in the others. */
+static gboolean
+may_group_thousands(const char *value)
+{
+    return g_regex_match_simple("^[1-9][0-9]{0,2}[.,][0-9]{3}(?![0-9])", value, G_REGEX_RAW, 0);
+}
+
 gboolean
 sa_value_duration(const char *value, gboolean is_age, gint64 *duration, GError **error)
 {
@@ -78,6 +85,11 @@ sa_value_duration(const char *value, gboolean is_age, gint64 *duration, GError *
     char *end = NULL;
     const double count = g_ascii_strtod(number, &end);
 
+    if (may_group_thousands(value))
+        return sa_fail(
+            error,
+            "'%s' is ambiguous, as the mark may separate thousands or decimals; write the number as in 1500 or 1.5",
+            value);
     for (gsize i = 0; i < G_N_ELEMENTS(units) && !*end && !strchr(unit, ' '); i++) {
         const double total = count * units[i].microseconds;
 

@@ -6,7 +6,8 @@
 /* Replaces each ${NAME} by the environment's value; $${ is a plain ${. In a URL, what a password may not hold is
  * escaped. */
 const char *sa_value_expand(SaArena *arena, const char *value, gboolean is_url, GError **error);
-/* Microseconds, from 90s, 10 min or 400d. A bare number is seconds and m is minutes, unless is_age refuses both. */
+/* Microseconds, from 90s, 10 min or 400d. A bare number is seconds and m is minutes, unless is_age refuses both.
+ * A number such as 1.000 or 1,000 is refused. */
 gboolean sa_value_duration(const char *value, gboolean is_age, gint64 *duration, GError **error);
 /* YYYY-MM-DD, from any spelling that has one meaning. */
 const char *sa_value_date(SaArena *arena, const char *value, GError **error);
