@@ -68,7 +68,11 @@ sa_progress_new(void)
     g_mutex_init(&progress->mutex);
     g_cond_init(&progress->ended);
     progress->tasks = g_tree_new_full(compare_tasks, NULL, NULL, g_free);
-    progress->thread = g_thread_new("progress", tick, progress);
+    progress->thread = g_thread_try_new("progress", tick, progress, NULL);
+    if (!progress->thread) {
+        sa_progress_free(progress);
+        return NULL;
+    }
     return progress;
 }
 
@@ -81,7 +85,8 @@ sa_progress_free(SaProgress *progress)
     progress->is_ending = TRUE;
     g_cond_signal(&progress->ended);
     g_mutex_unlock(&progress->mutex);
-    g_thread_join(progress->thread);
+    if (progress->thread)
+        g_thread_join(progress->thread);
     g_tree_unref(progress->tasks);
     g_cond_clear(&progress->ended);
     g_mutex_clear(&progress->mutex);

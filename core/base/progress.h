@@ -5,7 +5,8 @@
 
 typedef struct SaProgress SaProgress;
 
-/* NULL unless standard error is a terminal. Each function takes NULL, and then does nothing. */
+/* NULL unless standard error is a terminal and a thread can be started. Each function takes NULL, and then does
+ * nothing. */
 SaProgress *sa_progress_new(void);
 void sa_progress_free(SaProgress *progress);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SaProgress, sa_progress_free)

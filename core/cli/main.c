@@ -4,6 +4,7 @@
 #include "model/stop.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <locale.h>
 #include <signal.h>
 #include <string.h>
@@ -61,11 +62,22 @@ stopping_signals(void)
     return signals;
 }
 
-static gpointer
-end_late(gpointer data G_GNUC_UNUSED)
+static void
+end_late(int number G_GNUC_UNUSED)
 {
-    g_usleep((gulong)SECONDS_TO_STOP * G_USEC_PER_SEC);
     _exit(SA_EXIT_INCOMPLETE);
+}
+
+static void
+exit_after(guint seconds)
+{
+    sigset_t alarm_signal;
+
+    sigemptyset(&alarm_signal);
+    sigaddset(&alarm_signal, SIGALRM);
+    signal(SIGALRM, end_late);
+    pthread_sigmask(SIG_UNBLOCK, &alarm_signal, NULL);
+    alarm(seconds);
 }
 
 static gpointer
@@ -75,7 +87,7 @@ await_signal(gpointer stop)
     int number = 0;
 
     sigwait(&signals, &number);
-    g_thread_unref(g_thread_new("deadline", end_late, NULL)); /* A server may not answer its cancellation. */
+    exit_after(SECONDS_TO_STOP); /* A server may not answer its cancellation. */
     sa_stop_all(stop);
     _exit(sa_cli_complain(SA_EXIT_INCOMPLETE, "stopped by a signal (%s)", strsignal(number)));
 }
@@ -115,12 +127,42 @@ dispatch(SaCli *cli)
     return sa_cli_complain(SA_EXIT_USAGE, "unknown command '%s'; did you mean '%s'?", name, search.nearest);
 }
 
+static SaExit
+watch_signals_and_dispatch(SaCli *cli)
+{
+    g_autoptr(GError) error = NULL;
+    GThread *thread = g_thread_try_new("signals", await_signal, cli->sources.stop, &error);
+
+    if (!thread)
+        return sa_cli_complain(SA_EXIT_INCOMPLETE, "cannot start a thread (%s); check ulimit -u and TasksMax",
+                               error->message);
+    g_thread_unref(thread);
+    return dispatch(cli);
+}
+
+/* A closed descriptor's number would go to the next file or connection, and with it all that we print. The stand-in is
+ * read-only, so that writing to it still fails. */
+static gboolean
+reserve_standard_descriptors(void)
+{
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++) {
+        if (fcntl(fd, F_GETFD) >= 0)
+            continue;
+        if (open("/dev/null", O_RDONLY) != fd)
+            return FALSE;
+    }
+    return TRUE;
+}
+
 int
 main(int argc G_GNUC_UNUSED, char **argv)
 {
     const sigset_t signals = stopping_signals();
     g_autoptr(GString) buffer = g_string_new(NULL);
 
+    if (!reserve_standard_descriptors())
+        return sa_cli_complain(SA_EXIT_INCOMPLETE, "cannot open /dev/null for a closed standard stream: %s",
+                               g_strerror(errno));
     setlocale(LC_CTYPE, "C.UTF-8"); /* Whatever cron or the user has set, all text is UTF-8. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
@@ -129,11 +171,10 @@ main(int argc G_GNUC_UNUSED, char **argv)
                   { sa_modules_new(), sa_stop_new(), sa_progress_new(), 0 },
                   { buffer, write_out, &cli },
                   .arguments = g_strdupv(argv + 1) };
-    g_thread_unref(g_thread_new("signals", await_signal, cli.sources.stop));
 
-    SaExit status = dispatch(&cli);
+    SaExit status = watch_signals_and_dispatch(&cli);
     sa_out_flush(&cli.out, TRUE);
-    sa_progress_free(cli.sources.progress);
+    g_clear_pointer(&cli.sources.progress, sa_progress_free);
     if (cli.write_failure && cli.write_failure != EPIPE)
         status =
             sa_cli_complain(SA_EXIT_INCOMPLETE, "cannot write to standard output: %s", g_strerror(cli.write_failure));

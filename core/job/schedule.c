@@ -75,8 +75,14 @@ read_sources(const Task *task)
     g_autoptr(GPtrArray) readers = g_ptr_array_new();
     SaResult *result = task->run.result;
 
-    SA_EACH(Slot, slot, task->claimed)
-        g_ptr_array_add(readers, g_thread_new("source", read_slot, slot));
+    SA_EACH(Slot, slot, task->claimed) {
+        GThread *reader = g_thread_try_new("source", read_slot, slot, NULL);
+
+        if (reader)
+            g_ptr_array_add(readers, reader);
+        else
+            read_slot(slot);
+    }
     sa_job_load_contracts(task->schedule->plan->config, result);
     SA_EACH(GThread, reader, readers)
         g_thread_join(reader);
@@ -179,7 +185,12 @@ start_task(Schedule *schedule, Task *task)
     }
     task->state = RUNNING;
     schedule->running++;
-    task->thread = g_thread_new("job", run_task, task);
+    task->thread = g_thread_try_new("job", run_task, task, NULL);
+    if (!task->thread) { /* The job is still run and filed, while no other starts. */
+        g_mutex_unlock(&schedule->mutex);
+        run_task(task);
+        g_mutex_lock(&schedule->mutex);
+    }
 }
 
 /* slots holds them by source, and servers the count of reads by server. */
@@ -228,7 +239,8 @@ pass_on(const Schedule *schedule, Task *task)
 {
     SaOut *out = schedule->plan->out;
 
-    g_thread_join(task->thread);
+    if (task->thread)
+        g_thread_join(task->thread);
     if (task->output) {
         g_string_append_len(out->text, task->output->str, (gssize)task->output->len);
         g_string_free(task->output, TRUE);

@@ -175,8 +175,13 @@ keep_reading(gpointer data)
 static SaCatalog *
 await_read(SaSources *sources, const SaSource *source, Read *read, GError **error)
 {
-    GThread *thread = g_thread_new("read", keep_reading, g_atomic_rc_box_acquire(read));
+    GThread *thread = g_thread_try_new("read", keep_reading, g_atomic_rc_box_acquire(read), error);
 
+    if (!thread) { /* Without one, nothing would hold the read to its timeout. */
+        g_atomic_rc_box_release_full(read, clear_read);
+        g_prefix_error(error, "cannot start a thread to read it; lower --jobs, or check ulimit -u and TasksMax: ");
+        return NULL;
+    }
     g_mutex_lock(&read->mutex);
     while (!read->done && g_cond_wait_until(&read->changed, &read->mutex, read->request->deadline))
         if (read->error)
