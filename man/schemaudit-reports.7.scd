@@ -7,7 +7,8 @@ schemaudit-reports - reports, snapshots, metrics and the archive
 # A RUN
 
 _ARCHIVE_/_JOB_/_RUN_/ is published whole or not at all, and never changed. _RUN_
-is a UTC time, or just after the run before if the clock was set back.
+is a UTC time, or just after the run before if the clock was set back; *started*,
+in the report and in *schemaudit history*, is what the clock said.
 _ARCHIVE_/_JOB_/latest links to the newest. Others may read none of it. A second
 run of a job that is running says who holds the lock, and exits 3.
 
@@ -22,6 +23,9 @@ _catalogs/_, _inputs/_, _jobs.ini_, _probes.json_
 	of the config with no password, and the probes' counts. A file that did not
 	change is a hard link, so it takes no space and still copies as a file.
 
+_clock.json_
+	The time, the machine's boot id and its uptime at the start, for *keep*.
+
 _SHA256SUMS_, _SHA256SUMS.minisig_
 	For *sha256sum -c* and, with a signing key, *minisign -V*.
 
@@ -35,8 +39,10 @@ findings.
 unreadable, and lists the last two.
 
 A finding's *state* is new or continuing against *baseline*, the last complete
-run. *resolved* lists the findings that went away since, and *drift* the tables,
-columns, types and keys that changed. An incomplete run has neither.
+run. *resolved* lists the findings that were mended since. *suppressed* lists
+those that are gone only because an exclude, a map, an edge or a severity now
+silences them. *drift* lists the tables, columns, types and keys that changed.
+An incomplete run has none of the three.
 
 A finding's *id* depends on the job, the rule, the object and the neutral types,
 so it survives an upgrade and changes when the difference does. *catalog_sha256*
@@ -59,7 +65,8 @@ FIELDS TERMINATED BY ',' OPTIONALLY ENCLOSED BY '"' ESCAPED BY '' IGNORE 1 LINES
 
 Each report names the run before it and the hash of that run's _SHA256SUMS_.
 *schemaudit verify* names any changed, added or removed file, and any missing,
-swapped or reordered run. It prints the hash at the end of each chain.
+swapped or reordered run. It prints the hash at the end of each chain. It needs
+only read access and takes no lock, so jobs may file and prune runs meanwhile.
 
 A chain alone does not stop someone who can write to the archive. They can
 rewrite a run and all that follow it, or remove the newest runs or a whole job.
@@ -71,9 +78,30 @@ newest runs were removed.
 with no database, and compares the findings. It needs the same providers. A run
 of another lattice version is said not to be replayed, and is not called damaged.
 
-*keep* removes runs older than its time, after the run that does so has recorded
-that under *pruned*. It spares the newest complete run and all after it, and any
-folder that holds something which it did not write.
+# PRUNING
+
+*keep* removes runs older than its time. The run that does so first records that
+under *pruned*, and its summary names them. It spares the newest complete run and
+all after it, and any folder that holds something which it did not write.
+
+A clock can be wrong, so a run's age is not taken from its date. It is the sum of
+the gaps between the runs since, and a gap in doubt counts for nothing:
+
+- Within one boot, a gap is the lesser of what the clock and the uptime say. It
+  counts up to 4 days, or up to 1.5 times the job's usual gap.
+- Across a reboot, between machines, or after a run with no _clock.json_, a gap
+  counts as at most the usual one, and not at all if it is over 1.5 times that.
+  The longest such gap is left out as well.
+- A gap that goes backwards, or is over 35 days, never counts.
+
+The usual gap is the lower quartile of the 31 around it. So a clock that jumps
+removes nothing early, and runs go on ageing after the jump, whether or not it is
+corrected. A pause, or an irregular job on a new machine each time, makes runs
+stay longer than *keep*; the summary says so once that is a tenth longer. A job
+that runs less often than every 35 days is never pruned.
+
+With no uptime to check it, a clock that gains steadily at most runs looks like a
+job that runs less often, and is believed.
 
 # SNAPSHOTS
 
@@ -88,7 +116,9 @@ Reports and snapshots have *format* 1. Later releases open them.
 # METRICS
 
 Each series has the label *audit_job*, since Prometheus keeps job for itself. A
-run replaces the file atomically, and keeps the other jobs' series.
+run replaces the file atomically, through _FILE_.partial, and keeps the other
+jobs' series. It locks the file's folder to do so, and exits 3 if another process
+holds that lock for 10 seconds.
 
 ```
 schemaudit_status{status}

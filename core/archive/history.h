@@ -4,9 +4,15 @@
 #include "archive/runs.h"
 #include "base/out.h"
 
+typedef enum {
+    SA_HISTORY_BRIEF, /* Text, with the first few changes of each run. */
+    SA_HISTORY_FULL,
+    SA_HISTORY_JSON,
+} SaHistoryForm;
+
 /* Each run of a job, oldest first, with what changed in it. A run that cannot be read is listed as such, and the
- * first such error is returned after all are listed. */
-gboolean sa_history_write(const char *folder, gboolean as_json, SaOut *out, GError **error);
+ * first such error is returned after all are listed. One that is pruned meanwhile is left out. */
+gboolean sa_history_write(const char *folder, SaHistoryForm form, SaOut *out, GError **error);
 
 typedef struct {
     const char *reason, *owner, *expires;

@@ -1,6 +1,7 @@
 /* Filing a run: it is written under a hidden name, synced, and then renamed into place. */
 #include "archive/shelf.h"
 
+#include "archive/clock.h"
 #include "archive/durable.h"
 #include "archive/signature.h"
 #include "base/file.h"
@@ -170,9 +171,10 @@ write_reports(const Filing *filing, GError **error)
     const SaResult *result = filing->result;
     File *findings = add_file(filing, "findings.csv", write_findings, result),
          *report = add_file(filing, SA_REPORT, write_report, result);
-    GThread *thread =
-        result->findings->len >= FINDINGS_WORTH_A_THREAD ? g_thread_new("findings", create, findings) : NULL;
+    GThread *thread = NULL;
 
+    if (result->findings->len >= FINDINGS_WORTH_A_THREAD)
+        thread = g_thread_try_new("findings", create, findings, NULL);
     create(report);
     if (thread)
         g_thread_join(thread);
@@ -185,6 +187,15 @@ write_reports(const Filing *filing, GError **error)
     if (answers)
         create(answers);
     return !answers || check_created(filing, answers, error);
+}
+
+static gboolean
+write_clock(const Filing *filing, GError **error)
+{
+    File *file = add_file(filing, SA_CLOCK, sa_clock_write, &filing->shelf->clock);
+
+    create(file);
+    return check_created(filing, file, error);
 }
 
 static gboolean
@@ -210,7 +221,8 @@ seal(const Filing *filing, GError **error)
 static gboolean
 stage(const Filing *filing, const char *next, GError **error)
 {
-    if (!store_evidence(filing, error) || !write_reports(filing, error) || !seal(filing, error))
+    if (!store_evidence(filing, error) || !write_reports(filing, error) || !write_clock(filing, error) ||
+        !seal(filing, error))
         return FALSE;
     if (symlink(filing->result->run, next) != 0)
         return sa_fail_errno(error, "create", next);
@@ -221,8 +233,8 @@ stage(const Filing *filing, const char *next, GError **error)
     return TRUE;
 }
 
-gboolean
-sa_shelf_publish(SaShelf *shelf, SaResult *result, GError **error)
+static gboolean
+file_result(SaShelf *shelf, SaResult *result, GError **error)
 {
     SaArena *arena = shelf->arena;
     const Filing filing = { shelf,
@@ -235,13 +247,22 @@ sa_shelf_publish(SaShelf *shelf, SaResult *result, GError **error)
     const char *folder = sa_path_in(result->arena, shelf->folder, result->run),
                *next = sa_path_in(arena, shelf->folder, SA_NEXT_LATEST);
 
-    sa_shelf_plan_pruning(shelf, result);
     if (!stage(&filing, next, error) || !sa_rename(filing.folder, folder, error)) {
         unlink(next);
         sa_remove(filing.folder, NULL);
         return FALSE;
     }
     result->folder = folder;
-    return sa_rename(next, sa_path_in(arena, shelf->folder, SA_LATEST), error) && sa_sync(shelf->folder, error) &&
-           sa_shelf_prune(shelf, result, error);
+    return sa_rename(next, sa_path_in(arena, shelf->folder, SA_LATEST), error) && sa_sync(shelf->folder, error);
+}
+
+gboolean
+sa_shelf_publish(SaShelf *shelf, SaResult *result, GError **error)
+{
+    const SaPruning pruning = sa_shelf_plan_pruning(shelf, result);
+
+    if (file_result(shelf, result, error) && sa_shelf_prune(shelf, &pruning, error))
+        return TRUE;
+    g_ptr_array_remove(result->notes, pruning.note); /* The summary must not claim what was not done. */
+    return FALSE;
 }

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/hash.h"
 
+#include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -45,6 +46,14 @@ sa_runs_list(SaArena *arena, const char *folder, GError **error)
         if (is_run_shaped(name))
             g_ptr_array_add(runs, name);
     return names ? runs : NULL;
+}
+
+gboolean
+sa_run_is_gone(const char *run)
+{
+    struct stat status;
+
+    return lstat(run, &status) != 0 && errno == ENOENT;
 }
 
 const char *

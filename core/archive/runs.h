@@ -9,6 +9,7 @@
 #define SA_REPORT "report.json"
 #define SA_CONFIG "jobs.ini"
 #define SA_ANSWERS "probes.json"
+#define SA_CLOCK "clock.json"
 #define SA_LATEST "latest"
 #define SA_NEXT_LATEST ".latest-next" /* Made before a run is published, and renamed to latest after. */
 #define SA_LOCK ".lock"
@@ -20,6 +21,8 @@ const char *sa_run_name(SaArena *arena, gint64 time);
 gint64 sa_run_time(const char *name);
 /* The runs in a job's folder, oldest first. */
 GPtrArray *sa_runs_list(SaArena *arena, const char *folder, GError **error);
+/* Whether a run that was listed has since left its folder, as pruning makes it do at any moment and all at once. */
+gboolean sa_run_is_gone(const char *run);
 const char *sa_path_in(SaArena *arena, const char *folder, const char *name);
 /* Where a source's catalog stands in a run. */
 const char *sa_catalog_path(SaArena *arena, const char *source);

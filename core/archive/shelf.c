@@ -2,6 +2,7 @@
 #include "archive/shelf.h"
 
 #include "archive/baseline.h"
+#include "archive/clock.h"
 #include "archive/durable.h"
 #include "base/file.h"
 
@@ -17,7 +18,8 @@ sa_shelf_new(const SaConfig *config, const SaJob *job)
     SaArena *arena = sa_arena_new();
     SaShelf *shelf = sa_arena_make(arena, SaShelf, 1);
 
-    *shelf = (SaShelf){ arena, config, sa_path_in(arena, config->archive, job->section.name), .lock = -1 };
+    *shelf = (SaShelf){ arena, config, sa_path_in(arena, config->archive, job->section.name), sa_clock_now(arena),
+                        .lock = -1 };
     return shelf;
 }
 

@@ -1,12 +1,14 @@
 /* One job's folder in the archive, for the length of one run. */
 #pragma once
 
+#include "archive/elapsed.h"
 #include "archive/runs.h"
 
 typedef struct {
     SaArena *arena;
     const SaConfig *config;
     const char *folder;
+    SaClockReading clock;   /* When this run started. */
     int lock;               /* -1 while it is not held. */
     GPtrArray *runs;        /* Oldest first. */
     const SaNode *baseline; /* The last complete run's report, without its findings; or NULL. */
@@ -29,9 +31,14 @@ gboolean sa_shelf_publish(SaShelf *shelf, SaResult *result, GError **error);
 
 /* prune.c */
 
-/* Records in the result how far the runs before it are given up. */
-void sa_shelf_plan_pruning(const SaShelf *shelf, SaResult *result);
-gboolean sa_shelf_prune(const SaShelf *shelf, const SaResult *result, GError **error);
+typedef struct {
+    GPtrArray *runs; /* The names of those to remove, oldest first. */
+    char *note;      /* The result's note that says so, or NULL. */
+} SaPruning;
+
+/* Records in the result how far the runs before it are given up, and notes which will go. */
+SaPruning sa_shelf_plan_pruning(const SaShelf *shelf, SaResult *result);
+gboolean sa_shelf_prune(const SaShelf *shelf, const SaPruning *pruning, GError **error);
 
 /* metrics.c: brings the result's job up to date in the textfile. */
 gboolean sa_metrics_publish(const char *path, const SaResult *result, GError **error);

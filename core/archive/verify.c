@@ -1,5 +1,6 @@
 #include "archive/verify.h"
 
+#include "archive/listing.h"
 #include "archive/signature.h"
 #include "base/file.h"
 #include "base/hash.h"
@@ -9,6 +10,10 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+enum {
+    MOST_LISTINGS = 1000, /* Of one job, whose runs keep being pruned before they can be read. */
+};
 
 /* What a run says of itself, as far as that can be read. */
 typedef struct {
@@ -24,7 +29,6 @@ sa_verification_new(SaArena *arena, const char *public_key)
 
     *verification = (SaVerification){ arena,
                                       public_key,
-                                      sa_arena_list(arena),
                                       sa_arena_list(arena),
                                       sa_arena_list(arena),
                                       sa_arena_list(arena),
@@ -61,7 +65,10 @@ check_file(SaVerification *verification, const char *path, const char *expected)
             errno == EACCES ? g_strerror(errno) : "the file is missing");
         return;
     }
-    g_autofree char *inode = g_strdup_printf("%ju %ju", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino);
+    /* With the time and size, since the inode of a pruned file is given to a new one. */
+    g_autofree char *inode =
+        g_strdup_printf("%ju %ju %jd.%ld %jd", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino,
+                        (intmax_t)status.st_mtim.tv_sec, status.st_mtim.tv_nsec, (intmax_t)status.st_size);
     char *actual = g_hash_table_lookup(verification->hashes, inode), fresh[SA_SHA256_TEXT];
     g_autoptr(GBytes) bytes = actual ? NULL : sa_file_map(path, &error);
     if (bytes)
@@ -110,7 +117,7 @@ keep_link(const SaVerification *verification, SaLink link)
 
 /* job and name are what the run must call itself, unless they are NULL. */
 static Run
-verify_run(SaVerification *verification, const char *folder, const char *job, const char *name)
+check_run(SaVerification *verification, const char *folder, const char *job, const char *name)
 {
     g_autoptr(SaArena) arena = sa_arena_new();
     g_autoptr(GError) error = NULL;
@@ -131,11 +138,31 @@ verify_run(SaVerification *verification, const char *folder, const char *job, co
     else if (head && ((name && !sa_node_has(head, "run", name)) || (job && !sa_node_has(head, "job", job))))
         say(verification, verification->damage, "%s: it holds the run %s of job %s, so runs were renamed or swapped",
             folder, sa_node_text(head, "run"), sa_node_text(head, "job"));
-    else if (is_whole)
-        g_ptr_array_add(verification->sound_runs, sa_arena_text(verification->arena, folder));
+    else if (is_whole && verification->replay)
+        verification->replay(verification, folder, verification->replay_data);
     return (Run){ name, sums ? sa_arena_text(verification->arena, sums->sha256) : NULL, head != NULL,
                   keep_link(verification, sa_link_at(head, "previous")),
                   keep_link(verification, sa_link_at(head, "pruned")) };
+}
+
+/* NULL, with nothing said or counted, if the run went away before all of it was read. */
+static Run *
+verify_run(SaVerification *verification, const char *folder, const char *job, const char *name)
+{
+    const guint damage = verification->damage->len;
+    const guint unchecked = verification->unchecked->len;
+    const guint files = verification->files;
+    Run *run = sa_arena_make(verification->arena, Run, 1);
+
+    *run = check_run(verification, folder, job, sa_arena_text(verification->arena, name));
+    const gboolean has_faults = verification->damage->len > damage || verification->unchecked->len > unchecked;
+    if (!has_faults || !sa_run_is_gone(folder))
+        return run;
+    g_ptr_array_set_size(verification->damage, (gint)damage);
+    g_ptr_array_set_size(verification->unchecked, (gint)unchecked);
+    verification->files = files;
+    verification->runs--;
+    return NULL;
 }
 
 static void
@@ -157,48 +184,97 @@ check_link(const SaVerification *verification, const char *folder, const Run *ru
 }
 
 static void
-check_latest(const SaVerification *verification, const char *folder, const char *newest)
+check_latest(const SaVerification *verification, const char *folder, const SaListing *listing, const char *newest)
 {
-    g_autofree char *latest = g_file_read_link(sa_path_in(verification->arena, folder, SA_LATEST), NULL);
-    g_autofree char *next = g_file_read_link(sa_path_in(verification->arena, folder, SA_NEXT_LATEST), NULL);
+    const char *latest = listing->latest;
 
     if (g_strcmp0(latest, newest) > 0)
         say(verification, verification->damage, "%s/%s: the run is missing, though " SA_LATEST " names it", folder,
             latest);
-    else if (g_strcmp0(latest, newest) < 0 && g_strcmp0(next, newest) != 0)
+    else if (g_strcmp0(latest, newest) < 0 && g_strcmp0(listing->next_latest, newest) != 0)
         say(verification, verification->damage,
             "%s/" SA_LATEST ": it is missing, or is not a link to the newest run, %s", folder, newest);
 }
 
-static void
-verify_job(SaVerification *verification, const char *folder, const GPtrArray *names, const char *job)
+static gboolean
+is_bookkeeping(const char *name)
 {
-    g_autoptr(GArray) runs = g_array_new(FALSE, FALSE, sizeof(Run));
+    return g_strv_contains((const char *const[]){ SA_LATEST, SA_NEXT_LATEST, SA_LOCK, NULL }, name) ||
+           g_str_has_prefix(name, SA_DEBRIS);
+}
+
+/* verified has a Run for each one in the listing, by name. */
+static void
+check_chain(const SaVerification *verification, const char *folder, const SaListing *listing, GHashTable *verified)
+{
+    g_autoptr(GPtrArray) runs = g_ptr_array_new();
     SaLink pruned = { NULL, NULL };
+    const Run *last = NULL;
 
-    SA_EACH(const char, name, names) {
-        const char *path = sa_path_in(verification->arena, folder, name);
+    SA_EACH(const char, name, listing->names) {
+        Run *run = g_hash_table_lookup(verified, name);
 
-        if (sa_run_time(name) >= 0) {
-            const Run run = verify_run(verification, path, job, sa_arena_text(verification->arena, name));
-
-            g_array_append_val(runs, run);
-            pruned = g_strcmp0(run.pruned.run, pruned.run) > 0 ? run.pruned : pruned;
-        } else if (!g_strv_contains((const char *const[]){ SA_LATEST, SA_NEXT_LATEST, SA_LOCK, NULL }, name) &&
-                   !g_str_has_prefix(name, SA_DEBRIS)) {
-            say(verification, verification->damage, "%s: it was added", path);
+        if (run) {
+            g_ptr_array_add(runs, run);
+            if (g_strcmp0(run->pruned.run, pruned.run) > 0)
+                pruned = run->pruned;
+        } else if (!is_bookkeeping(name)) {
+            say(verification, verification->damage, "%s: it was added", sa_path_in(verification->arena, folder, name));
         }
     }
-    const Run *all = (const Run *)runs->data;
-    for (guint i = 0; i < runs->len; i++)
-        if (all[i].has_head)
-            check_link(verification, folder, &all[i], i ? &all[i - 1] : NULL, pruned);
-    check_latest(verification, folder, runs->len ? all[runs->len - 1].name : NULL);
+    SA_EACH(const Run, run, runs) {
+        if (run->has_head)
+            check_link(verification, folder, run, last, pruned);
+        last = run;
+    }
+    check_latest(verification, folder, listing, last ? last->name : NULL);
     if (pruned.run)
         say(verification, verification->notes, "%s: runs up to %s were pruned", folder, pruned.run);
-    if (runs->len && all[runs->len - 1].sha256)
-        say(verification, verification->notes, "%s: the chain ends at %s, whose " SA_SUMS " is %s", folder,
-            all[runs->len - 1].name, all[runs->len - 1].sha256);
+    if (last && last->sha256)
+        say(verification, verification->notes, "%s: the chain ends at %s, whose " SA_SUMS " is %s", folder, last->name,
+            last->sha256);
+}
+
+/* Adds the listed runs that verified lacks. FALSE if one went away first, so that the listing is out of date. */
+static gboolean
+verify_listed_runs(SaVerification *verification, const char *folder, const char *job, const SaListing *listing,
+                   GHashTable *verified)
+{
+    gboolean has_all = TRUE;
+
+    SA_EACH(const char, name, listing->names) {
+        if (sa_run_time(name) < 0 || g_hash_table_contains(verified, name))
+            continue;
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        Run *run = verify_run(verification, path, job, name);
+        if (run)
+            g_hash_table_insert(verified, (gpointer)run->name, run);
+        else
+            has_all = FALSE;
+    }
+    return has_all;
+}
+
+/* A run that goes away is not taken to be pruned: the next listing must have the run that recorded that. */
+static void
+verify_job(SaVerification *verification, const char *folder, const char *job)
+{
+    g_autoptr(GHashTable) verified = g_hash_table_new(g_str_hash, g_str_equal);
+
+    for (guint i = 0; i < MOST_LISTINGS; i++) {
+        g_autoptr(GError) error = NULL;
+        g_autoptr(SaListing) listing = sa_listing_take(folder, &error);
+
+        if (!listing) {
+            say(verification, verification->unchecked, "%s", error->message);
+            return;
+        }
+        if (verify_listed_runs(verification, folder, job, listing, verified)) {
+            check_chain(verification, folder, listing, verified);
+            return;
+        }
+    }
+    say(verification, verification->unchecked, "%s: its runs are pruned faster than they can be read", folder);
 }
 
 static gboolean
@@ -228,20 +304,31 @@ list_folder(const SaVerification *verification, const char *path)
     return sa_arena_own(verification->arena, names, (GDestroyNotify)g_ptr_array_unref);
 }
 
+/* real is the path with its links followed, and own_name is NULL for a copy, which may have any name. */
+static void
+verify_lone_run(SaVerification *verification, const char *path, const char *real, const char *own_name)
+{
+    /* A link such as latest may move on to the next run at any moment. */
+    const char *folder = own_name && !strstr(path, own_name) ? real : path;
+
+    if (!verify_run(verification, folder, NULL, own_name))
+        say(verification, verification->unchecked, "%s: the run was pruned or removed while it was being read", folder);
+}
+
 void
 sa_verify(SaVerification *verification, const char *path)
 {
     const GPtrArray *names = list_folder(verification, path);
     g_autofree char *real = realpath(path, NULL);
-    const char *own_name = real ? sa_arena_text(verification->arena, strrchr(real, '/') + 1) : "";
+    const char *own_name = real ? strrchr(real, '/') + 1 : "";
+    const gboolean has_run_name = sa_run_time(own_name) >= 0;
 
-    if (sa_run_time(own_name) >= 0 || is_run(verification->arena, path)) {
-        verify_run(verification, path, NULL,
-                   sa_run_time(own_name) >= 0 ? own_name : NULL); /* A copy may have any name. */
+    if (has_run_name || is_run(verification->arena, path)) {
+        verify_lone_run(verification, path, real, has_run_name ? own_name : NULL);
         return;
     }
     if (is_job(names))
-        verify_job(verification, path, names, NULL);
+        verify_job(verification, path, NULL);
     SA_EACH(const char, name, is_job(names) ? NULL : names) {
         const char *folder = sa_path_in(verification->arena, path, name);
         const GPtrArray *inside = g_file_test(folder, G_FILE_TEST_IS_DIR) && !g_str_equal(name, "lost+found")
@@ -249,8 +336,8 @@ sa_verify(SaVerification *verification, const char *path)
                                       : NULL;
 
         if (is_job(inside))
-            verify_job(verification, folder, inside, name);
+            verify_job(verification, folder, name);
     }
-    if (names && !verification->runs && !verification->damage->len)
+    if (names && !verification->runs && !verification->damage->len && !verification->unchecked->len)
         say(verification, verification->unchecked, "%s holds no run", path);
 }

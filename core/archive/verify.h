@@ -3,17 +3,22 @@
 
 #include "archive/runs.h"
 
-typedef struct {
+typedef struct SaVerification SaVerification;
+
+struct SaVerification {
     SaArena *arena;
     const char *public_key; /* Or NULL. */
     GPtrArray *damage;      /* Of char. */
     GPtrArray *unchecked;   /* Of char: what could not be looked at. */
-    GPtrArray *sound_runs;  /* The paths of the runs whose own files are whole. */
     GPtrArray *notes;       /* Of char. */
     guint runs, files;
     GHashTable *hashes; /* By inode, since runs share the files that did not change. */
-} SaVerification;
+    /* Unless it is NULL, this is called for each run whose own files are whole. It may add to the lists. */
+    void (*replay)(SaVerification *verification, const char *folder, gpointer data);
+    gpointer replay_data;
+};
 
 SaVerification *sa_verification_new(SaArena *arena, const char *public_key);
-/* The path is a run's, a job's or a whole archive's. */
+/* The path is a run's, a job's or a whole archive's. It takes no lock and writes nothing, and runs may be filed and
+ * pruned meanwhile. */
 void sa_verify(SaVerification *verification, const char *path);

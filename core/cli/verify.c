@@ -2,6 +2,16 @@
 
 #include "archive/signature.h"
 
+static void
+replay_run(SaVerification *verification, const char *folder, gpointer data)
+{
+    SaSources *sources = data;
+
+    sa_progress_set(sources->progress, verification, "replaying %s", folder);
+    sa_replay(verification, sources, folder);
+    sa_progress_end(sources->progress, verification);
+}
+
 SaExit
 sa_command_verify(SaCli *cli)
 {
@@ -23,12 +33,11 @@ sa_command_verify(SaCli *cli)
     if (public_key && !sa_signature_ready(public_key, &error))
         return sa_cli_complain(SA_EXIT_USAGE, "%s", error->message);
     SaVerification *verification = sa_verification_new(cli->arena, public_key);
-    sa_verify(verification, cli->arguments[0]);
-    SA_EACH(const char, run, replay ? verification->sound_runs : NULL) {
-        sa_progress_set(cli->sources.progress, verification, "replaying %s", run);
-        sa_replay(verification, &cli->sources, run);
+    if (replay) {
+        verification->replay = replay_run;
+        verification->replay_data = &cli->sources;
     }
-    sa_progress_end(cli->sources.progress, verification);
+    sa_verify(verification, cli->arguments[0]);
     SA_EACH(const char, text, verification->damage)
         sa_append_line(out, "damaged: %s", text);
     SA_EACH(const char, text, verification->unchecked)

@@ -6,6 +6,7 @@
 #define RUN(n) "audit/j/$(ls audit/j | sed -n " #n "p)"
 /* What someone does who knows how the sums are made. */
 #define RESUM "sha256sum $(cut -c67- SHA256SUMS) >../sums && mv ../sums SHA256SUMS"
+#define PRELOADED "LD_PRELOAD=$BUILT/tests/faults.so "
 #define WAIVER(name, keys, expires)                                                                                    \
     "[waiver " name "]\njob = j\nreason = r\nowner = o\nexpires = " expires "\n" keys "\n"
 
@@ -186,7 +187,7 @@ TEST(check_tampering)
 TEST(runs_share_catalogs_and_each_stands_alone)
 {
     make_runs("", 3);
-    assert_has(ok("schemaudit verify audit && schemaudit verify audit/j"), "OK: 3 runs, 15 files");
+    assert_has(ok("schemaudit verify audit && schemaudit verify audit/j"), "OK: 3 runs, 18 files");
     assert_string_equal(ok("stat -c %%h audit/j/latest/catalogs/a.json; find audit -perm /o+rwx ! -type l"), "3");
     assert_string_equal(ok("jq -r .previous.sha256 audit/j/latest/report.json"),
                         ok("sha256sum <" RUN(2) "/SHA256SUMS | cut -c1-64"));
@@ -230,6 +231,152 @@ TEST(pruning_is_recorded_and_spares_what_it_must)
        "verify audit",
        complete);
     assert_string_equal(ok("ls audit/j | wc -l"), "3");
+}
+
+TEST(a_wrong_clock_prunes_nothing_and_pruning_resumes)
+{
+    make_runs("keep = 400d", 3);
+    assert_has(ok("CLOCK_AHEAD=3653 " PRELOADED "schemaudit run"), "note: kept 3 runs that only the date makes older");
+    ok("for days in 3654 4000 -3653 -3652 500; do CLOCK_AHEAD=$days " PRELOADED "schemaudit run || exit; done");
+    assert_lacks(ok("schemaudit run"), "note: pruned");
+    assert_has(ok("schemaudit verify audit"), "OK: 10 runs");
+    const char *started = ok("jq -r .started audit/j/latest/report.json");
+    const char *latest = ok("readlink audit/j/latest");
+    assert_memory_not_equal(latest, started, strlen("YYYY"));
+    assert_has(ok("schemaudit history j"), text("%s  %s  pass", latest, started));
+
+    const char *oldest = ok("ls audit/j | sed -n 1p");
+    assert_has(ok("sed -i s/400d/1ms/ jobs.ini; schemaudit run"),
+               text("note: pruned 10 runs older than keep: %s to %s", oldest, latest));
+    assert_has(ok("schemaudit verify audit"), "OK: 1 run,");
+}
+
+TEST(a_clock_that_gains_a_day_at_each_run_prunes_nothing)
+{
+    make_runs("keep = 2d", 1);
+    ok("for days in 1 2 3 4 5; do CLOCK_AHEAD=$days " PRELOADED "schemaudit run || exit; done");
+    assert_has(ok("schemaudit verify audit"), "OK: 6 runs");
+}
+
+TEST(runs_with_no_clock_file_age_by_their_reports)
+{
+    make_runs("", 0);
+    ok("for days in 6 5 4 3 2 1; do CLOCK_AHEAD=-$days " PRELOADED "schemaudit run && (cd audit/j/latest && rm "
+       "clock.json && sed -i /clock.json/d SHA256SUMS) || exit; done");
+    const char *youngest = ok("ls audit/j | sed -n 3,6p | xargs");
+    assert_has(ok("sed -i '2s/^/keep = 3.5d/' jobs.ini; schemaudit run"), "note: pruned 2 runs");
+    assert_string_equal(ok("schemaudit verify audit >/dev/null && ls audit/j | sed -n 1,4p | xargs"), youngest);
+}
+
+TEST(a_number_that_may_group_thousands_is_refused)
+{
+    make_runs("keep = 1d", 0);
+    ok("for time in 1000d '1.5 d' 0.125d 1.0000d 1000.125d; do sed -i \"2c keep = $time\" jobs.ini; schemaudit check "
+       "|| exit; done");
+    assert_has(expect(2, "sed -i '2c keep = 1.000 d' jobs.ini; schemaudit run"), "'1.000 d' is ambiguous");
+    assert_has(expect(2, "sed -i '2c keep = 10,000h' jobs.ini; schemaudit run"), "'10,000h' is ambiguous");
+    assert_has(expect(2, "sed -i '2d; 4a timeout = 1.500' jobs.ini; schemaudit run"), "'1.500' is ambiguous");
+}
+
+static const struct Reader {
+    const char *name, *command;
+    const char *excuse; /* What it may say with the status 3, or NULL. */
+} readers[] = {
+    { "verify meets a run that is filed and prunes", "verify --replay audit" },
+    { "so does history", "history j" },
+    { "so does a verify of latest", "verify --replay audit/j/latest", "was pruned or removed while it was being read" },
+};
+
+/* A whole run, which prunes all others, takes place before each of the reader's reads in turn. */
+TEST(check_reader)
+{
+    const struct Reader *reader = *state;
+    const char *output = "MEANWHILE";
+    int reads = 0;
+
+    make_runs("keep = 400d", 2);
+    ok("sed -i s/400d/1ms/ jobs.ini; mv audit before");
+    while (strstr(output, "MEANWHILE")) {
+        output = ok("rm -rf audit; cp -a before audit; BEFORE_READ=%d MEANWHILE='schemaudit run -q' " PRELOADED
+                    "schemaudit %s 2>&1; echo exit $?",
+                    ++reads, reader->command);
+        if (strstr(output, "MEANWHILE"))
+            assert_has(output, "MEANWHILE gave 0");
+        assert_lacks(output, "damaged");
+        assert_has(output, reader->excuse && strstr(output, reader->excuse) ? "exit 3" : "exit 0");
+    }
+    assert_true(reads > 3);
+}
+
+TEST(a_run_that_is_removed_during_verify_is_damage)
+{
+    make_runs("", 3);
+    assert_has(expect(1, "BEFORE_READ=12 MEANWHILE=\"rm -r " RUN(2) "\" " PRELOADED "schemaudit verify audit"),
+               "the run is missing, and was not pruned");
+}
+
+TEST(closed_standard_streams_are_not_reused)
+{
+    make_runs("", 0);
+    ok("for n in $(seq 12); do printf '[job j%%s]\\nsource = a\\nexpect = c.csv\\n' $n; done >>jobs.ini");
+    assert_has(expect(3, "schemaudit run >&-"), "cannot write to standard output: Bad file descriptor");
+    expect(3, "schemaudit run <&- >&- 2>&-");
+    ok("schemaudit run -q j <&- >&- 2>&- && schemaudit verify audit");
+    /* This look comes while the job's lock is open. */
+    ok("BEFORE_READ=12 MEANWHILE='readlink /proc/$PPID/fd/[012] | cat >streams' " PRELOADED
+       "schemaudit run -q j <&- >&- 2>&-");
+    assert_string_equal(ok("xargs <streams"), "/dev/null /dev/null /dev/null");
+}
+
+TEST(metrics_neither_hang_nor_litter)
+{
+    const char *output = "FAULT";
+
+    make_runs("metrics = m/a.prom", 1);
+    for (int call = 1; strstr(output, "FAULT"); call++) {
+        output = ok("FAULT=kill:%d " PRELOADED "schemaudit run -q 2>&1; cat m/a.prom", call);
+        assert_has(output, "schemaudit_waived_findings{");
+    }
+    assert_string_equal(ok("ls -A m"), "a.prom");
+    assert_has(expect(3, "flock m timeout 100 schemaudit run -q"),
+               "the metrics could not be written: another process has held a lock on the folder m for 10 s");
+}
+
+TEST(a_thread_that_cannot_start_gives_the_verdict_or_3)
+{
+    const char *output = "FAULT";
+    int incomplete = 0;
+
+    put_job(database(PG, "CREATE TABLE t (a int8)"), database(PG, "CREATE TABLE t (a int)"), "");
+    for (int first = 1; strstr(output, "FAULT"); first++) {
+        for (int last = first; last <= first + 100; last += 100) {
+            output = ok("FAILED_THREADS='%d %d' " PRELOADED "schemaudit run 2>&1; echo exit $?", first, last);
+            const gboolean gave_up = strstr(output, "cannot start a thread") != NULL;
+
+            assert_has(output, gave_up ? "exit 3" : "exit 1");
+            incomplete += gave_up;
+        }
+    }
+    assert_true(incomplete > 2);
+    ok("schemaudit verify audit");
+}
+
+TEST(history_says_what_it_cuts_and_what_was_suppressed)
+{
+    const Db *db = database(PG, "CREATE TABLE t (a int)");
+
+    put_job(db, NULL, "");
+    audit(0);
+    sql(db, "ALTER TABLE t ADD b int, ADD c int, ADD d int, ADD e int, ADD f int");
+    audit(0);
+    assert_has(ok("schemaudit history j"), "changed: and 2 more, which history --all lists");
+    assert_string_equal(ok("schemaudit history j --all | grep -c 'changed: '"), "5");
+    ok("jq 'del(.suppressed, .counts.suppressed)' report.json >" RUN(1) "/report.json");
+    ok("jq '{suppressed: [{id: \"x\"}]} + del(.suppressed) | .counts.suppressed = 1' report.json >" RUN(
+        2) "/report.json");
+    assert_string_equal(ok("schemaudit history j --format json | jq -c 'map(.counts.suppressed, .suppressed)'"),
+                        "[0,[],1,[{\"id\":\"x\"}]]");
+    assert_string_equal(ok("schemaudit history j | awk '/^[r2]/ { print $10 }' | xargs"), "suppressed 0 1");
 }
 
 TEST(signed_runs_satisfy_stock_minisign)
@@ -344,6 +491,16 @@ main(void)
     ADD(runs_sort_in_order_when_the_clock_goes_back);
     ADD(a_damaged_past_does_not_stop_the_night);
     ADD(pruning_is_recorded_and_spares_what_it_must);
+    ADD(a_wrong_clock_prunes_nothing_and_pruning_resumes);
+    ADD(a_clock_that_gains_a_day_at_each_run_prunes_nothing);
+    ADD(runs_with_no_clock_file_age_by_their_reports);
+    ADD(a_number_that_may_group_thousands_is_refused);
+    ADD_ROWS(readers, check_reader);
+    ADD(a_run_that_is_removed_during_verify_is_damage);
+    ADD(closed_standard_streams_are_not_reused);
+    ADD(metrics_neither_hang_nor_litter);
+    ADD(a_thread_that_cannot_start_gives_the_verdict_or_3);
+    ADD(history_says_what_it_cuts_and_what_was_suppressed);
     ADD(signed_runs_satisfy_stock_minisign);
     ADD(a_replay_finds_a_report_that_its_evidence_does_not_give);
     ADD(a_long_type_is_abridged_but_all_of_it_is_in_the_id);
