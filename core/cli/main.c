@@ -133,9 +133,11 @@ watch_signals_and_dispatch(SaCli *cli)
     g_autoptr(GError) error = NULL;
     GThread *thread = g_thread_try_new("signals", await_signal, cli->sources.stop, &error);
 
-    if (!thread)
+    if (!thread) {
+        g_clear_pointer(&cli->sources.stop, sa_stop_free); /* The thread would have kept it to the end. */
         return sa_cli_complain(SA_EXIT_INCOMPLETE, "cannot start a thread (%s); check ulimit -u and TasksMax",
                                error->message);
+    }
     g_thread_unref(thread);
     return dispatch(cli);
 }

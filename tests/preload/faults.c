@@ -153,7 +153,7 @@ open(const char *file, int oflag, ...)
         va_list arguments;
 
         va_start(arguments, oflag);
-        mode = va_arg(arguments, mode_t);
+        mode = va_arg(arguments, mode_t); /* NOLINT(clang-analyzer-valist.Uninitialized) */
         va_end(arguments);
     }
     before_read();
