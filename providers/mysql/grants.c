@@ -6,6 +6,7 @@
 #define NAME "`(?:[^`]|``)*`"
 #define PRIVILEGE_LINE "^(GRANT|REVOKE) ([A-Z_ ,]+) ON (\\*|" NAME ")\\.\\* (?:TO|FROM) (" NAME "(?:@" NAME ")?|PUBLIC)"
 #define ROLE_LINE "^GRANT (" NAME ") TO " NAME "@"
+#define MYSQL_ROLE_LINE "^GRANT " NAME "@"
 
 typedef struct {
     char *database;        /* A LIKE pattern, unless partial revokes are on; NULL for *.* */
@@ -20,6 +21,7 @@ struct MyGrants {
     char *set_role;
     char *account;
     gboolean literal, is_mariadb;
+    gboolean has_mysql_roles;
 };
 
 static void
@@ -50,6 +52,8 @@ on_grant(char *const *row, gpointer data)
     if (g_strv_length(parts) < 5) {
         g_auto(GStrv) role = g_regex_split_simple(ROLE_LINE, row[0], G_REGEX_RAW, 0);
 
+        if (g_regex_match_simple(MYSQL_ROLE_LINE, row[0], G_REGEX_RAW, 0))
+            grants->has_mysql_roles = TRUE;
         if (g_strv_length(role) > 1 && !grants->set_role)
             g_ptr_array_add(grants->roles, g_strdup(role[1]));
         return;
@@ -116,6 +120,9 @@ is_wild(const char *pattern)
 static gboolean
 comes_before(const MyGrants *grants, const char *first, const char *second)
 {
+    /* With a role active, MySQL looks for the plain name, and then at the others with no regard to how narrow. */
+    if (grants->has_mysql_roles)
+        return !strpbrk(first, "%_\\");
     if (!is_wild(first))
         return is_wild(second);
     if (strchr(first, '%') || !is_wild(second) || strchr(second, '\\') || !strchr(second, '%'))

@@ -127,6 +127,16 @@ TEST(a_full_server_is_tried_again_in_any_language)
     }
 }
 
+TEST(a_silent_host_gives_way_to_the_next)
+{
+    const Db *db = database(PG, TABLE);
+    Relay *relay = relay_to(db);
+
+    g_atomic_int_set(&relay->is_silent, TRUE);
+    ok("schemaudit snapshot \"%s,$POSTGRES_SOCKET_DIR&connect_timeout=2\"", relay->url);
+    g_atomic_int_set(&relay->is_silent, FALSE);
+}
+
 TEST(a_name_in_a_message_causes_no_retry)
 {
     const Db *db = database(PG, TABLE);
@@ -142,48 +152,67 @@ TEST(a_name_in_a_message_causes_no_retry)
 static const char *
 random_pattern(GRand *random, const char *name)
 {
-    char *pattern = text("%s", name);
-    const int length = (int)strlen(name);
+    g_autoptr(GString) pattern = g_string_new(name);
+    const int length = (int)pattern->len;
+    const gboolean escapes = g_rand_boolean(random);
 
-    if (g_rand_boolean(random))
-        pattern[g_rand_int_range(random, 0, length)] = '_';
-    if (g_rand_boolean(random))
-        return pattern;
-    const int from = g_rand_int_range(random, 0, length + 1);
-    return text("%.*s%%%s", from, pattern, pattern + g_rand_int_range(random, from, length + 1));
+    if (!escapes && g_rand_boolean(random))
+        pattern->str[g_rand_int_range(random, 0, length)] = '_';
+    if (g_rand_boolean(random)) {
+        const int from = g_rand_int_range(random, 0, length + 1);
+
+        g_string_erase(pattern, from, g_rand_int_range(random, 0, length - from + 1));
+        g_string_insert_c(pattern, from, '%');
+    }
+    if (escapes)
+        g_string_replace(pattern, "_", "\\_", 0);
+    return text("%s", pattern->str);
 }
 
-/* The first round is a role whose wildcard is hidden by a role that it inherits. */
+/* Returns whether the catalog was called whole. */
+static gboolean
+check_grants(const Db *db, const char *name, const char *grants)
+{
+    sql(db,
+        "CREATE USER clerk@localhost; CREATE ROLE outer_role, inner_role; GRANT inner_role TO outer_role; "
+        "GRANT SELECT ON %s.seen TO clerk@localhost; %s",
+        name, grants);
+    if (strstr(grants, "_role"))
+        sql(db, "GRANT outer_role TO clerk@localhost");
+    const char *output = ok("schemaudit snapshot \"mysql://clerk@/%s?socket=$MYSQL_SOCKET\"; echo status $?", name);
+    sql(db, "DROP USER clerk@localhost; DROP ROLE outer_role, inner_role");
+    if (strstr(output, "status 3"))
+        return FALSE;
+    if (!strstr(output, "\"hidden\""))
+        fail_msg("a table is missing after %s: %s", grants, output);
+    return TRUE;
+}
+
 TEST(no_mix_of_roles_and_wildcards_passes_with_a_table_hidden)
 {
-    static const char *const grantees[] = { "clerk@localhost", "outer_role", "inner_role" };
+    static const char *const names[] = { "sales", "sales_eu" };
+    static const char *const grantees[] = { "clerk@localhost", "clerk@localhost", "outer_role", "inner_role" };
     const Db *db = database(MY, TABLE);
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
-    guint whole = 0, incomplete = 0;
+    guint whole = 0;
 
-    sql(db, "CREATE DATABASE sales; CREATE TABLE sales.seen (a int); CREATE TABLE sales.hidden (a int)");
+    for (int i = 0; i < 2; i++)
+        sql(db, "CREATE DATABASE %1$s; CREATE TABLE %1$s.seen (a int); CREATE TABLE %1$s.hidden (a int)", names[i]);
+    check_grants(db, "sales", "GRANT SELECT ON `sal%`.* TO outer_role; GRANT EXECUTE ON sales.* TO inner_role");
+    check_grants(db, "sales", "GRANT SELECT ON `s_les`.* TO inner_role; GRANT EXECUTE ON `%es`.* TO outer_role");
     for (int round = 0; round < 60; round++) {
-        const char *reader = round ? grantees[g_rand_int_range(random, 0, 3)] : "outer_role";
-        const char *other = round ? grantees[g_rand_int_range(random, 0, 3)] : "inner_role";
-        const char *grants = text("GRANT SELECT ON `%s`.* TO %s; GRANT EXECUTE ON `%s`.* TO %s",
-                                  round ? random_pattern(random, "sales") : "sal%", reader,
-                                  round ? random_pattern(random, "sales") : "sales", other);
+        const char *name = names[round % 2];
+        const char *reader = grantees[g_rand_int_range(random, 0, G_N_ELEMENTS(grantees))];
+        const char *other = grantees[g_rand_int_range(random, 0, G_N_ELEMENTS(grantees))];
+        const char *readable = random_pattern(random, name);
+        const char *executable = random_pattern(random, name);
 
-        sql(db,
-            "CREATE USER clerk@localhost; CREATE ROLE outer_role, inner_role; GRANT inner_role TO outer_role; "
-            "GRANT outer_role TO clerk@localhost; GRANT SELECT ON sales.seen TO clerk@localhost; %s",
-            grants);
-        const char *output = ok("schemaudit snapshot \"mysql://clerk@/sales?socket=$MYSQL_SOCKET\"; echo status $?");
-        sql(db, "DROP USER clerk@localhost; DROP ROLE outer_role, inner_role");
-        if (strstr(output, "status 3"))
-            incomplete++;
-        else if (strstr(output, "\"hidden\""))
-            whole++;
-        else
-            fail_msg("a table is missing after %s: %s", grants, output);
+        whole += check_grants(
+            db, name,
+            text("GRANT SELECT ON `%s`.* TO %s; GRANT EXECUTE ON `%s`.* TO %s", readable, reader, executable, other));
     }
-    sql(db, "DROP DATABASE sales");
-    assert_true(whole > incomplete);
+    sql(db, "DROP DATABASE sales; DROP DATABASE sales_eu");
+    assert_true(whole >= 10); /* To call every read incomplete is no answer. */
 }
 
 int
@@ -194,6 +223,7 @@ main(void)
     ADD(ssl_and_tls_version_are_honoured);
     ADD(a_proxy_may_announce_another_server);
     ADD(a_full_server_is_tried_again_in_any_language);
+    ADD(a_silent_host_gives_way_to_the_next);
     ADD(a_name_in_a_message_causes_no_retry);
     ADD(no_mix_of_roles_and_wildcards_passes_with_a_table_hidden);
     return run_added_tests();
