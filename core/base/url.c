@@ -105,12 +105,11 @@ gboolean
 sa_is_connection_string(const char *text)
 {
     static const char *const forms[] = {
-        "://[^/\\s]*:(?!\\d+[/\\s]).*@",                     /* scheme://user:password@host */
-        "^(?!http)\\w+://[^/\\s]*:.*@",                      /* The same, with a password that looks like a port. */
-        "^[^:]*+:.*@(tcp[46]?|unix)\\(",                     /* user:password@tcp(host)/database */
-        "^[\\w.@-]+:[^(]+@[\\w.-]*(:\\d+)?/",                /* user:password@host/database */
-        "^jdbc:.*@",                                         /* jdbc:oracle:thin:user/password@host */
-        "(^|^[^=]*+=.*[\\s;&]|[?;])\\w*" SECRET_KEY "\\s*=", /* host=h password=p, and ?password=p */
+        "://[^/\\s]*:(?!\\d+[/\\s]).*@",      /* scheme://user:password@host */
+        "^(?!http)\\w+://[^/\\s]*:.*@",       /* The same, with a password that looks like a port. */
+        "^[^:]*+:.*@(tcp[46]?|unix)\\(",      /* user:password@tcp(host)/database */
+        "^[\\w.@-]+:[^(]+@[\\w.-]*(:\\d+)?/", /* user:password@host/database */
+        "^jdbc:.*@",                          /* jdbc:oracle:thin:user/password@host */
     };
 
     if (!strpbrk(text, "@="))
@@ -118,7 +117,7 @@ sa_is_connection_string(const char *text)
     for (gsize i = 0; i < G_N_ELEMENTS(forms); i++)
         if (matches(forms[i], text))
             return TRUE;
-    return FALSE;
+    return matches("(^|^[^=]*+=.*[\\s;&]|[?;])\\w*" SECRET_KEY "\\s*=", text); /* host=h password=p, and ?password=p */
 }
 
 /* Nothing tells where a password ends, so this hides up to the last @, or to the end of the message. */
