@@ -4,7 +4,7 @@
 # make install    and uninstall, deb; see schemaudit(1)
 # The targets for developers are in tests/targets.mk.
 
-VERSION := 0.1.0
+VERSION := 0.2.0
 PREFIX ?= /usr/local
 BUILD ?= build
 CFLAGS ?= -O2 -g

@@ -21,8 +21,8 @@ pair like tables, but only their columns and types are judged.
 *table-extra*, *column-extra* (notice)
 	Only the target has it. A NOT NULL column that nothing fills is an error.
 
-*type-mismatch*, *type-caveat* (error), *type-unknown* (warning)
-	See *schemaudit-types*(7).
+*type-mismatch* (error), *type-caveat*, *type-unknown* (warning)
+	See *schemaudit-types*(7). A caveat is an error once a probe finds its value.
 
 *null-rejected* (error), *null-allowed* (warning)
 	The target is NOT NULL and the source is not; or the reverse.
@@ -83,8 +83,9 @@ expression, or an exclusion constraint, pairs only with one of the same text.
 
 With *probe = yes*, the source's engine counts the rows behind each lossy type,
 caveat, *null-rejected*, *key-added*, *foreign-key-added* and *key-case* error.
-The finding gets *rows_checked* and *rows_unfit*. A caveat with a row becomes a
-finding. A lossy type with none stays one, after those with rows at stake.
+The finding gets *rows_checked* and *rows_unfit*. A caveat, or a loss that a
+reviewed edge bets against, becomes an error if it has a row. A lossy type with
+none stays one, after those with rows at stake.
 
 A row is unfit if it would be refused or changed when copied alone; a NULL is
 not. Of rows that share a key, all but one are unfit. A decimal is unfit for a
@@ -100,6 +101,10 @@ The counts stay null, and the message says why, where no query can decide: a
 zone, another kind, a partial or computed key, characters in a PostgreSQL
 database that is not UTF-8, bytes in a Japanese or GB18030 target from
 PostgreSQL, and long JSON numbers from MariaDB to MySQL.
+
+Where only some causes can be counted, as with a range beside a zone, the count
+is a lower bound, and the message says so. Such a count of 0 settles nothing, and
+is reported as null.
 
 Between servers of one kind of MySQL, keys are counted under the target's own
 collation. Otherwise the source folds case and accents by Unicode's rules, so a

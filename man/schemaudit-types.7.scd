@@ -80,8 +80,17 @@ or assumed (*zone*). Only a [coercion] relaxes a cause.
 # CAVEATS
 
 A caveat qualifies a safe verdict where only an engine's special values fail to
-cross. Each is a line of the summary and an entry of the report. It becomes a
-finding under *caveats = fail*, or when a probe finds such a value.
+cross. Each caveat is one *type-caveat* warning, however many columns have it.
+There are two ways out:
+
+- With *probe = yes*, a column with no such value is settled, and leaves the
+  warning. A column that has one is an error of its own. The fields of a flow
+  cannot be probed.
+- With *caveats = report*, the caveat is only a line of the summary.
+
+A waiver that matches a column takes it out of the warning. Values of a gigabyte
+and years past 294276 are so rare that they are only a line, unless a probe finds
+one. The report lists every column that has a caveat.
 
 *nul-character*
 	U+0000, in text or JSON.

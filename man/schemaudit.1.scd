@@ -31,7 +31,7 @@ then the installed one.
 		With json, one report for each job, one after another.
 
 	*--all*
-		Lists every finding, not one screen of them.
+		Lists every finding, waived ones too, not one screen of them.
 
 	*--no-archive*
 		Writes nothing.
@@ -69,7 +69,9 @@ then the installed one.
 	Prints the record format after each step; *--format* text|json|dot.
 
 *waive* _JOB_ *--reason* _TEXT_ *--owner* _NAME_ *--expires* _DATE_ [*--rule* _RULE_]
-	Prints a [waiver] section for each open finding of the latest run.
+	Prints a [waiver] section for each open finding of the latest run, which
+	covers as many rows as that run counted. If the run is incomplete, it prints
+	none and exits 3.
 
 *verify* _DIR_
 	Checks one run, one job or a whole archive; see *schemaudit-reports*(7) for

@@ -103,8 +103,10 @@ A job does whatever its keys ask for; see *schemaudit-rules*(7).
 *probe_timeout* = _TIME_
 	For each table; 10min by default.
 
-*caveats* = report|fail
-	With fail, each caveat of each column is a finding.
+*caveats* = fail|report
+	With fail, the default, each caveat that no probe has settled is one
+	warning. With report, it is only a line of the summary. See
+	*schemaudit-types*(7).
 
 *fail_on* = error|warning|notice|never
 	The least severity that fails the job; warning by default.
@@ -123,9 +125,13 @@ A job does whatever its keys ask for; see *schemaudit-rules*(7).
 
 # [coercion NAME]
 
-A reviewed edge forgives some causes between some types, for good and in every
-job. It is part of the lattice fingerprint, and is named in the counts of what
-it accepted. A comparison points out each edge that accepted nothing in it.
+A reviewed edge forgives some causes between some types, in every job. It is
+part of the lattice fingerprint, and is named in the counts of what it accepted.
+A comparison points out each edge that accepted nothing in it.
+
+It can accept rounding, padding or a time zone for good. For *range*, *length*,
+*charset* and *labels* it only bets that no such value exists: probes still
+count those rows, and one row makes the finding that the edge had silenced.
 
 *from*, *to* = _TYPE_
 	As in *schemaudit-types*(7). A parameter that is left out matches any. A
@@ -157,6 +163,11 @@ A waiver accepts known findings for a time. They stay in the report.
 	Instead of ids: the rule's findings on these objects, or on all. A tenant's
 	schema and a flow's step can be matched too.
 
+*rows* = _N_|any
+	Covers a finding only while probes count at most so many rows that do not
+	fit; 0 by default. It applies to each finding by itself. A finding whose rows
+	were not counted is covered.
+
 *reason*, *owner*, *expires* = _DATE_
 	All are needed. It covers runs that start up to that day's end, in UTC.
 
@@ -181,6 +192,7 @@ severity.column-extra = error
 job = migration
 rule = type-mismatch
 match = products.stock
+rows = 32
 reason = Widened in the March release
 owner = data-platform
 expires = 2099-03-31

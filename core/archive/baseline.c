@@ -11,9 +11,15 @@ add_resolved(SaResult *result, const SaNode *earlier)
     SaResolved *resolved = sa_arena_make(arena, SaResolved, 1);
 
     *resolved = (SaResolved){
-        sa_arena_text(arena, sa_node_text(earlier, "id")),     sa_arena_text(arena, sa_node_text(earlier, "rule")),
-        sa_arena_text(arena, sa_node_text(earlier, "schema")), sa_arena_text(arena, sa_node_text(earlier, "table")),
-        sa_arena_text(arena, sa_node_text(earlier, "column")), sa_arena_text(arena, sa_node_text(earlier, "message")),
+        sa_arena_text(arena, sa_node_text(earlier, "id")),
+        sa_arena_text(arena, sa_node_text(earlier, "rule")),
+        sa_arena_text(arena, sa_node_text(earlier, "schema")),
+        sa_arena_text(arena, sa_node_text(earlier, "table")),
+        sa_arena_text(arena, sa_node_text(earlier, "column")),
+        sa_arena_text(arena, sa_node_text(earlier, "message")),
+        sa_arena_text(arena, sa_node_text(earlier, "target_schema")),
+        sa_arena_text(arena, sa_node_text(earlier, "file")),
+        sa_node_count(earlier, "rows_unfit"),
     };
     g_ptr_array_add(result->resolved, resolved);
 }

@@ -43,13 +43,34 @@ put_waiver(const SaNode *report, const SaNode *finding, gpointer data, GError **
     sa_path_append(object, sa_node_text(finding, "column"));
     g_string_append_c(out, '\n');
     sa_append_line(out, "; %s %s: %s", rule, object->str, message);
-    /* With the date in its name, it can stand beside the waiver that it renews. */
-    sa_append_line(out, "[waiver %s-%s]", id, writer->terms->expires);
+    /* With the date and the rows in its name, it can stand beside the waiver that it renews or raises. */
+    const gint64 rows = MAX(sa_node_count(finding, "rows_unfit"), 0);
+    if (rows > 0)
+        sa_append_line(out, "[waiver %s-%s-%" G_GINT64_FORMAT "]", id, writer->terms->expires, rows);
+    else
+        sa_append_line(out, "[waiver %s-%s]", id, writer->terms->expires);
     append_key(out, "job", sa_node_text(report, "job"));
     sa_append_line(out, "finding = %s", id);
+    sa_append_line(out, "rows = %" G_GINT64_FORMAT, rows);
     g_string_append(out, writer->common);
     sa_out_flush(writer->out, FALSE);
     return TRUE;
+}
+
+/* An incomplete run may have missed findings, and rows behind those that it has. */
+static gboolean
+check_complete(SaArena *arena, const char *run, GError **error)
+{
+    const SaNode *head = sa_run_head(arena, run, error);
+
+    if (!head)
+        return FALSE;
+    if (!sa_node_has(head, "status", "incomplete"))
+        return TRUE;
+    const SaNode *problem = sa_node_first(sa_node_get(head, "problems"));
+    return sa_fail(error,
+                   "the latest run, %s, is incomplete, so nothing is waived. Mend this and run the job again: %s",
+                   sa_node_text(head, "run"), problem && problem->text ? problem->text : "see its report");
 }
 
 gboolean
@@ -61,9 +82,12 @@ sa_waivers_write(const char *folder, const SaWaiverTerms *terms, SaOut *out, GEr
 
     if (!runs || !runs->len)
         return sa_fail(error, "%s holds no run; run the job first", folder);
+    const char *latest = sa_path_in(arena, folder, runs->pdata[runs->len - 1]);
+    if (!check_complete(arena, latest, error))
+        return FALSE;
     append_key(common, "reason", terms->reason);
     append_key(common, "owner", terms->owner);
     append_key(common, "expires", terms->expires);
     const SaJsonPlan plan = { "coverage", "findings", put_waiver, &(Writer){ terms, common->str, out } };
-    return sa_run_report(arena, sa_path_in(arena, folder, runs->pdata[runs->len - 1]), &plan, error) != NULL;
+    return sa_run_report(arena, latest, &plan, error) != NULL;
 }

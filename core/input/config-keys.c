@@ -82,7 +82,10 @@ set_probe(const SaSetting *setting, GError **error)
 static gboolean
 set_caveats(const SaSetting *setting, GError **error)
 {
-    return set_switch(setting, (const char *const[]){ "report", "fail", NULL }, error);
+    const int choice = sa_value_choice(setting->value, (const char *const[]){ "report", "fail", NULL }, error);
+
+    *(SaCaveatPolicy *)setting->field = choice == 0 ? SA_CAVEATS_REPORT : SA_CAVEATS_FAIL;
+    return choice >= 0;
 }
 
 static gboolean
@@ -260,6 +263,25 @@ set_rule(const SaSetting *setting, GError **error)
     return waiver->has_rule = rule >= 0;
 }
 
+/* The summary prints 2,000, so that is read too. 2.000 is not, as it may mean 2. */
+static gboolean
+set_rows(const SaSetting *setting, GError **error)
+{
+    g_autoptr(GString) digits = g_string_new(setting->value);
+
+    if (g_ascii_strcasecmp(setting->value, "any") == 0) {
+        *(gint64 *)setting->field = SA_ANY_ROWS;
+        return TRUE;
+    }
+    if (g_regex_match_simple("^[1-9][0-9]{0,2}([, ][0-9]{3})+$", digits->str, 0, 0)) {
+        g_string_replace(digits, ",", "", 0);
+        g_string_replace(digits, " ", "", 0);
+    }
+    if (!g_ascii_string_to_signed(digits->str, 10, 0, G_MAXINT64, setting->field, NULL))
+        return sa_fail(error, "'%s' is not a number of rows; write digits, as in 2000, or any", setting->value);
+    return TRUE;
+}
+
 #define MAIN(name, set, member) SA_SECTION_MAIN, name, set, offsetof(SaConfig, member)
 #define SOURCE(name, set, member) SA_SECTION_SOURCE, name, set, offsetof(SaSource, member)
 #define JOB(name, set, member) SA_SECTION_JOB, name, set, offsetof(SaJob, member)
@@ -307,6 +329,7 @@ const SaKey sa_keys[] = {
     { WAIVER("finding", set_findings, ids), ONCE },
     { WAIVER("rule", set_rule, rule), ONCE },
     { WAIVER("match", set_paths, matches), ONCE },
+    { WAIVER("rows", set_rows, rows), ONCE },
     { WAIVER("reason", set_text, reason), REQUIRED },
     { WAIVER("owner", set_text, owner), REQUIRED },
     { WAIVER("expires", set_date, expires), REQUIRED },

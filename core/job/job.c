@@ -1,7 +1,9 @@
 /* What happens to a job before and after its sources are read. */
 #include "job/job.h"
 
+#include "archive/migrate.h"
 #include "base/hash.h"
+#include "job/suppressed.h"
 #include "model/stop.h"
 #include "rules/rules.h"
 #include "sources/snapshot.h"
@@ -49,6 +51,18 @@ sa_job_begin(SaJobRun *run)
     if (busy)
         sa_result_add_problem(run->result, "%s", run->archive_error->message);
     return !busy;
+}
+
+static void
+explain_gone_findings(const SaJobRun *run)
+{
+    SaResult *result = run->result;
+
+    if (!result->baseline)
+        return;
+    const char *baseline_folder = sa_path_in(result->arena, run->shelf->folder, result->baseline);
+    sa_migrate_caveats(result, baseline_folder);
+    sa_job_find_suppressed(result, run->plan->sources, baseline_folder);
 }
 
 static void
@@ -101,6 +115,7 @@ sa_job_end(SaJobRun *run, gboolean began)
     sa_rules_conclude(result);
     if (run->shelf && began) {
         sa_shelf_recall(run->shelf, result, run->started);
+        explain_gone_findings(run);
         find_drift(run);
     }
     result->finished = time_text(result->arena, g_get_real_time());

@@ -1,6 +1,7 @@
 /* Judging a run again from what it archived, as of its own date and with no database. */
 #include "job/job.h"
 
+#include "archive/migrate.h"
 #include "base/file.h"
 #include "input/config.h"
 #include "input/contract.h"
@@ -67,6 +68,9 @@ load_answers(const Replay *replay, GError **error)
 {
     SaResult *result = replay->result;
     const char *path = sa_path_in(result->arena, replay->folder, SA_ANSWERS);
+
+    if (!g_file_test(path, G_FILE_TEST_EXISTS)) /* The release that filed the run asked nothing. */
+        return TRUE;
     g_autoptr(GBytes) bytes = sa_file_map(path, error);
     const SaNode *answers =
         bytes ? sa_json_read(result->arena, path, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), NULL, error)
@@ -82,6 +86,7 @@ load_answers(const Replay *replay, GError **error)
         if (question) {
             question->rows = sa_node_count(answer, "rows_checked");
             question->probe.unfit = sa_node_count(answer, "rows_unfit");
+            question->probe.partial = sa_node_has(answer, "partial", "true");
             question->probe.remark = (char *)sa_node_text(answer, "remark");
         }
     }
@@ -170,6 +175,8 @@ sa_replay(SaVerification *verification, SaSources *sources, const char *folder)
     const SaJob *job = config && sa_config_resolve(config, sources, NULL, &error)
                            ? sa_config_job(config, sa_node_text(report, "job"), &error)
                            : NULL;
+    if (job)
+        sa_migrate_config(config, report);
     g_autoptr(SaResult) result = job ? sa_result_new(job) : NULL;
     Replay replay = { sources, folder, report, config, result, NULL };
     if (result && judge_again(&replay, &error) && compare(&replay, &error))

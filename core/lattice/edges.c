@@ -3,6 +3,9 @@
 
 #include "model/type.h"
 
+/* Under these causes a value is refused or cut, not rounded, so no edge can accept that for good. */
+#define CAUSES_OF_BETS (1U << SA_CAUSE_RANGE | 1U << SA_CAUSE_LENGTH | 1U << SA_CAUSE_CHARSET | 1U << SA_CAUSE_LABELS)
+
 typedef struct {
     GPtrArray *edges;     /* Those that match the types. */
     GHashTable *verdicts; /* By the names of those that applied. */
@@ -55,9 +58,14 @@ forgive(SaLattice *lattice, const SaVerdict *strict, guint forgiven, const char 
 
     *verdict = (SaVerdict){ strict->from, strict->to, SA_WIDENING, .losses = sa_arena_list(lattice->arena),
                             .edge = sa_arena_text(lattice->arena, names) };
-    SA_EACH(SaLoss, loss, strict->losses)
+    verdict->strict = strict;
+    verdict->bets = sa_arena_list(lattice->arena);
+    SA_EACH(SaLoss, loss, strict->losses) {
         if (!(loss->cause & forgiven))
             g_ptr_array_add(verdict->losses, loss);
+        else if (loss->cause & CAUSES_OF_BETS)
+            g_ptr_array_add(verdict->bets, loss);
+    }
     sa_verdict_conclude(lattice, verdict);
     return verdict;
 }

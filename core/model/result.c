@@ -7,9 +7,9 @@ sa_result_new(const SaJob *job)
 {
     SaResult *result = g_new0(SaResult, 1);
     GPtrArray **const lists[] = {
-        &result->unused_edges, &result->sources,  &result->inputs,    &result->flows,     &result->problems,
-        &result->notes,        &result->findings, &result->omissions, &result->coercions, &result->formats,
-        &result->probed,       &result->resolved, &result->drift,
+        &result->unused_edges, &result->sources,  &result->inputs,     &result->flows,     &result->problems,
+        &result->notes,        &result->findings, &result->omissions,  &result->coercions, &result->formats,
+        &result->probed,       &result->resolved, &result->suppressed, &result->drift,
     };
 
     result->arena = sa_arena_new();

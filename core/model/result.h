@@ -17,6 +17,24 @@ typedef struct {
     gint64 rows; /* -1 until it is answered. */
 } SaQuestion;
 
+/* A column that has a caveat. It is used once for each target, tenant, contract or flow that gives it the caveat. */
+typedef struct {
+    const SaTable *table;
+    const SaColumn *column;
+    SaCaveat caveat;
+    gboolean is_likely; /* Such values occur in real data, so it deserves a warning. */
+    gboolean can_be_probed;
+    guint uses;
+    guint uses_settled;  /* A probe found no such value. */
+    guint uses_reported; /* A finding tells of it. */
+} SaCaveatColumn;
+
+static inline gboolean
+sa_caveat_is_open(const SaCaveatColumn *listed)
+{
+    return listed->uses > listed->uses_settled + listed->uses_reported;
+}
+
 typedef struct {
     SaRuleId rule;
     SaSeverity severity;
@@ -34,6 +52,8 @@ typedef struct {
     const char *message;
 
     SaQuestion *question;            /* What a probe should count, or NULL. */
+    const char *left_uncounted;      /* Why its question covers only some of the rows that do not fit, or NULL. */
+    SaCaveatColumn *caveat_column;   /* For a caveat of one column. */
     gboolean tentative;              /* It stands only if a probe finds a row. */
     gint64 rows_checked, rows_unfit; /* Or -1. */
     gboolean continuing;
@@ -82,6 +102,8 @@ typedef struct {
 
 typedef struct {
     const char *id, *rule, *schema, *table, *column, *message;
+    const char *target_schema, *file;
+    gint64 rows_unfit; /* Or -1. */
 } SaResolved;
 
 typedef struct {
@@ -120,16 +142,17 @@ typedef struct {
     GPtrArray *findings;              /* Of SaFinding; worst first once it is judged. */
     GPtrArray *omissions;             /* Of SaOmission. */
     GPtrArray *coercions;             /* Of SaCoercion. */
-    GPtrArray *caveats[SA_N_CAVEATS]; /* Of SaColumnOf. */
+    GPtrArray *caveats[SA_N_CAVEATS]; /* Of SaCaveatColumn. */
     GPtrArray *formats;               /* Of SaStepFormat. */
     GPtrArray *probed;                /* Of SaFinding: each that asked a question, tentative ones too. */
     guint tenants;                    /* How many schemas a one-to-many map reached. */
 
     SaLink previous, pruned;
-    const char *baseline; /* The last complete run, or NULL. */
-    GPtrArray *resolved;  /* Of SaResolved. */
-    GPtrArray *drift;     /* Of SaDrift. */
-    const char *folder;   /* Where it was filed, or NULL. */
+    const char *baseline;  /* The last complete run, or NULL. */
+    GPtrArray *resolved;   /* Of SaResolved. */
+    GPtrArray *suppressed; /* Of SaResolved: gone too, but only because the config hides them. */
+    GPtrArray *drift;      /* Of SaDrift. */
+    const char *folder;    /* Where it was filed, or NULL. */
 } SaResult;
 
 typedef struct {

@@ -66,6 +66,8 @@ typedef struct {
     const char *reason, *reviewed_by;
 } SaEdge;
 
+#define SA_ANY_ROWS G_MAXINT64
+
 typedef struct {
     SaSection section;
     const char *job; /* NULL for every job. */
@@ -75,14 +77,23 @@ typedef struct {
     GPtrArray *matches; /* Of SaPath; or NULL. */
     const char *reason, *owner;
     const char *expires; /* YYYY-MM-DD: the last day that it covers, in UTC. */
+    gint64 rows;         /* It covers a finding while at most so many rows do not fit; or SA_ANY_ROWS. */
 } SaWaiver;
+
+typedef enum {
+    SA_CAVEATS_UNSTATED, /* Acts as SA_CAVEATS_FAIL. */
+    SA_CAVEATS_REPORT,
+    SA_CAVEATS_FAIL,
+    SA_CAVEATS_FAIL_EACH_COLUMN, /* What fail means in a run that release 0.1.0 archived. */
+} SaCaveatPolicy;
 
 typedef struct {
     SaSection section;
     const char *source_name, *target_name;
     const SaSource *source, *target; /* Either may be NULL. */
     GPtrArray *maps;                 /* Of SaMap. Any list here may be NULL. */
-    gboolean loose, probe, caveats_fail;
+    gboolean loose, probe;
+    SaCaveatPolicy caveats_fail;
     SaPatterns *excluded;
     gint64 probe_timeout;
     SaSeverity fail_on, severities[SA_N_RULES];

@@ -48,7 +48,7 @@ typedef struct {
     const char *witness; /* A value that does not. */
 } SaLoss;
 
-typedef struct {
+typedef struct SaVerdict {
     const SaType *from, *to;
     SaOutcome outcome;
     guint causes;           /* Bits, by SaCause. */
@@ -59,7 +59,11 @@ typedef struct {
     const char *suggestion; /* A safe type in the target's dialect; NULL if it is safe or there is none. */
     const char *advice;     /* What is lost and what to do, in a sentence; NULL if it is safe. */
     const char *edge;       /* The reviewed edges that forgave something, or NULL. */
-    char digest[33];        /* Of both neutral types, which may be long. */
+    /* An edge that allows range, length, charset or labels only bets that no such value exists. These are the losses
+     * (of SaLoss) that it bets against, and the verdict without any edge. Both are NULL where no edge applies. */
+    GPtrArray *bets;
+    const struct SaVerdict *strict;
+    char digest[33]; /* Of both neutral types, which may be long. */
 } SaVerdict;
 
 static inline gboolean

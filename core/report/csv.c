@@ -89,7 +89,7 @@ sa_report_csv(const SaResult *result, SaOut *out)
             finding->expected,
             finding->actual,
             finding->verdict ? sa_outcome_names[finding->verdict->outcome] : NULL,
-            finding->verdict ? finding->cause : NULL,
+            finding->verdict || finding->rule == SA_RULE_TYPE_CAVEAT ? finding->cause : NULL,
             finding->witness,
             finding->suggestion,
             finding->place.file,

@@ -30,6 +30,16 @@ put_object(SaJson *json, const char *key, const char *const *members, gsize leng
     put_object(json, key, (const char *const[]){ __VA_ARGS__ }, G_N_ELEMENTS(((const char *const[]){ __VA_ARGS__ })))
 
 static void
+put_gone(SaJson *json, const char *key, const GPtrArray *findings)
+{
+    sa_json_open(json, key, '[', FALSE);
+    SA_EACH(const SaResolved, gone, findings)
+        PUT_OBJECT(json, NULL, "id", gone->id, "rule", gone->rule, "schema", gone->schema, "table", gone->table,
+                   "column", gone->column, "message", gone->message);
+    sa_json_close(json, ']');
+}
+
+static void
 put_changes(SaJson *json, const SaResult *result)
 {
     const SaCounts counts = sa_result_counts(result);
@@ -40,13 +50,11 @@ put_changes(SaJson *json, const SaResult *result)
     sa_json_count(json, "waived", counts.waived);
     sa_json_count(json, "new", counts.fresh);
     sa_json_count(json, "resolved", result->resolved->len);
+    sa_json_count(json, "suppressed", result->suppressed->len);
     sa_json_count(json, "drift", result->drift->len);
     sa_json_close(json, '}');
-    sa_json_open(json, "resolved", '[', FALSE);
-    SA_EACH(const SaResolved, gone, result->resolved)
-        PUT_OBJECT(json, NULL, "id", gone->id, "rule", gone->rule, "schema", gone->schema, "table", gone->table,
-                   "column", gone->column, "message", gone->message);
-    sa_json_close(json, ']');
+    put_gone(json, "resolved", result->resolved);
+    put_gone(json, "suppressed", result->suppressed);
     sa_json_open(json, "drift", '[', FALSE);
     SA_EACH(const SaDrift, drift, result->drift)
         PUT_OBJECT(json, NULL, "source", drift->source, "change", drift->change, "schema", drift->schema, "table",
@@ -173,6 +181,17 @@ put_rules(SaJson *json, const SaResult *result)
     sa_json_close(json, '}');
 }
 
+static guint
+count_settled(const GPtrArray *caveat_columns)
+{
+    guint settled = 0;
+
+    SA_EACH(const SaCaveatColumn, listed, caveat_columns)
+        if (listed->uses_settled == listed->uses)
+            settled++;
+    return settled;
+}
+
 static void
 put_accepted(SaJson *json, const SaResult *result)
 {
@@ -195,8 +214,9 @@ put_accepted(SaJson *json, const SaResult *result)
         sa_json_open(json, NULL, '{', TRUE);
         sa_json_text(json, "name", sa_caveat_names[caveat]);
         sa_json_count(json, "count", result->caveats[caveat]->len);
+        sa_json_count(json, "settled", count_settled(result->caveats[caveat]));
         sa_json_open(json, "columns", '[', TRUE);
-        SA_EACH(const SaColumnOf, at, result->caveats[caveat]) {
+        SA_EACH(const SaCaveatColumn, at, result->caveats[caveat]) {
             sa_path_append(g_string_truncate(path, 0), at->table->schema);
             sa_path_append(path, at->table->name);
             sa_path_append(path, at->column->name);
@@ -208,10 +228,28 @@ put_accepted(SaJson *json, const SaResult *result)
     sa_json_close(json, ']');
 }
 
+static void
+put_waiver(SaJson *json, const SaWaiver *waiver)
+{
+    if (!waiver) {
+        sa_json_raw(json, "waiver", NULL);
+        return;
+    }
+    sa_json_open(json, "waiver", '{', TRUE);
+    sa_json_text(json, "name", waiver->section.name);
+    sa_json_text(json, "reason", waiver->reason);
+    sa_json_text(json, "owner", waiver->owner);
+    sa_json_text(json, "expires", waiver->expires);
+    if (waiver->rows == SA_ANY_ROWS)
+        sa_json_text(json, "rows", "any");
+    else
+        sa_json_count(json, "rows", waiver->rows);
+    sa_json_close(json, '}');
+}
+
 void
 sa_report_finding_json(const SaFinding *finding, SaJson *json)
 {
-    const SaWaiver *waiver = finding->waiver;
     const gboolean is_caveat = finding->rule == SA_RULE_TYPE_CAVEAT;
 
     sa_json_open(json, NULL, '{', TRUE);
@@ -220,11 +258,7 @@ sa_report_finding_json(const SaFinding *finding, SaJson *json)
     sa_json_text(json, "code", sa_rules[finding->rule].code);
     sa_json_text(json, "severity", sa_severity_names[finding->severity]);
     sa_json_text(json, "state", finding->continuing ? "continuing" : "new");
-    if (waiver)
-        PUT_OBJECT(json, "waiver", "name", waiver->section.name, "reason", waiver->reason, "owner", waiver->owner,
-                   "expires", waiver->expires);
-    else
-        sa_json_raw(json, "waiver", NULL);
+    put_waiver(json, finding->waiver);
     sa_json_text(json, "schema", finding->schema);
     sa_json_text(json, "table", finding->table);
     sa_json_text(json, "column", finding->column);
@@ -293,6 +327,7 @@ sa_report_answers(const SaResult *result, SaOut *out)
         sa_json_text(&json, "id", finding->id);
         sa_json_count(&json, "rows_checked", finding->question->rows);
         sa_json_count(&json, "rows_unfit", finding->question->probe.unfit);
+        sa_json_raw(&json, "partial", finding->question->probe.partial ? "true" : "false");
         sa_json_text(&json, "remark", finding->question->probe.remark);
         sa_json_close(&json, '}');
     }

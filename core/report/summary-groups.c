@@ -91,7 +91,13 @@ put_example(SaSummary *summary, const SaFinding *const *findings, guint count)
             line, first->rule == SA_RULE_SEQUENCE_BEHIND ? " has %s ahead today, of %s" : " loses %s today, of %s",
             sa_count_text(summary->arena, first->rows_unfit, "row"),
             sa_count_text(summary->arena, first->rows_checked, ""));
-    sa_append_line(summary->out->text, "%s%s%s", line->str, line->len > start ? ": " : "", first->message);
+    if (line->len > start)
+        g_string_append(line, ": ");
+    g_string_append(line, first->message);
+    if (first->waiver)
+        g_string_append_printf(line, " Waived by %s until %s [waiver %s].", first->waiver->owner,
+                               first->waiver->expires, first->waiver->section.name);
+    sa_append_line(summary->out->text, "%s", line->str);
     summary->is_cut = summary->is_cut || count > MOST_NAMED;
 }
 

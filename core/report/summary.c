@@ -51,9 +51,13 @@ put_verdict(const SaSummary *summary)
                                    sa_count_text(summary->arena, counts.open[severity], sa_severity_names[severity]));
     if (counts.waived)
         g_string_append_printf(out, ", %s waived", sa_count_text(summary->arena, counts.waived, ""));
-    if (result->baseline)
-        g_string_append_printf(out, " (%s new, %s resolved since %s)", sa_count_text(summary->arena, counts.fresh, ""),
-                               sa_count_text(summary->arena, result->resolved->len, ""), result->baseline);
+    if (result->baseline) {
+        g_string_append_printf(out, " (%s new, %s resolved", sa_count_text(summary->arena, counts.fresh, ""),
+                               sa_count_text(summary->arena, result->resolved->len, ""));
+        if (result->suppressed->len > 0)
+            g_string_append_printf(out, ", %s suppressed", sa_count_text(summary->arena, result->suppressed->len, ""));
+        g_string_append_printf(out, " since %s)", result->baseline);
+    }
     g_string_append_c(out, '\n');
 }
 
@@ -144,24 +148,68 @@ put_findings(SaSummary *summary)
 }
 
 static void
+put_waived(SaSummary *summary)
+{
+    GPtrArray *waived = sa_arena_list(summary->arena);
+
+    SA_EACH(SaFinding, finding, summary->result->findings)
+        if (finding->waiver)
+            g_ptr_array_add(waived, finding);
+    if (waived->len == 0)
+        return;
+    g_string_append(summary->out->text, "Waived:\n");
+    sa_summary_groups(summary, waived, FINDING_LINES);
+    g_string_append_c(summary->out->text, '\n');
+}
+
+static void
+put_suppressed(const SaSummary *summary)
+{
+    const GPtrArray *suppressed = summary->result->suppressed;
+
+    for (guint i = 0; shows_item(summary, suppressed, i, "suppressed"); i++) {
+        const SaResolved *gone = suppressed->pdata[i];
+        const char *object = sa_path_text(summary->arena, gone->schema, gone->table, gone->column);
+
+        sa_append_line(summary->out->text, "suppressed: %s%s%s is hidden by the config, not mended", gone->rule,
+                       *object ? " " : "", object);
+    }
+}
+
+/* Names the columns that no probe has settled and no finding tells of. */
+static void
+put_caveat(const SaSummary *summary, SaCaveat caveat)
+{
+    SaArena *arena = summary->arena;
+    const SaCaveatColumn *first = NULL;
+    guint others = 0;
+
+    SA_EACH(const SaCaveatColumn, listed, summary->result->caveats[caveat]) {
+        if (!sa_caveat_is_open(listed))
+            continue;
+        if (first)
+            others++;
+        else
+            first = listed;
+    }
+    if (!first)
+        return;
+    const char *columns = sa_path_text(arena, first->table->name, first->column->name, NULL);
+    if (others > 0)
+        columns = sa_arena_printf(arena, "%s and %s more", columns, sa_count_text(arena, others, ""));
+    sa_append_line(summary->out->text, "caveat %s (%s): %s", sa_caveat_names[caveat], columns,
+                   sa_caveat_effects[caveat]);
+}
+
+static void
 put_accepted(const SaSummary *summary)
 {
     const SaResult *result = summary->result;
     SaArena *arena = summary->arena;
     gint64 accepted = 0, reviewed = 0;
 
-    for (SaCaveat caveat = 0; caveat < SA_N_CAVEATS; caveat++) {
-        const GPtrArray *columns = result->caveats[caveat];
-        const SaColumnOf *first = columns->len ? columns->pdata[0] : NULL;
-
-        if (first)
-            sa_append_line(summary->out->text, "caveat %s (%s%s): %s", sa_caveat_names[caveat],
-                           sa_path_text(arena, first->table->name, first->column->name, NULL),
-                           columns->len > 1
-                               ? sa_arena_printf(arena, " and %s more", sa_count_text(arena, columns->len - 1, ""))
-                               : "",
-                           sa_caveat_effects[caveat]);
-    }
+    for (SaCaveat caveat = 0; caveat < SA_N_CAVEATS; caveat++)
+        put_caveat(summary, caveat);
     SA_EACH(const SaCoercion, coercion, result->coercions) {
         accepted += coercion->count;
         reviewed += coercion->edge ? coercion->count : 0;
@@ -206,6 +254,9 @@ sa_report_summary(const SaResult *result, SaStyle style, SaOut *out)
     put_coverage(&summary);
     put_texts(&summary, result->problems, "not checked");
     put_findings(&summary);
+    if (style.all)
+        put_waived(&summary);
+    put_suppressed(&summary);
     for (guint i = 0; shows_item(&summary, result->drift, i, "changed"); i++)
         sa_append_line(out->text, "changed: %s", sa_drift_text(arena, result->drift->pdata[i]));
     put_accepted(&summary);

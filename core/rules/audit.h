@@ -9,10 +9,11 @@ typedef struct {
     const SaJob *job;
     SaArena *arena; /* The result's. */
     SaLattice *lattice;
-    GHashTable *left_out;    /* Tables and columns that are not judged: to why they cannot be, or NULL if excluded. */
-    GHashTable *explained;   /* Columns whose type has a finding. */
-    GHashTable *accepted;    /* Verdicts, to how many columns had each. */
-    GHashTable *caveats;     /* Columns, to the caveats that list them. */
+    GHashTable *left_out;  /* Tables and columns that are not judged: to why they cannot be, or NULL if excluded. */
+    GHashTable *explained; /* Columns whose type has a finding. */
+    GHashTable *accepted;  /* Verdicts, to how many columns had each. */
+    GHashTable *caveat_columns[SA_N_CAVEATS]; /* Columns, to their SaCaveatColumn. */
+    gboolean needs_column_caveats;
     GHashTable *directories; /* By catalog. */
     GHashTable *indexes;     /* By table. */
     GHashTable *questions;
@@ -34,15 +35,17 @@ const SaVerdict *sa_audit_judge(SaAudit *audit, const SaType *from, const SaType
 void sa_audit_accept(SaAudit *audit, const SaVerdict *verdict, const SaFinding *like, SaColumnOf at);
 /* Lists the accepted coercions, by pair of types. */
 void sa_audit_count_coercions(SaAudit *audit);
-/* Gives it an id that is not among those taken, which may be NULL. */
-void sa_finding_identify(const SaJob *job, SaFinding *finding, GHashTable *taken);
 
 /* questions.c: each does nothing unless the job probes. The finding may be NULL. */
 
 void sa_audit_ask(SaAudit *audit, SaFinding *finding, const SaSource *source, const SaTable *table,
                   const SaProbe *probe);
-/* Asks for the rows that a verdict loses; or, if caveat is not 0, those that hold that caveat's values. */
-void sa_audit_ask_values(SaAudit *audit, SaFinding *finding, SaColumnOf at, const SaVerdict *verdict, guint caveat);
+/* Asks for the rows that a verdict which is not safe loses, those that its edges bet against included. */
+void sa_audit_ask_values(SaAudit *audit, SaFinding *finding, SaColumnOf at, const SaVerdict *verdict);
+/* Asks for the rows that a safe verdict's edges bet against. */
+void sa_audit_ask_bets(SaAudit *audit, SaFinding *finding, SaColumnOf at, const SaVerdict *verdict);
+/* Asks for the rows that hold a caveat's values. */
+void sa_audit_ask_caveat(SaAudit *audit, SaFinding *finding, SaColumnOf at, const SaVerdict *verdict, SaCaveat caveat);
 /* Adds why a finding has no counts. */
 void sa_finding_uncounted(SaResult *result, SaFinding *finding, const char *why);
 void sa_settle_questions(SaResult *result);
@@ -95,4 +98,23 @@ void sa_judge_target(SaAudit *audit, const SaCatalog *source, const SaCatalog *t
 void sa_judge_contracts(SaAudit *audit, const SaCatalog *catalog);
 void sa_judge_flow(SaAudit *audit, const SaFlow *flow);
 void sa_judge_foreign_key_types(SaAudit *audit, const SaSourceUse *use);
-void sa_apply_waivers(SaResult *result);
+
+/* waivers.c */
+
+typedef struct SaWaivers SaWaivers;
+
+SaWaivers *sa_waivers_new(SaArena *arena, SaResult *result);
+/* Gives the finding the first waiver that covers it, if any does. */
+void sa_waivers_apply(SaWaivers *waivers, SaFinding *finding);
+/* The same, but only with waivers that name its id or its object. Returns whether one covers it. */
+gboolean sa_waivers_single_out(SaWaivers *waivers, SaFinding *finding);
+/* Adds findings for the waivers that have expired, or that matched nothing. */
+void sa_waivers_report(const SaWaivers *waivers);
+
+/* caveats.c */
+
+/* Whether a probe or a waiver could tell one column's caveat from another's. If not, no time is spent on that. */
+gboolean sa_job_needs_column_caveats(const SaJob *job);
+void sa_audit_list_caveats(SaAudit *audit, const SaVerdict *verdict, const SaFinding *template, SaColumnOf at);
+/* Once probes have answered: adds one warning for each caveat that is still open. */
+void sa_conclude_caveats(SaResult *result, SaWaivers *waivers);

@@ -28,7 +28,7 @@ judge_type(SaAudit *audit, const SaPair *pair, const SaColumn *source, const SaC
     if (finding)
         g_hash_table_add(audit->explained, (gpointer)target);
     if (verdict->outcome != SA_UNDECIDED)
-        sa_audit_ask_values(audit, finding, at, verdict, 0);
+        sa_audit_ask_values(audit, finding, at, verdict);
 }
 
 static const char *

@@ -107,23 +107,23 @@ sa_audit_judge(SaAudit *audit, const SaType *from, const SaType *to, const SaTab
     return sa_lattice_review(audit->lattice, verdict, &scope);
 }
 
+/* It has the id that the difference would have with no edge, and stands only if a probe finds a row. */
 static void
-raise_caveat(SaAudit *audit, const SaVerdict *verdict, SaCaveat caveat, SaFinding like, SaColumnOf at)
+check_bets(SaAudit *audit, const SaVerdict *verdict, SaFinding template, SaColumnOf at)
 {
-    const gboolean may_probe = like.rule == SA_RULE_TYPE_MISMATCH && audit->job->probe;
+    guint causes = 0;
 
-    if (!audit->job->caveats_fail && !may_probe)
+    SA_EACH(const SaLoss, loss, verdict->bets)
+        causes |= loss->cause;
+    if (!causes || !audit->job->probe || template.step) /* A flow's values are in no table yet. */
         return;
-    like.rule = SA_RULE_TYPE_CAVEAT;
-    like.verdict = verdict;
-    like.cause = sa_caveat_names[caveat];
-    like.witness = sa_verdict_special_value(verdict, caveat);
-    like.tentative = !audit->job->caveats_fail;
-    SaFinding *finding = sa_audit_find(audit, &like, "%s -> %s: %s. Clean such values first, or waive this.",
-                                       sa_abridge(audit->arena, verdict->from->native),
-                                       sa_abridge(audit->arena, verdict->to->native), sa_caveat_effects[caveat]);
-    if (may_probe)
-        sa_audit_ask_values(audit, finding, at, verdict, 1U << caveat);
+    g_autofree char *cause_names = sa_mask_text(causes, sa_cause_names, " and ");
+    template.verdict = verdict->strict;
+    template.cause = verdict->strict->cause_text;
+    template.tentative = TRUE;
+    SaFinding *finding = sa_audit_find(audit, &template, "%s The reviewed edge %s allows %s only while every row fits.",
+                                       verdict->strict->advice, verdict->edge, cause_names);
+    sa_audit_ask_bets(audit, finding, at, verdict);
 }
 
 void
@@ -134,17 +134,9 @@ sa_audit_accept(SaAudit *audit, const SaVerdict *verdict, const SaFinding *like,
 
         g_hash_table_insert(audit->accepted, (gpointer)verdict, GUINT_TO_POINTER(count + 1));
     }
-    if (!verdict->caveats)
-        return;
-    const guint listed = GPOINTER_TO_UINT(g_hash_table_lookup(audit->caveats, at.column));
-    g_hash_table_insert(audit->caveats, (gpointer)at.column, GUINT_TO_POINTER(listed | verdict->caveats));
-    for (SaCaveat caveat = 0; verdict->caveats >> caveat; caveat++) {
-        if (verdict->caveats & ~listed & 1U << caveat)
-            g_ptr_array_add(audit->result->caveats[caveat],
-                            memcpy(sa_arena_make(audit->arena, SaColumnOf, 1), &at, sizeof(at)));
-        if (verdict->caveats & 1U << caveat)
-            raise_caveat(audit, verdict, caveat, *like, at);
-    }
+    check_bets(audit, verdict, *like, at);
+    if (verdict->caveats)
+        sa_audit_list_caveats(audit, verdict, like, at);
 }
 
 static int

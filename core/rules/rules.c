@@ -53,11 +53,14 @@ sa_rules_apply(SaResult *result, const GPtrArray *edges)
 {
     g_autoptr(SaArena) scratch = sa_arena_new();
     SaAudit audit = { result, result->job, result->arena, .lattice = sa_lattice_new(result->arena, edges) };
-    GHashTable **const by_address[] = { &audit.left_out, &audit.explained,   &audit.accepted,
-                                        &audit.caveats,  &audit.directories, &audit.indexes };
+    GHashTable **const by_address[] = { &audit.left_out, &audit.explained, &audit.accepted, &audit.directories,
+                                        &audit.indexes };
 
     for (gsize i = 0; i < G_N_ELEMENTS(by_address); i++)
         *by_address[i] = sa_arena_map(scratch, NULL, NULL);
+    for (SaCaveat caveat = 0; caveat < SA_N_CAVEATS; caveat++)
+        audit.caveat_columns[caveat] = sa_arena_map(scratch, NULL, NULL);
+    audit.needs_column_caveats = sa_job_needs_column_caveats(result->job);
     audit.questions = sa_arena_map(scratch, hash_question, equal_questions);
     audit.once = sa_arena_map(scratch, g_str_hash, g_str_equal);
     result->edges = edges;
@@ -91,10 +94,29 @@ compare_findings(gconstpointer a, gconstpointer b)
     return order ? order : (y->rows_unfit > x->rows_unfit) - (y->rows_unfit < x->rows_unfit);
 }
 
+static void
+drop_tentative_findings(SaResult *result)
+{
+    guint kept = 0;
+
+    SA_EACH(SaFinding, finding, result->findings)
+        if (!finding->tentative)
+            result->findings->pdata[kept++] = finding;
+    g_ptr_array_set_size(result->findings, (int)kept);
+}
+
 void
 sa_rules_conclude(SaResult *result)
 {
+    g_autoptr(SaArena) scratch = sa_arena_new();
+    SaWaivers *waivers = sa_waivers_new(scratch, result);
+
     sa_settle_questions(result);
-    sa_apply_waivers(result);
+    SA_EACH(SaFinding, finding, result->findings)
+        if (!finding->tentative)
+            sa_waivers_apply(waivers, finding);
+    sa_conclude_caveats(result, waivers);
+    drop_tentative_findings(result);
+    sa_waivers_report(waivers);
     g_ptr_array_sort(result->findings, compare_findings);
 }

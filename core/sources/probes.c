@@ -53,6 +53,7 @@ close_visit(const Prober *prober, const Visit *visit, const char *reason)
         sa_arena_take(prober->result->arena, probe->remark);
         question->rows = reason ? -1 : visit->scan.rows;
         probe->unfit = reason ? -1 : MIN(probe->unfit, visit->scan.rows);
+        probe->partial = probe->partial && !reason;
         probe->remark = reason ? (char *)reason : probe->remark;
     }
 }

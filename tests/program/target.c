@@ -37,7 +37,6 @@ static const struct Case {
       T("a int UNIQUE") "CREATE TABLE e ()", "" },
     { "types", MY, T("a bigint, b int, c point"), PG, T("a int, b text, c point"),
       "type-mismatch t.a, type-mismatch t.b, type-unknown t.c" },
-    { "caveats that fail", MY, T("a date, b int"), PG, T("a date, b int"), "type-caveat t.a", "caveats = fail" },
     { "a user's type that has a built-in's name", PG, "CREATE TYPE public.int4 AS (x text);" T("a public.int4"), PG,
       T("a int4"), "type-unknown t.a" },
     { "composite types are compared by what they hold", PG,
@@ -245,7 +244,7 @@ TEST(a_snapshot_is_judged_without_its_provider)
 TEST(a_key_case_finding_names_what_is_ignored_and_by_which_key)
 {
     put_job(database(MY, T("a varchar(9) COLLATE utf8mb4_general_ci UNIQUE")),
-            database(PG, T("a text UNIQUE, b int UNIQUE")), "exclude = t.b");
+            database(PG, T("a text UNIQUE, b int UNIQUE")), "exclude = t.b\ncaveats = report");
     audit(1);
     assert_string_equal(report(".findings[] | [.expected, .actual]"), "[\"unique (a)\",\"unique (a)\"]");
     assert_has(report(".findings[].message"), "both 'a' and 'A'");
@@ -264,7 +263,8 @@ TEST(check_case)
     const struct Case *row = *state;
     const Db *source = database(row->from, row->source);
 
-    put_job(source, database(row->to, row->target), text("fail_on = notice\n%s", row->keys ? row->keys : ""));
+    put_job(source, database(row->to, row->target),
+            text("fail_on = notice\ncaveats = report\n%s", row->keys ? row->keys : ""));
     audit(row->problem ? 3 : *row->findings != '\0');
     assert_string_equal(findings(), row->findings);
     if (row->problem)
@@ -276,7 +276,7 @@ TEST(what_only_one_of_mariadb_and_mysql_has)
     if (!is_mariadb()) {
         put_job(database(MY, "SET sql_generate_invisible_primary_key = 1; CREATE TABLE t (a varchar(9)" BIN
                              ", b int CHECK (b > 0) NOT ENFORCED, UNIQUE ((lower(a))))"),
-                database(PG, T("a text, b int") "CREATE UNIQUE INDEX ON t (lower(a))"), "");
+                database(PG, T("a text, b int") "CREATE UNIQUE INDEX ON t (lower(a))"), "caveats = report");
         audit(1);
         assert_string_equal(findings(), "column-missing t.my_row_id");
         return;
@@ -287,7 +287,7 @@ TEST(what_only_one_of_mariadb_and_mysql_has)
             "CREATE SEQUENCE s; CREATE TABLE t (a json, b json CHECK (b <> ''), c uuid, d text COMPRESSED, e int "
             "INVISIBLE, f bigint DEFAULT nextval(s) UNIQUE, g inet6)"
             " WITH SYSTEM VERSIONING; SET system_versioning_alter_history = KEEP; ALTER TABLE t RENAME COLUMN a TO z"),
-        database(PG, T("z jsonb, b jsonb, c uuid, d text, e int, f int8 UNIQUE, g inet")), "");
+        database(PG, T("z jsonb, b jsonb, c uuid, d text, e int, f int8 UNIQUE, g inet")), "caveats = report");
     audit(1);
     assert_string_equal(findings(), "check-lost t.b, default-lost t.f, type-mismatch t.b, type-unknown t.g");
 }

@@ -1,0 +1,197 @@
+/* Telling findings that were mended from findings that the config now hides.
+ *
+ * Tonight's catalogs are judged again under the excludes, maps, edges and severities of the last complete run.
+ * A finding that comes back then was not mended. */
+#include "job/suppressed.h"
+
+#include "archive/runs.h"
+#include "base/text.h"
+#include "input/config.h"
+#include "job/job.h"
+#include "rules/rules.h"
+
+#include <string.h>
+
+static const char *
+base_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+
+    return slash ? slash + 1 : path;
+}
+
+/* The names of the files that the job took statements from. Their folders depend on where it was started. */
+static GHashTable *
+files_read(SaArena *arena, const SaResult *result)
+{
+    GHashTable *names = sa_arena_map(arena, g_str_hash, g_str_equal);
+
+    SA_EACH(const SaInput, input, result->inputs)
+        g_hash_table_add(names, (gpointer)base_name(input->name));
+    SA_EACH(const SaFieldCount, count, result->job->field_counts)
+        g_hash_table_add(names, (gpointer)base_name(count->place.file));
+    return names;
+}
+
+static gboolean
+was_looked_for(const SaResult *result, GHashTable *files, const SaResolved *gone)
+{
+    const int rule = sa_rule_find(gone->rule);
+
+    if (rule < 0 || !sa_result_ran(result, rule))
+        return FALSE;
+    if (rule == SA_RULE_WAIVER_EXPIRED || rule == SA_RULE_WAIVER_UNUSED || !gone->file)
+        return TRUE;
+    return g_hash_table_contains(files, base_name(gone->file));
+}
+
+static gboolean
+has_other_schemas(const SaSource *source, const SaConfig *earlier)
+{
+    g_autoptr(SaArena) arena = sa_arena_new();
+    const SaSource *before = sa_config_source(earlier, source->section.name, NULL);
+
+    if (!before)
+        return FALSE;
+    return !g_str_equal(sa_list_join(arena, before->schemas, ","), sa_list_join(arena, source->schemas, ","));
+}
+
+/* Whether a source's schemas key was changed, and the finding's schema is no longer read. */
+static gboolean
+is_out_of_scope(const SaResult *result, const SaConfig *earlier, const SaResolved *gone)
+{
+    gboolean scope_changed = FALSE;
+    gboolean has_schema = gone->schema == NULL;
+    gboolean has_target_schema = gone->target_schema == NULL;
+
+    SA_EACH(const SaSourceUse, use, result->sources) {
+        if (has_other_schemas(use->source, earlier))
+            scope_changed = TRUE;
+        if (gone->schema && g_hash_table_contains(use->catalog->schema_set, gone->schema))
+            has_schema = TRUE;
+        if (gone->target_schema && g_hash_table_contains(use->catalog->schema_set, gone->target_schema))
+            has_target_schema = TRUE;
+    }
+    return scope_changed && !(has_schema && has_target_schema);
+}
+
+/* Adds the id of each finding that tonight's catalogs give under the earlier job's settings and these edges. */
+static void
+add_ids_under(SaArena *arena, GHashTable *ids, const SaResult *tonight, const SaJob *earlier, const GPtrArray *edges)
+{
+    SaJob job = *tonight->job;
+
+    job.maps = earlier->maps;
+    job.loose = earlier->loose;
+    job.excluded = earlier->excluded;
+    job.waivers = NULL;
+    memcpy(job.severities, earlier->severities, sizeof(job.severities));
+    job.probe = TRUE; /* So that what only a probe can find is listed too. No probe is run. */
+    job.caveats_fail = SA_CAVEATS_FAIL;
+
+    g_autoptr(SaResult) again = sa_result_new(&job);
+    again->started = tonight->started;
+    SA_EACH(const SaSourceUse, use, tonight->sources)
+        sa_result_use_source(again, use->source)->catalog = use->catalog;
+    g_ptr_array_extend(again->inputs, tonight->inputs, NULL, NULL);
+    g_ptr_array_extend(again->flows, tonight->flows, NULL, NULL);
+    sa_rules_apply(again, edges);
+    SA_EACH(const SaFinding, finding, again->findings)
+        g_hash_table_add(ids, sa_arena_text(arena, finding->id));
+    sa_rules_conclude(again);
+    SA_EACH(const SaFinding, finding, again->findings)
+        g_hash_table_add(ids, sa_arena_text(arena, finding->id));
+}
+
+/* The ids of the findings for which tonight's probes counted no row. */
+static GHashTable *
+ids_without_rows(SaArena *arena, const SaResult *result)
+{
+    GHashTable *ids = sa_arena_map(arena, g_str_hash, g_str_equal);
+
+    SA_EACH(SaFinding, finding, result->probed)
+        if (finding->rows_unfit == 0)
+            g_hash_table_add(ids, finding->id);
+    return ids;
+}
+
+static gboolean
+depended_on_rows(const SaResolved *gone)
+{
+    return gone->rows_unfit > 0 || sa_rule_find(gone->rule) == SA_RULE_TYPE_CAVEAT;
+}
+
+/* Whether it is a caveat's common warning, and no column is left to which that warning would apply. */
+static gboolean
+is_settled_caveat(const SaResult *result, const SaResolved *gone)
+{
+    for (SaCaveat caveat = 0; caveat < SA_N_CAVEATS; caveat++) {
+        SaFinding warning = { SA_RULE_TYPE_CAVEAT, .cause = sa_caveat_names[caveat] };
+        gboolean is_settled = FALSE;
+
+        sa_finding_identify(result->job, &warning, NULL);
+        if (!g_str_equal(warning.id, gone->id))
+            continue;
+        SA_EACH(const SaCaveatColumn, listed, result->caveats[caveat]) {
+            if (sa_caveat_is_open(listed) && listed->is_likely)
+                return FALSE;
+            is_settled = TRUE;
+        }
+        return is_settled && result->job->probe;
+    }
+    return FALSE;
+}
+
+static void
+sort_out(SaResult *result, const SaConfig *config, const SaJob *earlier)
+{
+    g_autoptr(SaArena) arena = sa_arena_new();
+    GHashTable *files = files_read(arena, result);
+    GHashTable *cleaned = ids_without_rows(arena, result);
+    GHashTable *still_there = sa_arena_map(arena, g_str_hash, g_str_equal);
+    GPtrArray *all_gone = result->resolved;
+
+    add_ids_under(arena, still_there, result, earlier, config->edges);
+    if (config->edges->len > 0) /* An edge that was there before may have come to apply to a column. */
+        add_ids_under(arena, still_there, result, earlier, NULL);
+
+    result->resolved = sa_arena_list(result->arena);
+    SA_EACH(SaResolved, gone, all_gone) {
+        gboolean is_suppressed = g_hash_table_contains(still_there, gone->id);
+
+        if (depended_on_rows(gone) && g_hash_table_contains(cleaned, gone->id))
+            is_suppressed = FALSE;
+        else if (!gone->table && is_settled_caveat(result, gone))
+            is_suppressed = FALSE;
+        else if (!was_looked_for(result, files, gone) || is_out_of_scope(result, config, gone))
+            is_suppressed = TRUE;
+        g_ptr_array_add(is_suppressed ? result->suppressed : result->resolved, gone);
+    }
+}
+
+void
+sa_job_find_suppressed(SaResult *result, SaSources *sources, const char *baseline_folder)
+{
+    g_autoptr(GError) error = NULL;
+
+    if (result->resolved->len == 0)
+        return;
+    g_autofree char *path = g_build_filename(baseline_folder, SA_CONFIG, NULL);
+    g_autoptr(SaConfig) config = sa_config_load(path, SA_CONFIG_VERBATIM, &error);
+    const SaJob *earlier = NULL;
+
+    if (config && sa_config_resolve(config, sources, NULL, &error))
+        earlier = sa_config_job(config, result->job->section.name, &error);
+    if (earlier) {
+        sort_out(result, config, earlier);
+        return;
+    }
+    /* Nothing is called mended on a guess. */
+    g_ptr_array_extend(result->suppressed, result->resolved, NULL, NULL);
+    g_ptr_array_set_size(result->resolved, 0);
+    g_ptr_array_add(result->notes,
+                    sa_arena_printf(result->arena,
+                                    "the findings that are gone are listed as suppressed, since the last complete "
+                                    "run's config cannot be read: %s",
+                                    error->message));
+}

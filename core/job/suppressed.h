@@ -1,0 +1,7 @@
+/* Telling findings that were mended from findings that the config now hides. */
+#pragma once
+
+#include "sources/sources.h"
+
+/* Moves from result->resolved to result->suppressed each finding that is gone only because the config changed. */
+void sa_job_find_suppressed(SaResult *result, SaSources *sources, const char *baseline_folder);
