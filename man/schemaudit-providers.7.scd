@@ -64,7 +64,8 @@ server a fixed number of queries, and put no password in a message.
 
 They are optional. *scan* gets all the questions for one table, each as neutral
 limits that a value must satisfy, and writes its own SQL. It leaves *unfit* at -1
-where no query can decide. No row's value may reach a message.
+where no query can decide. *sa_probe_condition*() joins the conditions of a
+probe's limits; if only some can be counted, it sets *partial*. No row's value may reach a message.
 
 # CONFORMANCE
 

@@ -12,7 +12,8 @@ table.
 
 # RULES OF A TARGET
 
-Partitions fold into their parent, whose constraints are the ones judged. Views
+Partitions fold into their topmost ancestor in scope, whose constraints are the
+ones judged; one with no ancestor in *schemas* is checked as a table. Views
 pair like tables, but only their columns and types are judged.
 
 *table-missing*, *column-missing* (error)
@@ -94,13 +95,15 @@ float unless the float holds it exactly: 0.5 fits, and 0.1 does not.
 Each source gets one read-only connection, and each table one scan for all of
 its columns, and one more query for each key. Only counts leave the server. A
 table that times out or may not be read in full, a snapshot, and a provider with
-no probes make the run incomplete. A query is cancelled on the server when its
+no probes make the run incomplete. So does a MySQL or MariaDB warning that puts a
+count in doubt. A query is cancelled on the server when its
 time passes or the run is stopped.
 
 The counts stay null, and the message says why, where no query can decide: a
 zone, another kind, a partial or computed key, characters in a PostgreSQL
 database that is not UTF-8, bytes in a Japanese or GB18030 target from
-PostgreSQL, and long JSON numbers from MariaDB to MySQL.
+PostgreSQL, long JSON numbers from MariaDB to MySQL, and repeated JSON keys on
+MariaDB 10.5.
 
 Where only some causes can be counted, as with a range beside a zone, the count
 is a lower bound, and the message says so. Such a count of 0 settles nothing, and

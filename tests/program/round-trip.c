@@ -534,14 +534,16 @@ check_probe(const Column *from, Column *to, const SaVerdict *verdict, GHashTable
 {
     const int counted = GPOINTER_TO_INT(g_hash_table_lookup(counts, text("%s %s", from->table, to->type->native)));
     g_autoptr(GString) lost = g_string_new(NULL);
-    int truth = verdict->causes & 1U << SA_CAUSE_ZONE ? -1 : 0;
+    int truth = 0;
 
-    for (guint i = 0; truth >= 0 && i < from->rows->len; i++)
+    for (guint i = 0; i < from->rows->len; i++)
         if (!survives(from, to, g_array_index(from->rows, Row, i).value)) {
             g_string_append_printf(lost, "%.12s ", g_array_index(from->rows, Row, i).value);
             truth++;
         }
-    if (counted != truth)
+    /* No query can count a change of zone, so what is counted beside one is a lower bound, and never 0. */
+    const gboolean is_lower_bound = (verdict->causes & 1U << SA_CAUSE_ZONE) != 0;
+    if (is_lower_bound ? counted == 0 || counted > truth : counted != truth)
         fault(from, to, text("the probe counts %d rows, but %d are lost:", counted, truth), lost->str);
 }
 
