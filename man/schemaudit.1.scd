@@ -46,9 +46,9 @@ then the installed one.
 
 *compare* _URL_ _URL_
 	One comparison, with no config and no archive. It takes *--format* and
-	*--all*; and *--names*, *--map*, *--exclude*, *--probe* and *--timeout*,
-	which are the keys of *schemaudit.ini*(5). With a one-to-many map, the
-	schemas that the maps name are the ones read.
+	*--all*; and *--names*, *--map*, *--exclude*, *--probe*, *--caveats* and
+	*--timeout*, which are the keys of *schemaudit.ini*(5). With a one-to-many
+	map, the schemas that the maps name are the ones read.
 
 *explain* _TYPE_ _TYPE_
 	The verdict for two types, with no server; see *schemaudit-types*(7). It
@@ -78,7 +78,8 @@ then the installed one.
 	that, *--replay* and *--public-key* _FILE_.
 
 *history* _JOB_
-	Lists past runs and what changed in each; *--format* text|json.
+	Lists past runs, when each started, and the first few changes of each;
+	*--all* lists every change. It takes *--format* text|json.
 
 *providers*, *rules*
 	List the modules with their fingerprints, and the rules.

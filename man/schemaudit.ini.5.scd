@@ -15,8 +15,8 @@ and ; or after a # between spaces. Put a value in "quotes" to keep those.
 ${. Paths start at the file that names them. An unknown or repeated section or
 key is an error, except for the keys said to repeat.
 
-A time is a number with ms, s, min, h, d, w or y. A date is YYYY-MM-DD, or any
-other spelling that has one meaning.
+A time is a number with ms, s, min, h, d, w or y; one such as 1.000 or 1,500 is
+refused as ambiguous. A date is YYYY-MM-DD, or any other spelling that has one meaning.
 
 A name that holds a dot, a comma or a wildcard goes in "quotes". In a pattern,
 \* and ? are wildcards and case is folded; _a_ is a table, _a.b_ is both
@@ -37,7 +37,8 @@ schema.table and table.column, and _a.b.c_ is schema.table.column.
 	A minisign secret key with no password, as *minisign -G -W* makes.
 
 *keep* = _TIME_
-	Prunes older runs, as in 400d. By default all are kept.
+	Prunes runs that are known to be older, as in 400d; see
+	*schemaudit-reports*(7). By default all are kept.
 
 # [source NAME]
 
@@ -47,17 +48,24 @@ schema.table and table.column, and _a.b.c_ is schema.table.column.
 	*mysql://*_user_@_host_:_port_/_database_ or *mariadb://*... is for MySQL
 	8.0.17 or MariaDB 10.5 and later. Its options are socket, ssl-mode
 	(disabled, preferred, required, verify_ca, verify_identity), ssl-ca,
-	ssl-capath, ssl-cert, ssl-key and defaults-file. Only those options, the
-	address and the account are read from an option file, in its groups
-	client and schemaudit. The default uses TLS over TCP when the server offers
-	it, and verify_ca if there is an ssl-ca.
+	ssl-capath, ssl-cert, ssl-key, tls-version and defaults-file. The default
+	uses TLS over TCP when the server offers it, and verify_ca if there is an
+	ssl-ca.
+
+	From an option file, the address and the account are read in the groups
+	client and schemaudit. Its TLS options are also read in client-server,
+	client-mariadb, mariadb-client and mysql. There, ssl means
+	ssl-mode=required, and ssl-verify-server-cert means verify_identity. Any
+	other safeguard, such as ssl-crl, ssl-cipher or ssl-fp, is an error, and so
+	are abbreviations and !include.
 
 	*snapshot:*_FILE_ reads a snapshot. Any other scheme loads the module of
 	that name.
 
 	Write @ / ? # % & in a password as %40 %2F %3F %23 %25 %26. In a ${NAME}
 	that stands for the password, that is done for you, except for a % that
-	already starts such an escape.
+	already starts such an escape. A connection string with a password is an
+	error anywhere but in a url, and text that is no URL is never shown or filed.
 
 *password_file* = _FILE_
 	Its first line is the password.

@@ -92,8 +92,8 @@ sa_url_server(SaArena *arena, const char *url)
 char *
 sa_url_for_archive(const char *url)
 {
-    /* Without //, only the provider knows the syntax, so nothing but a plain path is kept. */
-    if (matches("^[\\w-]+:(?!//).*[:=;]", url) && !matches("^snapshot:", url))
+    /* Without //, only the provider knows the syntax, and user:password looks just like scheme:path. */
+    if (matches("^[\\w-]+:(?!//)", url) && !matches("^snapshot:", url))
         return hide_matches("^[\\w-]+:\\K.+", url);
     return hide_matches("^[^/]*//[^:/@?]*:\\K[^/?]*(?=@)|"
                         "[?&][\\w.-]*" SECRET_KEY "=\\K[^&]*|"

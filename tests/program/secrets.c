@@ -96,7 +96,7 @@ TEST(a_url_is_filed_without_its_secrets)
         { "none://h?sslpassword=" SECRET "&passfile=f", "none://h?sslpassword=***&passfile=f" },
         { "none://h?pass%77ord=" SECRET, "none://h?pass%77ord=***" },
         { "none:5432:db:audit:" SECRET, "none:***" },
-        { "none:data/shop.db", "none:data/shop.db" },
+        { "audit:" SECRET, "audit:***" },
         { "${S}u:" SECRET "@h", "${S}u:***@h" },
     };
 
