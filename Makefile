@@ -24,7 +24,8 @@ libs_of = $(shell $(PKG_CONFIG) --libs $(1))
 COMMON_FLAGS = -std=gnu11 -D_GNU_SOURCE -DSA_VERSION='"$(VERSION)"' -Wall -Wextra $(CPPFLAGS)
 CORE_FLAGS := -iquote core $(call flags_of,$(CORE_LIBRARIES))
 CORE_LIBS = $(call libs_of,$(CORE_LIBRARIES)) -lcsv -lm -pthread
-# A provider sees the one header that is installed, and nothing else of the core.
+# A provider sees provider.h and these headers that it includes, and nothing else of the core.
+PUBLIC_HEADERS := $(patsubst core/%,%,$(wildcard core/*/public.h)) provider/probe.h
 provider_flags = -I$(BUILD)/include $(call flags_of,glib-2.0 $($(1)_LIBRARY))
 COMPILE = $(CC) $(COMMON_FLAGS) -fvisibility=hidden -MMD -MP $(CFLAGS)
 
@@ -44,7 +45,9 @@ $(BUILD)/obj/core/%.o: core/%.c
 $(BUILD)/schemaudit: $(CORE_OBJECTS)
 	$(CC) $(CFLAGS) -rdynamic -Wl,--as-needed $(LDFLAGS) -o $@ $^ $(CORE_LIBS)
 
-$(BUILD)/include/provider.h: core/model/provider.h
+$(BUILD)/include/provider.h: core/provider/provider.h $(PUBLIC_HEADERS:%=$(BUILD)/include/%)
+	install -D -m 644 $< $@
+$(PUBLIC_HEADERS:%=$(BUILD)/include/%): $(BUILD)/include/%: core/%
 	install -D -m 644 $< $@
 
 define provider
@@ -69,7 +72,8 @@ $(BUILD)/man/%: man/%.scd
 ROOT = $(DESTDIR)$(PREFIX)
 page_path = share/man/man$(subst .,,$(suffix $(1)))/$(notdir $(1))
 FILES = $(foreach page,$(PAGES),$(page):$(call page_path,$(page))) \
-	core/model/provider.h:include/schemaudit/provider.h \
+	core/provider/provider.h:include/schemaudit/provider.h \
+	$(foreach header,$(PUBLIC_HEADERS),core/$(header):include/schemaudit/$(header)) \
 	man/report.schema.json:share/schemaudit/report.schema.json \
 	jobs.ini:share/doc/schemaudit/examples/jobs.ini \
 	$(foreach file,$(wildcard contrib/operations/*),$(file):share/doc/schemaudit/examples/$(notdir $(file))) \
@@ -91,7 +95,7 @@ install: all man
 uninstall:
 	@rm -f $(foreach f,$(FILES) $(PROGRAMS),$(call to,$(f))) "$(ROOT)/share/pkgconfig/schemaudit.pc" \
 		$(foreach p,$(ALL_PROVIDERS),"$(ROOT)/lib/schemaudit/$(p).so" "$(ROOT)/lib/schemaudit/$($(p)_ALIAS).so")
-	@for folder in include/schemaudit lib/schemaudit share/schemaudit share/doc/schemaudit/examples share/doc/schemaudit; do \
+	@for folder in $(addprefix include/schemaudit/,$(dir $(PUBLIC_HEADERS))) include/schemaudit lib/schemaudit share/schemaudit share/doc/schemaudit/examples share/doc/schemaudit; do \
 		[ ! -d "$(ROOT)/$$folder" ] || rmdir --ignore-fail-on-non-empty "$(ROOT)/$$folder"; done
 
 clean:

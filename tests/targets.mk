@@ -1,3 +1,4 @@
+# make check         the tests that need no server, with no sanitizers, for a quick answer
 # make test-matrix   the server tests on every supported server and client library
 # make bench         speed and memory, as ratios; BENCH=NAME chooses cases
 # make fuzz          each parser under libFuzzer, for FUZZ_SECONDS each
@@ -11,17 +12,26 @@ packages = $(if $(PACKAGES),true,tests/scripts/packages.sh build $(1))
 variant = $(MAKE) -s -j$(shell nproc) BUILD=$(BUILD)/$(1) CFLAGS='$(2)'
 SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 threads = $(call variant,threads,-O1 -g -fsanitize=thread -include tests/preload/locks.h) all
-TESTS ?= $(basename $(notdir $(wildcard tests/unit/*.c tests/program/*.c)))
+# A folder of core/ has its in-process tests in the folder of the same name here. Those in program/ use servers.
+UNIT_FOLDERS := $(notdir $(wildcard core/*))
+tests_in = $(basename $(notdir $(wildcard $(1:%=tests/%/*.c))))
+UNIT_TESTS := $(call tests_in,$(UNIT_FOLDERS))
+TESTS ?= $(UNIT_TESTS) $(call tests_in,program)
 TEST_FLAGS = $(CORE_FLAGS) -iquote tests $(call flags_of,cmocka libpq mysqlclient)
 TEST_PROGRAMS := $(TESTS:%=$(BUILD)/tests/%)
 SUPPORT := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard tests/support/*.c))
 LIBRARY := $(filter-out $(BUILD)/obj/core/cli/%,$(CORE_OBJECTS))
 
-.PHONY: demo test test-programs test-matrix bench fuzz coverage lint deb
+.PHONY: demo check test test-programs test-matrix bench fuzz coverage lint deb
 demo:
 	@$(call packages,servers)
 	@$(MAKE) -s -j$(shell nproc) all
 	@$(WITH_SERVERS) contrib/demo/demo.sh $(BUILD)/schemaudit
+
+check:
+	@$(call packages,test)
+	@$(call variant,quick,-O0) TESTS='$(filter $(UNIT_TESTS),$(TESTS))' test-programs
+	@tests/scripts/run.sh $(BUILD)/quick $(filter $(UNIT_TESTS),$(TESTS))
 
 test:
 	@$(call packages,servers test)
@@ -40,14 +50,12 @@ $(BUILD)/obj/tests/%.o: tests/%.c
 	@mkdir -p $(@D)
 	$(COMPILE) $(TEST_FLAGS) -Wno-missing-field-initializers -c -o $@ $<
 
-define link_test
-	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) -rdynamic $(LDFLAGS) -o $@ $^ $(CORE_LIBS) $(call libs_of,cmocka libpq mysqlclient)
+define link_tests_in
+$(BUILD)/tests/%: $(BUILD)/obj/tests/$(1)/%.o $(SUPPORT) $(LIBRARY)
+	@mkdir -p $$(@D)
+	$$(CC) $$(CFLAGS) -rdynamic $$(LDFLAGS) -o $$@ $$^ $$(CORE_LIBS) $$(call libs_of,cmocka libpq mysqlclient)
 endef
-$(BUILD)/tests/%: $(BUILD)/obj/tests/unit/%.o $(SUPPORT) $(LIBRARY)
-	$(link_test)
-$(BUILD)/tests/%: $(BUILD)/obj/tests/program/%.o $(SUPPORT) $(LIBRARY)
-	$(link_test)
+$(foreach folder,$(UNIT_FOLDERS) program,$(eval $(call link_tests_in,$(folder))))
 .SECONDARY:
 
 # Preloaded into the program, so built without its sanitizers.

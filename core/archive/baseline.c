@@ -8,9 +8,9 @@ static void
 add_resolved(SaResult *result, const SaNode *earlier)
 {
     SaArena *arena = result->arena;
-    SaResolved *resolved = sa_arena_make(arena, SaResolved, 1);
+    SaPastFinding *resolved = sa_arena_make(arena, SaPastFinding, 1);
 
-    *resolved = (SaResolved){
+    *resolved = (SaPastFinding){
         sa_arena_text(arena, sa_node_text(earlier, "id")),
         sa_arena_text(arena, sa_node_text(earlier, "rule")),
         sa_arena_text(arena, sa_node_text(earlier, "schema")),

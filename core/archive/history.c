@@ -144,7 +144,7 @@ sa_history_write(const char *folder, SaHistoryForm form, SaOut *out, GError **er
         g_autoptr(SaArena) arena = sa_arena_new();
         g_autoptr(GError) failure = NULL;
         const char *path = sa_path_in(arena, folder, run);
-        const SaNode *report = sa_run_report(arena, path, &(SaJsonPlan){ .stop_key = "tool" }, &failure);
+        const SaNode *report = sa_run_report(arena, path, &(SaJsonOptions){ .stop_key = "tool" }, &failure);
 
         if (!report && sa_run_is_gone(path))
             continue;

@@ -1,5 +1,5 @@
 /* Replacing the Prometheus textfile, which all jobs share. */
-#include "archive/shelf.h"
+#include "archive/job-archive.h"
 
 #include "archive/durable.h"
 #include "base/file.h"

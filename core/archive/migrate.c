@@ -14,10 +14,10 @@ sa_migrate_config(SaConfig *config, const SaNode *report)
     SA_EACH(SaWaiver, waiver, config->waivers)
         waiver->rows = SA_ANY_ROWS;
     SA_EACH(SaJob, job, config->jobs) {
-        if (job->caveats_fail == SA_CAVEATS_FAIL)
-            job->caveats_fail = SA_CAVEATS_FAIL_EACH_COLUMN;
+        if (job->caveats == SA_CAVEATS_FAIL)
+            job->caveats = SA_CAVEATS_FAIL_EACH_COLUMN;
         else
-            job->caveats_fail = SA_CAVEATS_REPORT;
+            job->caveats = SA_CAVEATS_REPORT;
     }
 }
 
@@ -52,7 +52,7 @@ forget_column_caveats(SaResult *result)
             g_hash_table_add(still_listed,
                              sa_path_text(arena, listed->table->schema, listed->table->name, listed->column->name));
     result->resolved = sa_arena_list(result->arena);
-    SA_EACH(SaResolved, gone, all_gone) {
+    SA_EACH(SaPastFinding, gone, all_gone) {
         const gboolean had_no_rows = sa_rule_find(gone->rule) == SA_RULE_TYPE_CAVEAT && gone->rows_unfit <= 0;
 
         if (had_no_rows &&
@@ -67,9 +67,9 @@ sa_migrate_caveats(SaResult *result, const char *baseline_folder)
 {
     g_autoptr(SaArena) arena = sa_arena_new();
 
-    if (!is_from_first_release(sa_run_report(arena, baseline_folder, &(SaJsonPlan){ .stop_key = "findings" }, NULL)))
+    if (!is_from_first_release(sa_run_report(arena, baseline_folder, &(SaJsonOptions){ .stop_key = "findings" }, NULL)))
         return;
-    const SaJsonPlan without_findings = { .list_key = "findings", .take = skip_finding };
+    const SaJsonOptions without_findings = { .list_key = "findings", .take = skip_finding };
     continue_listed_caveats(result, sa_run_report(arena, baseline_folder, &without_findings, NULL));
     forget_column_caveats(result);
 }

@@ -1,5 +1,5 @@
 /* Giving up old runs. The run that does so records it first, under its own hash and signature. */
-#include "archive/shelf.h"
+#include "archive/job-archive.h"
 
 #include "archive/clock.h"
 #include "archive/durable.h"
@@ -9,7 +9,8 @@
 
 /* Says so when the dates alone would remove runs that are kept. A tenth over keep is not worth a word. */
 static void
-note_doubt(const SaShelf *shelf, SaResult *result, const SaClockReading *readings, const gint64 *ages, guint earlier)
+note_doubt(const SaJobArchive *shelf, SaResult *result, const SaClockReading *readings, const gint64 *ages,
+           guint earlier)
 {
     const gint64 keep = shelf->config->keep;
     guint spared = 0;
@@ -28,7 +29,7 @@ note_doubt(const SaShelf *shelf, SaResult *result, const SaClockReading *reading
 
 /* The newest run that is known to be older than keep, or NULL. */
 static const char *
-newest_expired_run(const SaShelf *shelf, SaResult *result)
+newest_expired_run(const SaJobArchive *shelf, SaResult *result)
 {
     SaArena *arena = shelf->arena;
     SaClockReading *readings = sa_arena_make(arena, SaClockReading, shelf->runs->len + 1);
@@ -50,7 +51,7 @@ newest_expired_run(const SaShelf *shelf, SaResult *result)
 
 /* Moves result->pruned on to the newest run that may go. */
 static void
-record_pruning(const SaShelf *shelf, SaResult *result)
+record_pruning(const SaJobArchive *shelf, SaResult *result)
 {
     const char *expired = newest_expired_run(shelf, result);
     const char *last_complete = sa_result_status(result) == SA_INCOMPLETE ? result->baseline : NULL;
@@ -86,7 +87,7 @@ is_wholly_ours(const SaResult *result, const char *folder, const char *run)
 }
 
 SaPruning
-sa_shelf_plan_pruning(const SaShelf *shelf, SaResult *result)
+sa_job_archive_plan_pruning(const SaJobArchive *shelf, SaResult *result)
 {
     SaPruning pruning = { .runs = sa_arena_list(shelf->arena) };
 
@@ -112,7 +113,7 @@ sa_shelf_plan_pruning(const SaShelf *shelf, SaResult *result)
 }
 
 gboolean
-sa_shelf_prune(const SaShelf *shelf, const SaPruning *pruning, GError **error)
+sa_job_archive_prune(const SaJobArchive *shelf, const SaPruning *pruning, GError **error)
 {
     SA_EACH(const char, run, pruning->runs) {
         const char *folder = sa_path_in(shelf->arena, shelf->folder, run);

@@ -1,5 +1,5 @@
 /* Filing a run: it is written under a hidden name, synced, and then renamed into place. */
-#include "archive/shelf.h"
+#include "archive/job-archive.h"
 
 #include "archive/clock.h"
 #include "archive/durable.h"
@@ -25,7 +25,7 @@ typedef struct {
 } File;
 
 typedef struct {
-    SaShelf *shelf;
+    SaJobArchive *shelf;
     SaResult *result;
     SaArena *arena;
     const char *folder;
@@ -234,7 +234,7 @@ stage(const Filing *filing, const char *next, GError **error)
 }
 
 static gboolean
-file_result(SaShelf *shelf, SaResult *result, GError **error)
+file_result(SaJobArchive *shelf, SaResult *result, GError **error)
 {
     SaArena *arena = shelf->arena;
     const Filing filing = { shelf,
@@ -257,11 +257,11 @@ file_result(SaShelf *shelf, SaResult *result, GError **error)
 }
 
 gboolean
-sa_shelf_publish(SaShelf *shelf, SaResult *result, GError **error)
+sa_job_archive_publish(SaJobArchive *shelf, SaResult *result, GError **error)
 {
-    const SaPruning pruning = sa_shelf_plan_pruning(shelf, result);
+    const SaPruning pruning = sa_job_archive_plan_pruning(shelf, result);
 
-    if (file_result(shelf, result, error) && sa_shelf_prune(shelf, &pruning, error))
+    if (file_result(shelf, result, error) && sa_job_archive_prune(shelf, &pruning, error))
         return TRUE;
     g_ptr_array_remove(result->notes, pruning.note); /* The summary must not claim what was not done. */
     return FALSE;

@@ -69,7 +69,7 @@ sa_catalog_path(SaArena *arena, const char *source)
 }
 
 const SaNode *
-sa_run_report(SaArena *arena, const char *run, const SaJsonPlan *plan, GError **error)
+sa_run_report(SaArena *arena, const char *run, const SaJsonOptions *plan, GError **error)
 {
     const char *path = sa_path_in(arena, run, SA_REPORT);
     g_autoptr(GBytes) bytes = sa_file_map(path, error);
@@ -89,7 +89,7 @@ sa_run_report(SaArena *arena, const char *run, const SaJsonPlan *plan, GError **
 const SaNode *
 sa_run_head(SaArena *arena, const char *run, GError **error)
 {
-    return sa_run_report(arena, run, &(SaJsonPlan){ .stop_key = "resolved" }, error);
+    return sa_run_report(arena, run, &(SaJsonOptions){ .stop_key = "resolved" }, error);
 }
 
 SaLink

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "base/tree.h"
-#include "model/result.h"
+#include "config/config.h"
+#include "rules/result.h"
 
 #define SA_SUMS "SHA256SUMS"
 #define SA_SIGNATURE "SHA256SUMS.minisig"
@@ -28,7 +29,7 @@ const char *sa_path_in(SaArena *arena, const char *folder, const char *name);
 const char *sa_catalog_path(SaArena *arena, const char *source);
 
 /* A run's report, as far as the plan says. Refuses a newer format. */
-const SaNode *sa_run_report(SaArena *arena, const char *run, const SaJsonPlan *plan, GError **error);
+const SaNode *sa_run_report(SaArena *arena, const char *run, const SaJsonOptions *plan, GError **error);
 /* The same, up to its counts. */
 const SaNode *sa_run_head(SaArena *arena, const char *run, GError **error);
 SaLink sa_link_at(const SaNode *report, const char *key);

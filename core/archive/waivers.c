@@ -2,7 +2,7 @@
 #include "archive/history.h"
 
 #include "base/text.h"
-#include "model/spelling.h"
+#include "types/spelling.h"
 
 #include <string.h>
 
@@ -88,6 +88,6 @@ sa_waivers_write(const char *folder, const SaWaiverTerms *terms, SaOut *out, GEr
     append_key(common, "reason", terms->reason);
     append_key(common, "owner", terms->owner);
     append_key(common, "expires", terms->expires);
-    const SaJsonPlan plan = { "coverage", "findings", put_waiver, &(Writer){ terms, common->str, out } };
+    const SaJsonOptions plan = { "coverage", "findings", put_waiver, &(Writer){ terms, common->str, out } };
     return sa_run_report(arena, latest, &plan, error) != NULL;
 }

@@ -1,6 +1,6 @@
 #include "base/file.h"
 
-#include "model/names.h"
+#include "base/names.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,7 +1,7 @@
 /* Files and folders. Each error names the path and gives the system's reason. */
 #pragma once
 
-#include "model/provider.h"
+#include "base/error.h"
 
 #define SA_INPUT_LIMIT ((gsize)64 << 20) /* The largest file that people write. */
 

@@ -1,9 +1,10 @@
 /* SHA-256, from Nettle, which uses the processor's instructions for it and needs no start-up. */
 #pragma once
 
-#include "model/catalog.h"
-
+#include <glib.h>
 #include <nettle/sha2.h>
+
+#define SA_SHA256_TEXT 65 /* 64 hexadecimal digits and a NUL. */
 
 typedef struct sha256_ctx SaHash;
 

@@ -1,6 +1,6 @@
 /* JSON text to a tree, through YAJL, whose events come with their offsets. */
+#include "base/error.h"
 #include "base/tree.h"
-#include "model/settings.h"
 
 #include <string.h>
 #include <yajl/yajl_parse.h>
@@ -11,7 +11,7 @@ typedef struct {
 
 typedef struct {
     yajl_handle parser;
-    const SaJsonPlan *plan;
+    const SaJsonOptions *plan;
     SaArena *arena;
     SaArena *passing; /* Holds one element of the plan's list, while that is open. */
     const char *name, *text, *counted;
@@ -156,12 +156,13 @@ on_end(void *data)
 }
 
 const SaNode *
-sa_json_read(SaArena *arena, const char *name, const char *text, gsize length, const SaJsonPlan *plan, GError **error)
+sa_json_read(SaArena *arena, const char *name, const char *text, gsize length, const SaJsonOptions *plan,
+             GError **error)
 {
     static const yajl_callbacks callbacks = {
         on_null, on_boolean, NULL, NULL, on_number, on_string, on_map, on_key, on_end, on_list, on_end,
     };
-    static const SaJsonPlan whole = { NULL };
+    static const SaJsonOptions whole = { NULL };
     SaNode *documents = sa_arena_make(arena, SaNode, 1);
 
     if (length >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0) {

@@ -60,7 +60,7 @@ sa_count_text(SaArena *arena, gint64 count, const char *noun)
 }
 
 const char *
-sa_abridge_to(SaArena *arena, const char *text, gsize longest)
+sa_shorten_to(SaArena *arena, const char *text, gsize longest)
 {
     if (!text || strnlen(text, longest + 1) <= longest)
         return text;
@@ -69,9 +69,9 @@ sa_abridge_to(SaArena *arena, const char *text, gsize longest)
 }
 
 const char *
-sa_abridge(SaArena *arena, const char *text)
+sa_shorten(SaArena *arena, const char *text)
 {
-    return sa_abridge_to(arena, text, LONGEST_IN_MESSAGE);
+    return sa_shorten_to(arena, text, LONGEST_IN_MESSAGE);
 }
 
 /* Edits, where swapping two neighbours is one. */

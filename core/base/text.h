@@ -1,8 +1,8 @@
 /* Text for people to read. */
 #pragma once
 
-#include "model/arena.h"
-#include "model/provider.h"
+#include "base/arena.h"
+#include "base/error.h"
 
 /* Appends text with its control characters and invalid bytes escaped, so that it stays one line of plain text. */
 void sa_append_printable(GString *out, const char *text);
@@ -11,9 +11,9 @@ void sa_append_line(GString *out, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* "1 table", "1,204 tables". An empty noun gives the number alone. */
 const char *sa_count_text(SaArena *arena, gint64 count, const char *noun);
 /* The text, or its start and "..." if it has more bytes than that. */
-const char *sa_abridge_to(SaArena *arena, const char *text, gsize longest);
+const char *sa_shorten_to(SaArena *arena, const char *text, gsize longest);
 /* Likewise, to what a message should hold. */
-const char *sa_abridge(SaArena *arena, const char *text);
+const char *sa_shorten(SaArena *arena, const char *text);
 
 /* Finds the known name that a misspelt one is closest to. Start with { .name = name }. */
 typedef struct {

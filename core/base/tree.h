@@ -1,10 +1,12 @@
 /* A JSON or YAML document in which every value knows its line. */
 #pragma once
 
-#include "model/arena.h"
-#include "model/provider.h"
+#include "base/arena.h"
+#include "base/error.h"
 
 #define SA_DEPTH_LIMIT 64 /* Of any nesting that people write. */
+
+#define SA_EXPANSION_LIMIT 4000000 /* Of the values that aliases or $refs add to a file. */
 
 typedef enum {
     SA_NODE_NULL,
@@ -40,8 +42,8 @@ typedef struct {
     const char *list_key; /* Each element of this list goes to take(), and is then forgotten. */
     gboolean (*take)(const SaNode *root, const SaNode *element, gpointer data, GError **error);
     gpointer data;
-} SaJsonPlan;
+} SaJsonOptions;
 
 /* The plan may be NULL. An error has the name and the line. */
-const SaNode *sa_json_read(SaArena *arena, const char *name, const char *text, gsize length, const SaJsonPlan *plan,
+const SaNode *sa_json_read(SaArena *arena, const char *name, const char *text, gsize length, const SaJsonOptions *plan,
                            GError **error);

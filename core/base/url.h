@@ -1,8 +1,8 @@
 /* What the core must know of a source's URL: its module, its server, and its secrets. Providers read the rest. */
 #pragma once
 
-#include "model/arena.h"
-#include "model/provider.h"
+#include "base/arena.h"
+#include "base/error.h"
 
 /* The scheme in lower case. NULL if there is none that could name a module, or if a password may have spilled into
  * another part of the URL. The error quotes no part of it. */

@@ -1,7 +1,7 @@
 #include "cli/cli.h"
 
 #include "base/url.h"
-#include "input/values.h"
+#include "config/values.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/text.h"
-#include "input/config.h"
+#include "config/config.h"
 #include "job/job.h"
 
 typedef enum {
@@ -60,7 +60,7 @@ SaExit sa_cli_complain(SaExit status, const char *format, ...) G_GNUC_PRINTF(2, 
 SaExit sa_cli_check_whole(const char *name, const SaCatalog *catalog);
 SaExit sa_exit_for(SaStatus status);
 /* Runs the jobs and prints each in the --format that was given. */
-SaExit sa_cli_run_jobs(SaCli *cli, SaPlan plan, const GPtrArray *jobs, gboolean quiet, gboolean all);
+SaExit sa_cli_run_jobs(SaCli *cli, SaRunOptions plan, const GPtrArray *jobs, gboolean quiet, gboolean all);
 
 SaExit sa_command_run(SaCli *cli);
 SaExit sa_command_compare(SaCli *cli);

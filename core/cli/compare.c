@@ -73,5 +73,6 @@ sa_command_compare(SaCli *cli)
     sa_ini_add_entry(arena, job, "probe", probe ? "yes" : "no");
     if (!sa_cli_build_config(cli, sections))
         return SA_EXIT_USAGE;
-    return sa_cli_run_jobs(cli, (SaPlan){ .archiving = SA_IGNORE_RUNS, .width = 1 }, cli->config->jobs, FALSE, all);
+    return sa_cli_run_jobs(cli, (SaRunOptions){ .archiving = SA_IGNORE_RUNS, .width = 1 }, cli->config->jobs, FALSE,
+                           all);
 }

@@ -1,7 +1,7 @@
 #include "cli/cli.h"
 
-#include "lattice/lattice.h"
 #include "report/report.h"
+#include "types/lattice.h"
 
 static const SaType *
 read_type(SaCli *cli, const char *text)

@@ -40,11 +40,11 @@ sa_command_flow(SaCli *cli)
     if (!job->flows)
         return sa_cli_complain(SA_EXIT_USAGE, "job %s has no flow", job->section.name);
     /* The job with its flows and nothing else. */
-    SaJob flows = { job->section,           .loose = job->loose,     .caveats_fail = job->caveats_fail,
+    SaJob flows = { job->section,           .loose = job->loose,     .caveats = job->caveats,
                     job->excluded,          .fail_on = job->fail_on, .flows = job->flows,
                     .waivers = job->waivers };
     for (SaRuleId rule = 0; rule < SA_N_RULES; rule++)
-        flows.severities[rule] = sa_rules[rule].askers & SA_BY_FLOW ? job->severities[rule] : SA_OFF;
-    const SaPlan plan = { cli->config, &cli->sources, SA_IGNORE_RUNS, 1, print_flow, &format, &cli->out };
+        flows.severities[rule] = sa_rules[rule].features & SA_FEATURE_FLOW ? job->severities[rule] : SA_SEVERITY_OFF;
+    const SaRunOptions plan = { cli->config, &cli->sources, SA_IGNORE_RUNS, 1, print_flow, &format, &cli->out };
     return sa_exit_for(sa_jobs_run(&plan, &(GPtrArray){ (gpointer[]){ &flows }, 1 }));
 }

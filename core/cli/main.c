@@ -1,7 +1,7 @@
 /* Choosing the command, and ending the program. */
 #include "cli/cli.h"
 
-#include "model/stop.h"
+#include "base/stop.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -55,7 +55,7 @@ pass_rows(const char *data, gsize length, gpointer user_data)
 }
 
 SaExit
-sa_cli_run_jobs(SaCli *cli, SaPlan plan, const GPtrArray *jobs, gboolean quiet, gboolean all)
+sa_cli_run_jobs(SaCli *cli, SaRunOptions plan, const GPtrArray *jobs, gboolean quiet, gboolean all)
 {
     const int format = sa_cli_format(cli, (const char *const[]){ "text", "json", "csv", NULL });
     const char *no_colour = g_getenv("NO_COLOR");
@@ -69,13 +69,13 @@ sa_cli_run_jobs(SaCli *cli, SaPlan plan, const GPtrArray *jobs, gboolean quiet, 
         return SA_EXIT_USAGE;
     if (format == CSV && !quiet)
         sa_report_csv_header(&cli->out);
-    plan = (SaPlan){ cli->config,
-                     &cli->sources,
-                     plan.archiving,
-                     plan.width,
-                     print_result,
-                     &printing,
-                     format == CSV ? &rows : &cli->out };
+    plan = (SaRunOptions){ cli->config,
+                           &cli->sources,
+                           plan.archiving,
+                           plan.width,
+                           print_result,
+                           &printing,
+                           format == CSV ? &rows : &cli->out };
     return sa_exit_for(sa_jobs_run(&plan, jobs));
 }
 
@@ -109,7 +109,7 @@ sa_command_run(SaCli *cli)
     }
     if (quiet)
         g_clear_pointer(&cli->sources.progress, sa_progress_free);
-    return sa_cli_run_jobs(cli,
-                           (SaPlan){ .archiving = no_archive ? SA_RECALL_RUNS : SA_FILE_RUNS, .width = (guint)width },
-                           named->len ? named : cli->config->jobs, quiet, all);
+    return sa_cli_run_jobs(
+        cli, (SaRunOptions){ .archiving = no_archive ? SA_RECALL_RUNS : SA_FILE_RUNS, .width = (guint)width },
+        named->len ? named : cli->config->jobs, quiet, all);
 }

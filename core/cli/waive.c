@@ -1,7 +1,7 @@
 #include "cli/cli.h"
 
 #include "archive/history.h"
-#include "input/values.h"
+#include "config/values.h"
 
 #include <string.h>
 

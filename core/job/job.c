@@ -3,10 +3,12 @@
 
 #include "archive/migrate.h"
 #include "base/hash.h"
+#include "base/stop.h"
+#include "catalog/snapshot.h"
+#include "job/judge.h"
 #include "job/suppressed.h"
-#include "model/stop.h"
-#include "rules/rules.h"
-#include "sources/snapshot.h"
+#include "rows/probes.h"
+#include "rules/drift.h"
 
 static const char *
 time_text(SaArena *arena, gint64 time)
@@ -45,9 +47,9 @@ sa_job_begin(SaJobRun *run)
     run->result->run = sa_run_name(run->result->arena, run->started);
     describe_config(run->plan->config, run->result);
     if (run->plan->archiving != SA_IGNORE_RUNS)
-        run->shelf = sa_shelf_new(run->plan->config, run->result->job);
+        run->shelf = sa_job_archive_new(run->plan->config, run->result->job);
     if (run->plan->archiving == SA_FILE_RUNS)
-        sa_shelf_lock(run->shelf, &busy, &run->archive_error);
+        sa_job_archive_lock(run->shelf, &busy, &run->archive_error);
     if (busy)
         sa_result_add_problem(run->result, "%s", run->archive_error->message);
     return !busy;
@@ -71,9 +73,9 @@ find_drift(const SaJobRun *run)
     SaResult *result = run->result;
 
     SA_EACH(const SaSourceUse, use, result->baseline && !result->problems->len ? result->sources : NULL) {
-        const char *path = sa_shelf_earlier_catalog(run->shelf, result, use);
+        const char *path = sa_job_archive_earlier_catalog(run->shelf, result, use);
         g_autoptr(GError) error = NULL;
-        g_autoptr(SaCatalog) before = path ? sa_snapshot_load(path, NULL, &error) : NULL;
+        g_autoptr(SaCatalog) before = path ? sa_snapshot_load(path, &error) : NULL;
 
         if (before)
             sa_rules_drift(result, use->source->section.name, before, use->catalog);
@@ -91,7 +93,7 @@ file_run(SaJobRun *run)
     g_autoptr(GError) error = NULL;
 
     sa_stop_hold(run->plan->sources->stop);
-    if (run->archive_error || !sa_shelf_publish(run->shelf, run->result, &run->archive_error))
+    if (run->archive_error || !sa_job_archive_publish(run->shelf, run->result, &run->archive_error))
         sa_result_add_problem(run->result, "the run %s: %s",
                               run->result->folder ? "is filed, but" : "could not be filed",
                               run->archive_error->message);
@@ -109,18 +111,18 @@ sa_job_end(SaJobRun *run, gboolean began)
     sa_progress_set(run->plan->sources->progress, run, "judging %s", result->job->section.name);
     if (!began)
         g_ptr_array_set_size(result->flows, 0);
-    sa_rules_apply(result, run->plan->config->edges);
+    sa_job_judge(result, run->plan->config->edges);
     sa_progress_end(run->plan->sources->progress, run);
     sa_sources_probe(run->plan->sources, result);
-    sa_rules_conclude(result);
+    sa_result_conclude(result);
     if (run->shelf && began) {
-        sa_shelf_recall(run->shelf, result, run->started);
+        sa_job_archive_recall(run->shelf, result, run->started);
         explain_gone_findings(run);
         find_drift(run);
     }
     result->finished = time_text(result->arena, g_get_real_time());
     if (run->plan->archiving == SA_FILE_RUNS && began)
         file_run(run);
-    g_clear_pointer(&run->shelf, sa_shelf_free);
+    g_clear_pointer(&run->shelf, sa_job_archive_free);
     g_clear_error(&run->archive_error);
 }

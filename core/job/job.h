@@ -1,10 +1,11 @@
 /* One job from start to end: read, judge, write. */
 #pragma once
 
-#include "archive/shelf.h"
+#include "archive/job-archive.h"
 #include "archive/verify.h"
 #include "base/out.h"
-#include "sources/sources.h"
+#include "contracts/statements.h"
+#include "provider/sources.h"
 
 typedef enum {
     SA_FILE_RUNS,   /* Lock, compare with the last complete run, and file. */
@@ -21,10 +22,10 @@ typedef struct {
     void (*emit)(const SaResult *result, SaOut *out, gconstpointer data);
     gconstpointer data;
     SaOut *out;
-} SaPlan;
+} SaRunOptions;
 
 /* schedule.c: runs jobs (of SaJob), reading each source once. Returns the worst status. */
-SaStatus sa_jobs_run(const SaPlan *plan, const GPtrArray *jobs);
+SaStatus sa_jobs_run(const SaRunOptions *plan, const GPtrArray *jobs);
 
 /* prepare.c */
 
@@ -43,9 +44,9 @@ void sa_job_add_contract(SaResult *result, SaInput *input);
 /* job.c: the steps that the schedule puts around the reading of the sources. */
 
 typedef struct {
-    const SaPlan *plan;
+    const SaRunOptions *plan;
     SaResult *result;
-    SaShelf *shelf;
+    SaJobArchive *shelf;
     GError *archive_error;
     gint64 started, started_monotonic;
 } SaJobRun;

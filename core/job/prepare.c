@@ -2,9 +2,9 @@
 #include "job/job.h"
 
 #include "base/file.h"
-#include "input/contract.h"
-#include "input/flow.h"
-#include "model/type.h"
+#include "contracts/read.h"
+#include "flows/read.h"
+#include "types/type.h"
 
 const SaDialect *
 sa_dialect_named(SaArena *arena, SaModules *modules, const char *engine, GError **error)
@@ -12,8 +12,10 @@ sa_dialect_named(SaArena *arena, SaModules *modules, const char *engine, GError 
     const SaModule *module = sa_modules_load(modules, engine, error);
     SaDialect *dialect = module ? sa_arena_make(arena, SaDialect, 1) : NULL;
 
-    if (dialect)
-        *dialect = (SaDialect){ module->provider->name, module->provider, .server = engine };
+    if (dialect) {
+        sa_dialect_set_provider(dialect, module->provider);
+        dialect->server = engine;
+    }
     return dialect;
 }
 

@@ -3,11 +3,11 @@
 
 #include "archive/migrate.h"
 #include "base/file.h"
-#include "input/config.h"
-#include "input/contract.h"
+#include "catalog/snapshot.h"
+#include "config/config.h"
+#include "contracts/read.h"
+#include "job/judge.h"
 #include "report/report.h"
-#include "rules/rules.h"
-#include "sources/snapshot.h"
 
 typedef struct {
     SaSources *sources;
@@ -51,9 +51,11 @@ load_catalog(Replay *replay, const SaNode *source, GError **error)
         return TRUE;
     const SaSource *known = sa_config_source(replay->config, name, error);
     SaCatalog *catalog =
-        known ? sa_snapshot_load(sa_path_in(result->arena, replay->folder, sa_catalog_path(result->arena, name)),
-                                 replay->sources->modules, error)
-              : NULL;
+        known
+            ? sa_modules_load_snapshot(replay->sources->modules,
+                                       sa_path_in(result->arena, replay->folder, sa_catalog_path(result->arena, name)),
+                                       error)
+            : NULL;
     if (!catalog)
         return FALSE;
     sa_result_use_source(result, known)->catalog =
@@ -78,9 +80,9 @@ load_answers(const Replay *replay, GError **error)
     GHashTable *questions = sa_arena_map(result->arena, g_str_hash, g_str_equal);
 
     SA_EACH(SaFinding, finding, result->probed)
-        g_hash_table_insert(questions, finding->id, finding->question);
+        g_hash_table_insert(questions, finding->id, finding->planned_probe);
     SA_EACH_NODE(answer, answers) {
-        SaQuestion *question =
+        SaPlannedProbe *question =
             sa_node_text(answer, "id") ? g_hash_table_lookup(questions, sa_node_text(answer, "id")) : NULL;
 
         if (question) {
@@ -107,10 +109,10 @@ judge_again(Replay *replay, GError **error)
             return FALSE;
     SA_EACH_NODE(problem, sa_node_get(replay->report, "problems"))
         g_ptr_array_add(result->problems, (gpointer)problem->text);
-    sa_rules_apply(result, replay->config->edges);
+    sa_job_judge(result, replay->config->edges);
     if (result->probed->len && !load_answers(replay, error))
         return FALSE;
-    sa_rules_conclude(result);
+    sa_result_conclude(result);
     return TRUE;
 }
 
@@ -159,7 +161,7 @@ sa_replay(SaVerification *verification, SaSources *sources, const char *folder)
 {
     g_autoptr(SaArena) arena = sa_arena_new();
     g_autoptr(GError) error = NULL;
-    const SaNode *report = sa_run_report(arena, folder, &(SaJsonPlan){ .stop_key = "coercions_accepted" }, &error);
+    const SaNode *report = sa_run_report(arena, folder, &(SaJsonOptions){ .stop_key = "coercions_accepted" }, &error);
     const gint64 version = sa_node_count(sa_node_get(report, "lattice"), "version");
 
     if (report && version != SA_LATTICE_VERSION) {

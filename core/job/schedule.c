@@ -39,7 +39,7 @@ typedef struct {
 } Task;
 
 struct Schedule {
-    const SaPlan *plan;
+    const SaRunOptions *plan;
     SaArena *arena;
     GMutex mutex; /* Guards each state and count. */
     GCond changed;
@@ -100,7 +100,7 @@ static void
 emit(Task *task)
 {
     Schedule *schedule = task->schedule;
-    const SaPlan *plan = schedule->plan;
+    const SaRunOptions *plan = schedule->plan;
 
     g_mutex_lock(&schedule->mutex);
     const gboolean is_first = schedule->tasks->pdata[schedule->passed_on] == task;
@@ -249,7 +249,7 @@ pass_on(const Schedule *schedule, Task *task)
 }
 
 SaStatus
-sa_jobs_run(const SaPlan *plan, const GPtrArray *jobs)
+sa_jobs_run(const SaRunOptions *plan, const GPtrArray *jobs)
 {
     g_autoptr(SaArena) arena = sa_arena_new();
     Schedule schedule = { plan, arena, .tasks = sa_arena_list(arena) };

@@ -6,9 +6,10 @@
 
 #include "archive/runs.h"
 #include "base/text.h"
-#include "input/config.h"
+#include "config/config.h"
 #include "job/job.h"
-#include "rules/rules.h"
+#include "job/judge.h"
+#include "rules/findings.h"
 
 #include <string.h>
 
@@ -34,7 +35,7 @@ files_read(SaArena *arena, const SaResult *result)
 }
 
 static gboolean
-was_looked_for(const SaResult *result, GHashTable *files, const SaResolved *gone)
+was_looked_for(const SaResult *result, GHashTable *files, const SaPastFinding *gone)
 {
     const int rule = sa_rule_find(gone->rule);
 
@@ -58,7 +59,7 @@ has_other_schemas(const SaSource *source, const SaConfig *earlier)
 
 /* Whether a source's schemas key was changed, and the finding's schema is no longer read. */
 static gboolean
-is_out_of_scope(const SaResult *result, const SaConfig *earlier, const SaResolved *gone)
+is_out_of_scope(const SaResult *result, const SaConfig *earlier, const SaPastFinding *gone)
 {
     gboolean scope_changed = FALSE;
     gboolean has_schema = gone->schema == NULL;
@@ -87,7 +88,7 @@ add_ids_under(SaArena *arena, GHashTable *ids, const SaResult *tonight, const Sa
     job.waivers = NULL;
     memcpy(job.severities, earlier->severities, sizeof(job.severities));
     job.probe = TRUE; /* So that what only a probe can find is listed too. No probe is run. */
-    job.caveats_fail = SA_CAVEATS_FAIL;
+    job.caveats = SA_CAVEATS_FAIL;
 
     g_autoptr(SaResult) again = sa_result_new(&job);
     again->started = tonight->started;
@@ -95,10 +96,10 @@ add_ids_under(SaArena *arena, GHashTable *ids, const SaResult *tonight, const Sa
         sa_result_use_source(again, use->source)->catalog = use->catalog;
     g_ptr_array_extend(again->inputs, tonight->inputs, NULL, NULL);
     g_ptr_array_extend(again->flows, tonight->flows, NULL, NULL);
-    sa_rules_apply(again, edges);
+    sa_job_judge(again, edges);
     SA_EACH(const SaFinding, finding, again->findings)
         g_hash_table_add(ids, sa_arena_text(arena, finding->id));
-    sa_rules_conclude(again);
+    sa_result_conclude(again);
     SA_EACH(const SaFinding, finding, again->findings)
         g_hash_table_add(ids, sa_arena_text(arena, finding->id));
 }
@@ -116,14 +117,14 @@ ids_without_rows(SaArena *arena, const SaResult *result)
 }
 
 static gboolean
-depended_on_rows(const SaResolved *gone)
+depended_on_rows(const SaPastFinding *gone)
 {
     return gone->rows_unfit > 0 || sa_rule_find(gone->rule) == SA_RULE_TYPE_CAVEAT;
 }
 
 /* Whether it is a caveat's common warning, and no column is left to which that warning would apply. */
 static gboolean
-is_settled_caveat(const SaResult *result, const SaResolved *gone)
+is_settled_caveat(const SaResult *result, const SaPastFinding *gone)
 {
     for (SaCaveat caveat = 0; caveat < SA_N_CAVEATS; caveat++) {
         SaFinding warning = { SA_RULE_TYPE_CAVEAT, .cause = sa_caveat_names[caveat] };
@@ -156,7 +157,7 @@ sort_out(SaResult *result, const SaConfig *config, const SaJob *earlier)
         add_ids_under(arena, still_there, result, earlier, NULL);
 
     result->resolved = sa_arena_list(result->arena);
-    SA_EACH(SaResolved, gone, all_gone) {
+    SA_EACH(SaPastFinding, gone, all_gone) {
         gboolean is_suppressed = g_hash_table_contains(still_there, gone->id);
 
         if (depended_on_rows(gone) && g_hash_table_contains(cleaned, gone->id))

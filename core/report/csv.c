@@ -1,7 +1,7 @@
 /* findings.csv, and contracts. */
 #include "report/report.h"
 
-#include "model/spelling.h"
+#include "types/spelling.h"
 
 #include <csv.h>
 #include <string.h>

@@ -121,7 +121,7 @@ draw_step(SaArena *arena, const SaStepFormat *format, GString *out)
         const SaField *field = format->fields->pdata[i];
 
         g_string_append_printf(out, "%s: %s\\l", dot_text(arena, field->name),
-                               dot_text(arena, sa_abridge(arena, type_of(field))));
+                               dot_text(arena, sa_shorten(arena, type_of(field))));
     }
     g_string_append(out, format->open || format->fields->len > MOST_FIELDS_DRAWN ? "...\\l\"];\n" : "\"];\n");
     SA_EACH(const SaStepInput, input, step->inputs)

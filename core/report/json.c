@@ -1,7 +1,7 @@
 /* report.json. What later runs and history need stands first, so that they can stop reading early. */
 #include "report/report.h"
 
-#include "base/origin.h"
+#include "catalog/origin.h"
 
 static void
 put_link(SaJson *json, const char *key, SaLink link)
@@ -33,7 +33,7 @@ static void
 put_gone(SaJson *json, const char *key, const GPtrArray *findings)
 {
     sa_json_open(json, key, '[', FALSE);
-    SA_EACH(const SaResolved, gone, findings)
+    SA_EACH(const SaPastFinding, gone, findings)
         PUT_OBJECT(json, NULL, "id", gone->id, "rule", gone->rule, "schema", gone->schema, "table", gone->table,
                    "column", gone->column, "message", gone->message);
     sa_json_close(json, ']');
@@ -45,7 +45,7 @@ put_changes(SaJson *json, const SaResult *result)
     const SaCounts counts = sa_result_counts(result);
 
     sa_json_open(json, "counts", '{', TRUE);
-    for (SaSeverity severity = SA_SEVERE; severity >= SA_NOTICE; severity--)
+    for (SaSeverity severity = SA_SEVERITY_ERROR; severity >= SA_SEVERITY_NOTICE; severity--)
         sa_json_count(json, sa_severity_names[severity], counts.open[severity]);
     sa_json_count(json, "waived", counts.waived);
     sa_json_count(json, "new", counts.fresh);
@@ -116,7 +116,7 @@ put_sources(SaJson *json, const SaResult *result)
 }
 
 static void
-put_tally(SaJson *json, const char *key, SaTally tally)
+put_tally(SaJson *json, const char *key, SaCoverageCount tally)
 {
     sa_json_open(json, key, '{', TRUE);
     sa_json_count(json, "checked", tally.checked);
@@ -157,7 +157,7 @@ put_coverage(SaJson *json, const SaResult *result)
     sa_json_close(json, ']');
     for (int unreadable = 0; unreadable < 2; unreadable++) {
         sa_json_open(json, unreadable ? "unreadable" : "excluded", '[', FALSE);
-        SA_EACH(const SaOmission, omission, result->omissions)
+        SA_EACH(const SaUnchecked, omission, result->unchecked)
             if (unreadable == (omission->reason != NULL))
                 PUT_OBJECT(json, NULL, "source", omission->source, "schema", omission->schema, "table", omission->table,
                            "column", omission->column, "reason", omission->reason);
@@ -325,10 +325,10 @@ sa_report_answers(const SaResult *result, SaOut *out)
     SA_EACH(const SaFinding, finding, result->probed) {
         sa_json_open(&json, NULL, '{', TRUE);
         sa_json_text(&json, "id", finding->id);
-        sa_json_count(&json, "rows_checked", finding->question->rows);
-        sa_json_count(&json, "rows_unfit", finding->question->probe.unfit);
-        sa_json_raw(&json, "partial", finding->question->probe.partial ? "true" : "false");
-        sa_json_text(&json, "remark", finding->question->probe.remark);
+        sa_json_count(&json, "rows_checked", finding->planned_probe->rows);
+        sa_json_count(&json, "rows_unfit", finding->planned_probe->probe.unfit);
+        sa_json_raw(&json, "partial", finding->planned_probe->probe.partial ? "true" : "false");
+        sa_json_text(&json, "remark", finding->planned_probe->probe.remark);
         sa_json_close(&json, '}');
     }
     sa_json_close(&json, ']');

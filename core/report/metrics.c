@@ -51,12 +51,12 @@ add_sample(GString *const *families, int metric, const char *job, const char *co
 static void
 add_findings(GString *const *families, const SaResult *result, const char *job)
 {
-    guint counts[SA_N_RULES][SA_NEVER] = { 0 };
+    guint counts[SA_N_RULES][SA_SEVERITY_NEVER] = { 0 };
 
     SA_EACH(const SaFinding, finding, result->findings)
         counts[finding->rule][finding->severity] += !finding->waiver;
     for (SaRuleId rule = 0; rule < SA_N_RULES; rule++)
-        for (SaSeverity severity = SA_SEVERE; severity >= SA_NOTICE; severity--) {
+        for (SaSeverity severity = SA_SEVERITY_ERROR; severity >= SA_SEVERITY_NOTICE; severity--) {
             const SaSeverity usual =
                 result->job->severities[rule] ? result->job->severities[rule] : sa_rules[rule].severity;
 

@@ -2,7 +2,9 @@
 #pragma once
 
 #include "base/json-write.h"
-#include "model/result.h"
+#include "contracts/statements.h"
+#include "flows/steps.h"
+#include "rules/result.h"
 
 void sa_report_json(const SaResult *result, SaOut *out);
 /* The answer to each probe, so that a run can be judged again with no database. */

@@ -12,7 +12,7 @@ void
 sa_summary_paint(const SaSummary *summary, SaSeverity severity, const char *word)
 {
     static const char *const colours[] = {
-        [SA_OFF] = "32", [SA_NOTICE] = "36", [SA_WARNING] = "33", [SA_SEVERE] = "31"
+        [SA_SEVERITY_OFF] = "32", [SA_SEVERITY_NOTICE] = "36", [SA_SEVERITY_WARNING] = "33", [SA_SEVERITY_ERROR] = "31"
     };
 
     if (summary->style.colour)
@@ -36,7 +36,7 @@ sa_summary_object(const SaSummary *summary, const SaFinding *finding)
 static void
 put_verdict(const SaSummary *summary)
 {
-    static const SaSeverity colours[] = { SA_OFF, SA_SEVERE, SA_WARNING };
+    static const SaSeverity colours[] = { SA_SEVERITY_OFF, SA_SEVERITY_ERROR, SA_SEVERITY_WARNING };
     static const char *const words[] = { "PASS", "FAIL", "INCOMPLETE" };
     const SaResult *result = summary->result;
     const SaStatus status = sa_result_status(result);
@@ -45,7 +45,7 @@ put_verdict(const SaSummary *summary)
 
     g_string_append_printf(out, "%s: ", result->job->section.name);
     sa_summary_paint(summary, colours[status], words[status]);
-    for (SaSeverity severity = SA_SEVERE; severity >= SA_NOTICE; severity--)
+    for (SaSeverity severity = SA_SEVERITY_ERROR; severity >= SA_SEVERITY_NOTICE; severity--)
         if (counts.open[severity])
             g_string_append_printf(out, ", %s",
                                    sa_count_text(summary->arena, counts.open[severity], sa_severity_names[severity]));
@@ -168,7 +168,7 @@ put_suppressed(const SaSummary *summary)
     const GPtrArray *suppressed = summary->result->suppressed;
 
     for (guint i = 0; shows_item(summary, suppressed, i, "suppressed"); i++) {
-        const SaResolved *gone = suppressed->pdata[i];
+        const SaPastFinding *gone = suppressed->pdata[i];
         const char *object = sa_path_text(summary->arena, gone->schema, gone->table, gone->column);
 
         sa_append_line(summary->out->text, "suppressed: %s%s%s is hidden by the config, not mended", gone->rule,
@@ -228,8 +228,8 @@ sa_drift_text(SaArena *arena, const SaDrift *drift)
 {
     return sa_arena_printf(
         arena, "%s %s %s%s%s%s%s", drift->source, sa_path_text(arena, drift->schema, drift->table, drift->column),
-        drift->change, drift->before || drift->after ? ": " : "", drift->before ? sa_abridge(arena, drift->before) : "",
-        drift->before && drift->after ? " -> " : "", drift->after ? sa_abridge(arena, drift->after) : "");
+        drift->change, drift->before || drift->after ? ": " : "", drift->before ? sa_shorten(arena, drift->before) : "",
+        drift->before && drift->after ? " -> " : "", drift->after ? sa_shorten(arena, drift->after) : "");
 }
 
 /* That of all the first source's tables. */

@@ -1,8 +1,9 @@
-/* Caveats: special values, such as zero dates, that a type which is otherwise safe would not take.
- *
- * Each use of a column with a caveat stays open until a probe rules the value out, or a finding of the column's own
+/* Each use of a column with a caveat stays open until a probe rules the value out, or a finding of the column's own
  * reports it. All the columns that are left open make one warning for each caveat. */
-#include "rules/audit.h"
+#include "rules/caveats.h"
+
+#include "rules/findings.h"
+#include "rules/probe-plan.h"
 
 enum {
     MOST_COLUMNS_NAMED = 2,
@@ -40,7 +41,7 @@ list_column(SaAudit *audit, SaCaveat caveat, SaColumnOf at)
 gboolean
 sa_job_needs_column_caveats(const SaJob *job)
 {
-    if (job->probe || job->caveats_fail == SA_CAVEATS_FAIL_EACH_COLUMN)
+    if (job->probe || job->caveats == SA_CAVEATS_FAIL_EACH_COLUMN)
         return TRUE;
     SA_EACH(const SaWaiver, waiver, job->waivers) {
         if (waiver->ids)
@@ -52,26 +53,26 @@ sa_job_needs_column_caveats(const SaJob *job)
 }
 
 static void
-add_column_finding(SaAudit *audit, const SaVerdict *verdict, SaFinding template, SaCaveatColumn *listed)
+add_column_finding(SaAudit *audit, const SaVerdict *verdict, SaFinding draft, SaCaveatColumn *listed)
 {
-    template.rule = SA_RULE_TYPE_CAVEAT;
-    template.severity = SA_SEVERE;
-    template.verdict = verdict;
-    template.cause = sa_caveat_names[listed->caveat];
-    template.witness = sa_verdict_special_value(verdict, listed->caveat);
-    template.tentative = audit->job->caveats_fail != SA_CAVEATS_FAIL_EACH_COLUMN;
-    template.caveat_column = listed;
+    draft.rule = SA_RULE_TYPE_CAVEAT;
+    draft.severity = SA_SEVERITY_ERROR;
+    draft.verdict = verdict;
+    draft.cause = sa_caveat_names[listed->caveat];
+    draft.witness = sa_verdict_special_value(verdict, listed->caveat);
+    draft.tentative = audit->job->caveats != SA_CAVEATS_FAIL_EACH_COLUMN;
+    draft.caveat_column = listed;
     SaFinding *finding =
-        sa_audit_find(audit, &template, "%s -> %s: %s. Clean such values first, or waive this.",
-                      sa_abridge(audit->arena, verdict->from->native), sa_abridge(audit->arena, verdict->to->native),
-                      sa_caveat_effects[listed->caveat]);
+        sa_finding_add(audit, &draft, "%s -> %s: %s. Clean such values first, or waive this.",
+                       sa_shorten(audit->arena, verdict->from->native), sa_shorten(audit->arena, verdict->to->native),
+                       sa_caveat_effects[listed->caveat]);
 
     if (listed->can_be_probed)
-        sa_audit_ask_caveat(audit, finding, (SaColumnOf){ listed->table, listed->column }, verdict, listed->caveat);
+        sa_probe_caveat(audit, finding, (SaColumnOf){ listed->table, listed->column }, verdict, listed->caveat);
 }
 
 void
-sa_audit_list_caveats(SaAudit *audit, const SaVerdict *verdict, const SaFinding *template, SaColumnOf at)
+sa_audit_list_caveats(SaAudit *audit, const SaVerdict *verdict, const SaFinding *draft, SaColumnOf at)
 {
     for (SaCaveat caveat = 0; caveat < SA_N_CAVEATS; caveat++) {
         if (!(verdict->caveats & 1U << caveat))
@@ -79,18 +80,18 @@ sa_audit_list_caveats(SaAudit *audit, const SaVerdict *verdict, const SaFinding 
         SaCaveatColumn *listed = list_column(audit, caveat, at);
 
         listed->uses++;
-        listed->can_be_probed = template->step == NULL; /* A flow's values are in no table yet. */
+        listed->can_be_probed = draft->step == NULL; /* A flow's values are in no table yet. */
         if (is_likely(verdict, caveat))
             listed->is_likely = TRUE;
         if (audit->needs_column_caveats)
-            add_column_finding(audit, verdict, *template, listed);
+            add_column_finding(audit, verdict, *draft, listed);
     }
 }
 
 static gboolean
 deserves_warning(const SaResult *result, const SaCaveatColumn *listed)
 {
-    return listed->is_likely && result->job->caveats_fail != SA_CAVEATS_REPORT;
+    return listed->is_likely && result->job->caveats != SA_CAVEATS_REPORT;
 }
 
 static const char *
@@ -126,16 +127,16 @@ static void
 warn_of_caveat(SaResult *result, SaWaivers *waivers, SaCaveat caveat)
 {
     g_autoptr(GPtrArray) columns = g_ptr_array_new();
-    SaFinding template = { SA_RULE_TYPE_CAVEAT, .cause = sa_caveat_names[caveat] };
+    SaFinding draft = { SA_RULE_TYPE_CAVEAT, .cause = sa_caveat_names[caveat] };
 
     SA_EACH(SaCaveatColumn, listed, result->caveats[caveat])
         if (sa_caveat_is_open(listed) && deserves_warning(result, listed))
             g_ptr_array_add(columns, listed);
     if (columns->len == 0)
         return;
-    template.message = sa_arena_printf(result->arena, "In %s, %s. %s", name_columns(result->arena, columns),
-                                       sa_caveat_effects[caveat], ways_out(result, columns));
-    SaFinding *warning = sa_result_find(result, &template);
+    draft.message = sa_arena_printf(result->arena, "In %s, %s. %s", name_columns(result->arena, columns),
+                                    sa_caveat_effects[caveat], ways_out(result, columns));
+    SaFinding *warning = sa_result_add_finding(result, &draft);
     if (!warning)
         return;
     sa_finding_identify(result->job, warning, NULL);
@@ -159,8 +160,8 @@ sa_conclude_caveats(SaResult *result, SaWaivers *waivers)
         } else if (deserves_warning(result, listed) && sa_waivers_single_out(waivers, finding)) {
             /* It leaves the common warning, and is listed by itself with its waiver. */
             finding->tentative = FALSE;
-            if (result->job->severities[SA_RULE_TYPE_CAVEAT] == SA_UNSET)
-                finding->severity = SA_WARNING;
+            if (result->job->severities[SA_RULE_TYPE_CAVEAT] == SA_SEVERITY_UNSET)
+                finding->severity = SA_SEVERITY_WARNING;
             listed->uses_reported++;
         }
     }

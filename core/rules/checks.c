@@ -1,62 +1,72 @@
-/* CHECK constraints. Engines rewrite their text, so only their presence is judged. */
-#include "rules/pairing.h"
+/* CHECK constraints, judged by which columns have one. */
+#include "rules/findings.h"
+#include "rules/fit-rules.h"
 
-/* Marks each column that a check is on, by position, and the place after them for a check on none. */
-static gboolean *
-checked_columns(const SaTable *table)
+/* A NULL column asks for a check that is on none. */
+static gboolean
+has_check_on(const SaTable *table, const SaColumn *column)
 {
-    gboolean *checked = g_new0(gboolean, table->columns->len + 1);
-
     SA_EACH(const SaConstraint, check, table->constraints) {
-        SA_EACH(const SaPart, part, check->kind == SA_CHECK ? check->parts : NULL)
-            checked[part->column->position] = TRUE;
-        checked[table->columns->len] |= check->kind == SA_CHECK && !check->parts->len;
+        if (check->kind != SA_CHECK)
+            continue;
+        if (!column && check->parts->len == 0)
+            return TRUE;
+        SA_EACH(const SaPart, part, check->parts)
+            if (part->column == column)
+                return TRUE;
     }
-    return checked;
+    return FALSE;
 }
 
 static gboolean
-has_counterpart(const SaPair *pair, const SaConstraint *check, gboolean of_target, const gboolean *checked)
+has_counterpart(const SaPair *pair, SaSide side, const SaConstraint *check)
 {
-    gboolean is_shared = FALSE;
+    const SaTable *other_table = sa_pair_table(pair, sa_other_side(side));
+    gboolean is_on_shared_column = FALSE;
 
+    if (check->parts->len == 0)
+        return has_check_on(other_table, NULL);
     SA_EACH(const SaPart, part, check->parts) {
-        const SaColumn *other = (of_target ? sa_pair_source_column : sa_pair_target_column)(pair, part->column);
+        const SaColumn *counterpart = sa_pair_counterpart(pair, side, part->column);
 
-        if (other && checked[other->position])
+        if (!counterpart)
+            continue;
+        if (has_check_on(other_table, counterpart))
             return TRUE;
-        is_shared = is_shared || other;
+        is_on_shared_column = TRUE;
     }
     /* A check on columns that only the target has says nothing of the source's values. */
-    return check->parts->len ? !is_shared : checked[(of_target ? pair->source : pair->target)->columns->len];
-}
-
-static void
-judge_side(SaAudit *audit, const SaPair *pair, gboolean of_target)
-{
-    g_autofree gboolean *checked = NULL;
-
-    SA_EACH(const SaConstraint, check, (of_target ? pair->target : pair->source)->constraints) {
-        if (check->kind != SA_CHECK || sa_pair_skips(audit, pair, check, of_target))
-            continue;
-        checked = checked ? checked : checked_columns(of_target ? pair->source : pair->target);
-        const gboolean of_domain = (check->flags & SA_CONSTRAINT_OF_DOMAIN) != 0;
-        if (has_counterpart(pair, check, of_target, checked) ||
-            (of_domain && !sa_audit_first_time(audit, g_strdup_printf("domain %d %s\n%s", of_target, check->name,
-                                                                      pair->is_tenant ? pair->target_schema : ""))))
-            continue;
-        const SaFinding like =
-            sa_constraint_finding(audit, pair, of_target ? SA_RULE_CHECK_ADDED : SA_RULE_CHECK_LOST, check, of_target);
-        sa_audit_find(audit, &like, "Only the %s has a %s (%s %s), so %s.", of_target ? "target" : "source",
-                      like.identity, of_domain ? "domain" : "constraint", check->name,
-                      of_target ? "it may refuse rows. Make sure that the source's pass it"
-                                : "bad values could get in. Add it to the target");
-    }
+    return !is_on_shared_column;
 }
 
 void
-sa_judge_checks(SaAudit *audit, const SaPair *pair)
+sa_rule_check(SaAudit *audit, const SaDifference *difference)
 {
-    judge_side(audit, pair, FALSE);
-    judge_side(audit, pair, TRUE);
+    const SaSide side = difference->change == SA_ONLY_IN_SOURCE ? SA_SOURCE : SA_TARGET;
+    const SaConstraint *check = sa_difference_side(difference, side)->constraint;
+    const SaPair *pair = difference->pair;
+    const char *owner = "constraint";
+
+    if (check->partition || has_counterpart(pair, side, check))
+        return;
+    if (check->flags & SA_CONSTRAINT_OF_DOMAIN) {
+        const char *tenant = pair->is_tenant ? pair->target_schema : "";
+
+        if (!sa_audit_first_time(audit, g_strdup_printf("domain %d %s\n%s", side, check->name, tenant)))
+            return;
+        owner = "domain";
+    }
+    if (side == SA_SOURCE) {
+        const SaFinding draft = sa_constraint_finding_draft(audit, SA_RULE_CHECK_LOST, difference, side);
+
+        sa_finding_add(audit, &draft,
+                       "Only the source has a %s (%s %s), so bad values could get in. Add it to the target.",
+                       draft.identity, owner, check->name);
+    } else {
+        const SaFinding draft = sa_constraint_finding_draft(audit, SA_RULE_CHECK_ADDED, difference, side);
+
+        sa_finding_add(audit, &draft,
+                       "Only the target has a %s (%s %s), so it may refuse rows. Make sure that the source's pass it.",
+                       draft.identity, owner, check->name);
+    }
 }

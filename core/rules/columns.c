@@ -1,158 +1,127 @@
-/* A pair of tables' columns: their presence, types, NULLs and what fills them. */
-#include "rules/pairing.h"
+/* Columns: their presence, types, NULLs and what fills them. */
+#include "diff/describe.h"
+#include "rules/accepted.h"
+#include "rules/findings.h"
+#include "rules/fit-rules.h"
+#include "rules/probe-plan.h"
 
-#include "model/type.h"
-
-#define NULLABILITY (SA_COLUMN_NOT_NULL | SA_COLUMN_OLD_NULLS)
-
-static void
-judge_type(SaAudit *audit, const SaPair *pair, const SaColumn *source, const SaColumn *target)
+void
+sa_rule_column_missing(SaAudit *audit, const SaDifference *difference)
 {
-    const SaVerdict *verdict = sa_audit_judge(audit, source->type, target->type, pair->source, source);
-    const SaColumnOf at = { pair->source, source };
+    SaFinding draft = sa_finding_draft(SA_RULE_COLUMN_MISSING, difference);
 
-    if (verdict->outcome == SA_EQUAL && !verdict->caveats)
-        return;
-    SaFinding like =
-        sa_pair_finding(pair, verdict->outcome == SA_UNDECIDED ? SA_RULE_TYPE_UNKNOWN : SA_RULE_TYPE_MISMATCH, source);
-    like.expected = source->type->native;
-    like.actual = target->type->native;
-    if (sa_verdict_is_safe(verdict)) {
-        sa_audit_accept(audit, verdict, &like, at);
-        return;
-    }
-    like.verdict = verdict;
-    like.cause = verdict->cause_text;
-    like.message = verdict->advice;
-    SaFinding *finding = sa_result_find(audit->result, &like);
-    if (finding)
-        g_hash_table_add(audit->explained, (gpointer)target);
-    if (verdict->outcome != SA_UNDECIDED)
-        sa_audit_ask_values(audit, finding, at, verdict);
-}
-
-static const char *
-nullability_of(const SaColumn *column)
-{
-    return column->flags & SA_COLUMN_OLD_NULLS  ? "not null, not valid"
-           : column->flags & SA_COLUMN_NOT_NULL ? "not null"
-                                                : "nullable";
-}
-
-static void
-judge_nulls(SaAudit *audit, const SaPair *pair, const SaColumn *source, const SaColumn *target)
-{
-    const gboolean is_allowed = (source->flags & NULLABILITY) == SA_COLUMN_NOT_NULL;
-
-    if ((source->flags & NULLABILITY) == (target->flags & NULLABILITY) ||
-        (!is_allowed && !(target->flags & SA_COLUMN_NOT_NULL)))
-        return;
-    SaFinding like = sa_pair_finding(pair, is_allowed ? SA_RULE_NULL_ALLOWED : SA_RULE_NULL_REJECTED, source);
-    like.expected = nullability_of(source);
-    like.actual = nullability_of(target);
-    like.message =
-        is_allowed
-            ? "NOT NULL is lost, so the target would let NULLs in. Set NOT NULL there."
-            : "The target is NOT NULL, so it would refuse rows with a NULL. Allow NULL there, or fill them first.";
-    SaFinding *finding = sa_result_find(audit->result, &like);
-    if (!is_allowed)
-        sa_audit_ask(audit, finding, audit->job->source, pair->source, &(SaProbe){ SA_PROBE_NULLS, .column = source });
-}
-
-static void
-judge_filling(SaAudit *audit, const SaPair *pair, const SaColumn *source, const SaColumn *target)
-{
-    static const char *const names[] = { "", "default", "identity", "", "generating expression", "ON UPDATE", NULL };
-    const guint kept =
-        target->flags | (target->flags & SA_COLUMN_FILLED ? SA_COLUMN_DEFAULT : 0) |
-        (target->flags & SA_COLUMN_GENERATED || pair->target->flags & SA_TABLE_UPDATE_TRIGGER ? SA_COLUMN_ON_UPDATE
-                                                                                              : 0);
-    const guint lost = source->flags & ~kept & (SA_COLUMN_FILLED | SA_COLUMN_ON_UPDATE);
-
-    if (target->flags & ~source->flags & SA_COLUMN_GENERATED) {
-        SaFinding like = sa_pair_finding(pair, SA_RULE_COLUMN_GENERATED, source);
-
-        like.expected = "stored";
-        like.actual = "generated";
-        like.message =
-            "The target computes this column, so the stored values would be refused or replaced. Make it a plain one.";
-        sa_result_find(audit->result, &like);
-    } else if (lost) {
-        SaFinding like = sa_pair_finding(pair, SA_RULE_DEFAULT_LOST, source);
-
-        like.cause = like.expected = sa_arena_take(audit->arena, sa_mask_text(lost, names, " and "));
-        sa_audit_find(
-            audit, &like,
-            "The %s is lost, so writes that rely on it would fail or store something else. Add it to the target%s.",
-            like.cause, lost & SA_COLUMN_ON_UPDATE ? ", or a trigger" : "");
-    }
-}
-
-static void
-ask_sequence(SaAudit *audit, const SaPair *pair, const SaColumn *target)
-{
-    const SaColumn *source = sa_pair_source_column(pair, target);
-    SaFinding like = sa_pair_finding(pair, SA_RULE_SEQUENCE_BEHIND, source ? source : target);
-
-    like.tentative = TRUE;
-    like.message = "The target's sequence has yet to pass values that the column holds, so an insert will collide.";
-    sa_audit_ask(audit, sa_result_find(audit->result, &like), audit->job->target, pair->target,
-                 &(SaProbe){ SA_PROBE_SEQUENCE, .column = target });
-}
-
-static void
-report_lone_column(SaAudit *audit, const SaPair *pair, const SaColumn *column, gboolean of_target, gboolean of_view)
-{
-    const char *type = column->type->native;
-    const gboolean refuses =
-        of_target && !of_view && (column->flags & (SA_COLUMN_NOT_NULL | SA_COLUMN_FILLED)) == SA_COLUMN_NOT_NULL;
-    SaFinding like = sa_pair_finding(pair, of_target ? SA_RULE_COLUMN_EXTRA : SA_RULE_COLUMN_MISSING, column);
-
-    if ((of_target ? pair->source : pair->target)->unreadable) {
-        if (!pair->is_tenant || of_target)
-            g_hash_table_insert(audit->left_out, (gpointer)column, SA_HIDDEN);
-        return;
-    }
-    *(of_target ? &like.actual : &like.expected) = type;
-    like.severity = refuses ? SA_SEVERE : SA_UNSET;
-    like.cause = refuses ? "not null" : NULL;
-    like.message = refuses ? "Only the target has it, and nothing fills it, so every row would be refused. Give it a "
-                             "default, or allow NULL."
-                   : of_target
-                       ? "Only the target has it. Exclude it if that is meant."
-                       : "The target lacks this column, so its values have nowhere to go. Add, map or exclude it.";
-    sa_result_find(audit->result, &like);
+    draft.expected = difference->source.column->type->native;
+    draft.message = "The target lacks this column, so its values have nowhere to go. Add, map or exclude it.";
+    sa_result_add_finding(audit->result, &draft);
 }
 
 void
-sa_judge_columns(SaAudit *audit, const SaPair *pair)
+sa_rule_column_extra(SaAudit *audit, const SaDifference *difference)
 {
-    const gboolean of_view = ((pair->source->flags | pair->target->flags) & SA_TABLE_VIEW) != 0;
+    const SaColumn *column = difference->target.column;
+    const gboolean needs_a_value = column->flags & SA_COLUMN_NOT_NULL && !(column->flags & SA_COLUMN_FILLED);
+    SaFinding draft = sa_finding_draft(SA_RULE_COLUMN_EXTRA, difference);
 
-    SA_EACH(const SaColumn, source, pair->source->columns) {
-        const SaColumn *target = sa_pair_target_column(pair, source);
-
-        if (sa_audit_skips(audit, source) || sa_audit_skips(audit, target)) {
-            if (target && !sa_audit_skips(audit, target))
-                g_hash_table_insert(audit->left_out, (gpointer)target, NULL);
-            if (!pair->is_tenant && !sa_audit_skips(audit, source))
-                g_hash_table_insert(audit->left_out, (gpointer)source, NULL);
-        } else if (!target) {
-            report_lone_column(audit, pair, source, FALSE, of_view);
-        } else {
-            judge_type(audit, pair, source, target);
-            if (!of_view && source->flags != target->flags) {
-                judge_nulls(audit, pair, source, target);
-                judge_filling(audit, pair, source, target);
-            }
-        }
+    draft.actual = column->type->native;
+    draft.message = "Only the target has it. Exclude it if that is meant.";
+    if (needs_a_value && !sa_pair_has_view(difference->pair)) {
+        draft.severity = SA_SEVERITY_ERROR;
+        draft.cause = "not null";
+        draft.message = "Only the target has it, and nothing fills it, so every row would be refused. Give it a "
+                        "default, or allow NULL.";
     }
-    SA_EACH(const SaColumn, target, pair->in_source || audit->job->probe ? pair->target->columns : NULL) {
-        if (sa_audit_skips(audit, target))
-            continue;
-        if (!sa_pair_source_column(pair, target))
-            report_lone_column(audit, pair, target, TRUE, of_view);
-        if (audit->job->probe && target->flags & SA_COLUMN_SEQUENCE && sa_type_is_number(target->type))
-            ask_sequence(audit, pair, target);
+    sa_result_add_finding(audit->result, &draft);
+}
+
+void
+sa_rule_type(SaAudit *audit, const SaDifference *difference)
+{
+    const SaColumnOf source = { difference->source.table, difference->source.column };
+    const SaColumn *target = difference->target.column;
+    const SaVerdict *verdict =
+        sa_audit_judge_types(audit, source.column->type, target->type, source.table, source.column);
+
+    if (verdict->outcome == SA_EQUAL && !verdict->caveats)
+        return;
+    SaFinding draft = sa_finding_draft(SA_RULE_TYPE_MISMATCH, difference);
+    draft.expected = source.column->type->native;
+    draft.actual = target->type->native;
+    if (sa_verdict_is_safe(verdict)) {
+        sa_audit_accept_verdict(audit, verdict, &draft, source);
+        return;
+    }
+    if (verdict->outcome == SA_UNDECIDED)
+        draft.rule = SA_RULE_TYPE_UNKNOWN;
+    draft.verdict = verdict;
+    draft.cause = verdict->cause_text;
+    draft.message = verdict->advice;
+    SaFinding *finding = sa_result_add_finding(audit->result, &draft);
+    if (!finding)
+        return;
+    g_hash_table_add(audit->mistyped_columns, (gpointer)target);
+    if (verdict->outcome != SA_UNDECIDED)
+        sa_probe_losses(audit, finding, source, verdict);
+}
+
+void
+sa_rule_nulls(SaAudit *audit, const SaDifference *difference)
+{
+    const SaColumn *source = difference->source.column;
+    const SaColumn *target = difference->target.column;
+    SaFinding draft = sa_finding_draft(SA_RULE_NULL_ALLOWED, difference);
+
+    draft.expected = sa_describe_nulls(source);
+    draft.actual = sa_describe_nulls(target);
+    if (source->flags & SA_COLUMN_NOT_NULL && !(source->flags & SA_COLUMN_OLD_NULLS)) {
+        draft.message = "NOT NULL is lost, so the target would let NULLs in. Set NOT NULL there.";
+        sa_result_add_finding(audit->result, &draft);
+    } else if (target->flags & SA_COLUMN_NOT_NULL) {
+        draft.rule = SA_RULE_NULL_REJECTED;
+        draft.message =
+            "The target is NOT NULL, so it would refuse rows with a NULL. Allow NULL there, or fill them first.";
+        sa_plan_probe(audit, sa_result_add_finding(audit->result, &draft), audit->job->source, difference->source.table,
+                      &(SaProbe){ SA_PROBE_NULLS, .column = source });
+    }
+}
+
+/* The SaColumnFlag bits for what fills the source's column, and has nothing to stand for it in the target. */
+static guint
+lost_ways_of_filling(const SaDifference *difference)
+{
+    const SaColumn *target = difference->target.column;
+    guint kept = target->flags;
+
+    if (target->flags & SA_COLUMN_FILLED)
+        kept |= SA_COLUMN_DEFAULT;
+    if (target->flags & SA_COLUMN_GENERATED || difference->target.table->flags & SA_TABLE_UPDATE_TRIGGER)
+        kept |= SA_COLUMN_ON_UPDATE;
+    return difference->source.column->flags & (SA_COLUMN_FILLED | SA_COLUMN_ON_UPDATE) & ~kept;
+}
+
+void
+sa_rule_default(SaAudit *audit, const SaDifference *difference)
+{
+    /* By the bits of SaColumnFlag. */
+    static const char *const names[] = { "", "default", "identity", "", "generating expression", "ON UPDATE", NULL };
+    const guint lost = lost_ways_of_filling(difference);
+
+    if (difference->target.column->flags & SA_COLUMN_GENERATED &&
+        !(difference->source.column->flags & SA_COLUMN_GENERATED)) {
+        SaFinding draft = sa_finding_draft(SA_RULE_COLUMN_GENERATED, difference);
+
+        draft.expected = "stored";
+        draft.actual = "generated";
+        draft.message =
+            "The target computes this column, so the stored values would be refused or replaced. Make it a plain one.";
+        sa_result_add_finding(audit->result, &draft);
+    } else if (lost) {
+        SaFinding draft = sa_finding_draft(SA_RULE_DEFAULT_LOST, difference);
+
+        draft.cause = sa_arena_take(audit->arena, sa_mask_text(lost, names, " and "));
+        draft.expected = draft.cause;
+        sa_finding_add(audit, &draft,
+                       "The %s is lost, so writes that rely on it would fail or store something else. Add it to the "
+                       "target%s.",
+                       draft.cause, lost & SA_COLUMN_ON_UPDATE ? ", or a trigger" : "");
     }
 }

@@ -1,172 +1,188 @@
-/* Foreign keys: that both sides enforce the same ones, and that each can hold the key that it joins. */
-#include "rules/pairing.h"
+/* Foreign keys: whether both sides enforce the same ones. */
+#include "rules/findings.h"
+#include "rules/fit-rules.h"
+#include "rules/probe-plan.h"
 
-/* A foreign key, with the pair that its parent is in. */
+/* A foreign key, with the table that it refers to. */
 typedef struct {
     const SaConstraint *key;
     const SaTable *parent; /* NULL if that lies outside what was read. */
-    const SaPair *parents; /* NULL if the parent has no counterpart. */
-} Link;
+    const SaPair *parents; /* The parent's pair; NULL if it has no counterpart. */
+} Reference;
 
-static Link
-link_of(const SaPairing *pairing, const SaPair *pair, const SaConstraint *key, gboolean of_target)
+static Reference
+reference_of(const SaAudit *audit, const SaPair *pair, SaSide side, const SaConstraint *key)
 {
-    const SaTable *parent = sa_audit_parent(pairing->audit, of_target ? pairing->target : pairing->source, key);
+    Reference reference = { key,
+                            .parent = sa_lookup_parent(audit->lookup, sa_pairing_catalog(audit->pairing, side), key) };
 
-    return (Link){ key, parent,
-                   !parent     ? NULL
-                   : of_target ? g_hash_table_lookup(pairing->by_target, parent)
-                               : sa_pair_beside(pairing, pair, parent) };
+    if (reference.parent)
+        reference.parents = sa_pair_of_table(audit->pairing, pair, side, reference.parent);
+    return reference;
 }
 
 static gboolean
-refer_alike(SaAudit *audit, const Link *ours, const SaPart *our_part, const Link *theirs, const SaPart *their_part)
+refer_to_same_column(const SaAudit *audit, const Reference *source, const SaPart *source_part, const Reference *target,
+                     const SaPart *target_part)
 {
-    if (!ours->parent || !theirs->parent) /* Only the names are known. */
-        return sa_name_equal(ours->key->parent_table, theirs->key->parent_table) &&
-               sa_name_equal(our_part->references, their_part->references);
-    if (!ours->parents || ours->parents->source->unreadable || ours->parents->target->unreadable)
-        return TRUE; /* That has been reported, and is the one cause. */
-    const SaColumn *column = sa_audit_parent_column(audit, ours->parent, our_part);
-    const SaColumn *counterpart = column ? sa_pair_target_column(ours->parents, column) : NULL;
-    return ours->parents->target == theirs->parent &&
-           (!counterpart || counterpart == sa_audit_parent_column(audit, theirs->parent, their_part));
+    if (!source->parent || !target->parent) /* Only the names are known. */
+        return sa_name_equal(source->key->parent_table, target->key->parent_table) &&
+               sa_name_equal(source_part->references, target_part->references);
+    /* A parent that is missing or unreadable has been reported, and is the one cause. So has a missing column. */
+    if (!source->parents || source->parents->source->unreadable || source->parents->target->unreadable)
+        return TRUE;
+    if (source->parents->target != target->parent)
+        return FALSE;
+    const SaColumn *column = sa_lookup_parent_column(audit->lookup, source->parent, source_part);
+    const SaColumn *counterpart = column ? sa_pair_counterpart(source->parents, SA_SOURCE, column) : NULL;
+    return !counterpart || counterpart == sa_lookup_parent_column(audit->lookup, target->parent, target_part);
 }
 
+/* Whether they join the same columns, in whatever order. */
 static gboolean
-are_alike(SaAudit *audit, const SaPair *pair, const Link *ours, const Link *theirs)
+join_same_columns(const SaAudit *audit, const SaPair *pair, const Reference *source, const Reference *target)
 {
     guint alike = 0;
 
-    SA_EACH(const SaPart, our_part, ours->key->parts->len == theirs->key->parts->len ? ours->key->parts : NULL)
-        SA_EACH(const SaPart, their_part, theirs->key->parts)
-            alike += sa_pair_target_column(pair, our_part->column) == their_part->column &&
-                     refer_alike(audit, ours, our_part, theirs, their_part);
-    return alike >= ours->key->parts->len;
-}
-
-/* Whether a key of the same columns and parent promises all that another demands. */
-static gboolean
-promises(const SaConstraint *key, const SaConstraint *other)
-{
-    gboolean may_mix_nulls = FALSE;
-
-    SA_EACH(const SaPart, part, key->parts->len > 1 ? key->parts : NULL)
-        may_mix_nulls = may_mix_nulls || !(part->column->flags & SA_COLUMN_NOT_NULL);
-    return !(key->flags & ~other->flags & SA_CONSTRAINT_NOT_VALID) &&
-           !(may_mix_nulls && other->flags & ~key->flags & SA_CONSTRAINT_MATCH_FULL);
+    if (source->key->parts->len != target->key->parts->len)
+        return FALSE;
+    SA_EACH(const SaPart, source_part, source->key->parts)
+        SA_EACH(const SaPart, target_part, target->key->parts) {
+            if (sa_pair_counterpart(pair, SA_SOURCE, source_part->column) != target_part->column)
+                continue;
+            if (refer_to_same_column(audit, source, source_part, target, target_part))
+                alike++;
+        }
+    return alike >= source->key->parts->len;
 }
 
 static gboolean
-is_kept(const SaPairing *pairing, const SaPair *pair, const Link *link, gboolean of_target)
+may_be_partly_null(const SaConstraint *key)
 {
-    SA_EACH(const SaConstraint, key, (of_target ? pair->source : pair->target)->constraints) {
-        if (key->kind != SA_FOREIGN_KEY || !promises(key, link->key))
+    if (key->parts->len == 1)
+        return FALSE;
+    SA_EACH(const SaPart, part, key->parts)
+        if (!(part->column->flags & SA_COLUMN_NOT_NULL))
+            return TRUE;
+    return FALSE;
+}
+
+/* Whether a known key promises all that a wanted one of the same columns and parent demands. */
+static gboolean
+is_as_strict(const SaConstraint *known, const SaConstraint *wanted)
+{
+    if (known->partition || known->flags & ~wanted->flags & SA_CONSTRAINT_NOT_VALID)
+        return FALSE;
+    return !(wanted->flags & ~known->flags & SA_CONSTRAINT_MATCH_FULL) || !may_be_partly_null(known);
+}
+
+static gboolean
+is_enforced_by_other_side(const SaAudit *audit, const SaPair *pair, SaSide side, const Reference *reference)
+{
+    const SaSide other_side = sa_other_side(side);
+
+    SA_EACH(const SaConstraint, key, sa_pair_table(pair, other_side)->constraints) {
+        if (key->kind != SA_FOREIGN_KEY || !is_as_strict(key, reference->key))
             continue;
-        const Link other = link_of(pairing, pair, key, !of_target);
-        if (are_alike(pairing->audit, pair, of_target ? &other : link, of_target ? link : &other))
+        Reference both[2];
+        both[side] = *reference;
+        both[other_side] = reference_of(audit, pair, other_side, key);
+        if (join_same_columns(audit, pair, &both[SA_SOURCE], &both[SA_TARGET]))
             return TRUE;
     }
     return FALSE;
 }
 
-static void
-ask_orphans(SaAudit *audit, const SaPair *pair, const Link *link, SaFinding *finding)
+/* A part of the target's key in the source's columns; NULL if the source has none that could be joined. */
+static SaProbePart *
+probe_part_in_source(SaAudit *audit, const SaPair *pair, const Reference *target, const SaPart *part)
 {
-    SaProbePart *parts = sa_arena_make(audit->arena, SaProbePart, link->key->parts->len);
-    SaProbe probe = { SA_PROBE_ORPHANS, .parts = parts, .flags = link->key->flags & SA_CONSTRAINT_MATCH_FULL };
+    const SaColumn *child = sa_pair_counterpart(pair, SA_TARGET, part->column);
+    const SaColumn *target_parent = sa_lookup_parent_column(audit->lookup, target->parent, part);
 
-    SA_EACH(const SaPart, part, link->key->parts) {
-        const SaColumn *target = link->parents ? sa_audit_parent_column(audit, link->parent, part) : NULL;
-        const SaColumn *child = sa_pair_source_column(pair, part->column),
-                       *parent = target ? sa_pair_source_column(link->parents, target) : NULL;
+    if (!child || !target_parent || !target->parents)
+        return NULL;
+    const SaColumn *parent = sa_pair_counterpart(target->parents, SA_TARGET, target_parent);
+    if (!parent || !sa_lattice_same_kind(child->type, parent->type))
+        return NULL;
+    SaProbePart *probe_part =
+        sa_probe_part_new(audit->arena, child, target_parent, 0, target_parent->flags & SA_COLUMN_COMPARISON);
+    probe_part->parent = parent;
+    return probe_part;
+}
 
-        if (child && parent && sa_lattice_same_kind(child->type, parent->type)) {
-            parts[probe.n_parts] = sa_probe_part(child, target, 0, target->flags & SA_COLUMN_COMPARISON);
-            parts[probe.n_parts++].parent = parent;
-            probe.parent = link->parents->source;
+static void
+probe_orphans(SaAudit *audit, const SaPair *pair, const Reference *target, SaFinding *finding)
+{
+    if (!audit->job->probe)
+        return;
+    GPtrArray *parts = sa_arena_list(audit->arena);
+    SaProbe probe = { SA_PROBE_ORPHANS, .parts = parts, .flags = target->key->flags & SA_CONSTRAINT_MATCH_FULL };
+
+    SA_EACH(const SaPart, part, target->key->parts) {
+        SaProbePart *probe_part = probe_part_in_source(audit, pair, target, part);
+
+        if (!probe_part) {
+            sa_finding_say_uncounted(audit->result, finding, "the source has no parent columns to compare with");
+            return;
         }
+        g_ptr_array_add(parts, probe_part);
+        probe.parent = target->parents->source;
     }
-    if (probe.n_parts < link->key->parts->len)
-        sa_finding_uncounted(audit->result, finding, "the source has no parent columns to compare with");
-    else
-        sa_audit_ask(audit, finding, audit->job->source, pair->source, &probe);
+    sa_plan_probe(audit, finding, audit->job->source, pair->source, &probe);
 }
 
 /* A column that only the target has, and that stays NULL, refers to nothing. */
 static gboolean
-cannot_refuse(const SaPair *pair, const SaConstraint *key)
+cannot_refuse_a_row(const SaPair *pair, const SaConstraint *key)
 {
-    SA_EACH(const SaPart, part, key->parts)
-        if (!sa_pair_source_column(pair, part->column) &&
-            !(part->column->flags & (SA_COLUMN_DEFAULT | SA_COLUMN_GENERATED)))
+    SA_EACH(const SaPart, part, key->parts) {
+        if (sa_pair_counterpart(pair, SA_TARGET, part->column))
+            continue;
+        if (!(part->column->flags & (SA_COLUMN_DEFAULT | SA_COLUMN_GENERATED)))
             return TRUE;
+    }
     return FALSE;
 }
 
-void
-sa_judge_foreign_keys(const SaPairing *pairing, const SaPair *pair)
+static void
+judge_target_key(SaAudit *audit, const SaDifference *difference)
 {
-    SaAudit *audit = pairing->audit;
+    const SaPair *pair = difference->pair;
+    const Reference target = reference_of(audit, pair, SA_TARGET, difference->target.constraint);
 
-    SA_EACH(const SaConstraint, key, pair->target->constraints) {
-        if (key->kind != SA_FOREIGN_KEY || sa_pair_skips(audit, pair, key, TRUE) || cannot_refuse(pair, key))
-            continue;
-        const Link link = link_of(pairing, pair, key, TRUE);
-        if (is_kept(pairing, pair, &link, TRUE))
-            continue;
-        const SaFinding like = sa_constraint_finding(audit, pair, SA_RULE_FOREIGN_KEY_ADDED, key, TRUE);
-        ask_orphans(
-            audit, pair, &link,
-            sa_audit_find(audit, &like,
-                          "Only the target has %s, so it may refuse rows. Remove orphans first, or drop the key.",
-                          like.actual));
-    }
-    SA_EACH(const SaConstraint, key, pair->source->constraints) {
-        if (key->kind != SA_FOREIGN_KEY || key->flags & SA_CONSTRAINT_NOT_VALID ||
-            sa_pair_skips(audit, pair, key, FALSE))
-            continue;
-        const Link link = link_of(pairing, pair, key, FALSE);
-        if ((link.parent && !link.parents) || is_kept(pairing, pair, &link, FALSE))
-            continue;
-        const SaFinding like = sa_constraint_finding(audit, pair, SA_RULE_FOREIGN_KEY_LOST, key, FALSE);
-        sa_audit_find(audit, &like, "The target does not enforce %s, so orphans could get in. Add the key there.",
-                      like.expected);
-    }
+    if (target.key->partition || cannot_refuse_a_row(pair, target.key))
+        return;
+    if (is_enforced_by_other_side(audit, pair, SA_TARGET, &target))
+        return;
+    const SaFinding draft = sa_constraint_finding_draft(audit, SA_RULE_FOREIGN_KEY_ADDED, difference, SA_TARGET);
+    SaFinding *finding = sa_finding_add(
+        audit, &draft, "Only the target has %s, so it may refuse rows. Remove orphans first, or drop the key.",
+        draft.actual);
+    probe_orphans(audit, pair, &target, finding);
 }
 
 static void
-judge_key_type(SaAudit *audit, const SaSourceUse *use, const SaTable *table, const SaTable *parent, const SaPart *part)
+judge_source_key(SaAudit *audit, const SaDifference *difference)
 {
-    const SaColumn *key = sa_audit_parent_column(audit, parent, part), *column = part->column;
+    const Reference source = reference_of(audit, difference->pair, SA_SOURCE, difference->source.constraint);
 
-    if (!parent || !key || key->type == column->type || sa_audit_skips(audit, column) ||
-        g_hash_table_contains(audit->explained, column))
+    if (source.key->partition || source.key->flags & SA_CONSTRAINT_NOT_VALID)
         return;
-    const SaVerdict *verdict = sa_audit_judge(audit, key->type, column->type, table, column);
-    if (sa_verdict_is_safe(verdict))
+    if (source.parent && !source.parents) /* The missing parent is the one cause. */
         return;
-    g_autofree char *folded_table = sa_name_loosen(table->name);
-    g_autofree char *folded_column = sa_name_loosen(column->name);
-    /* What the target merely takes over from the source, and each tenant from a template, is one cause. */
-    if (!sa_audit_first_time(audit, g_strjoin("\n", "joins", folded_table, folded_column, key->type->neutral,
-                                              column->type->neutral, audit->job->target ? NULL : table->schema, NULL)))
+    if (is_enforced_by_other_side(audit, difference->pair, SA_SOURCE, &source))
         return;
-    const SaFinding like = { SA_RULE_FOREIGN_KEY_TYPE,      .schema = table->schema, table->name, column->name,
-                             .expected = key->type->native, column->type->native,    verdict,     verdict->cause_text,
-                             use->source->section.name };
-    sa_audit_find(audit, &like, "In %s it cannot refer to every row of %s: %s", use->source->section.name,
-                  sa_path_text(audit->arena, parent->name, key->name, NULL), verdict->advice);
+    const SaFinding draft = sa_constraint_finding_draft(audit, SA_RULE_FOREIGN_KEY_LOST, difference, SA_SOURCE);
+    sa_finding_add(audit, &draft, "The target does not enforce %s, so orphans could get in. Add the key there.",
+                   draft.expected);
 }
 
 void
-sa_judge_foreign_key_types(SaAudit *audit, const SaSourceUse *use)
+sa_rule_foreign_key(SaAudit *audit, const SaDifference *difference)
 {
-    SA_EACH(const SaTable, table, use->catalog->tables)
-        SA_EACH(const SaConstraint, key, sa_audit_skips(audit, table) ? NULL : table->constraints) {
-            const SaTable *parent = key->kind == SA_FOREIGN_KEY ? sa_audit_parent(audit, use->catalog, key) : NULL;
-
-            SA_EACH(const SaPart, part, parent ? key->parts : NULL)
-                judge_key_type(audit, use, table, parent, part);
-        }
+    if (difference->target.constraint)
+        judge_target_key(audit, difference);
+    if (difference->source.constraint)
+        judge_source_key(audit, difference);
 }

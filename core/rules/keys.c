@@ -1,159 +1,241 @@
 /* Unique keys. A key is what it enforces, so one is kept if any key of the other side implies it. */
-#include "rules/pairing.h"
-
-#define FOLDING (SA_COLUMN_IGNORES_CASE | SA_COLUMN_IGNORES_ACCENTS)
+#include "rules/findings.h"
+#include "rules/fit-rules.h"
+#include "rules/probe-plan.h"
 
 typedef enum {
     NOT_IMPLIED,
-    BUT_FOR_CASE, /* It would be, if both compared alike. */
+    IMPLIED_BUT_FOR_CASE, /* It would be, if both compared text alike. */
     IMPLIED,
 } Implication;
+
+/* How well the other side's keys stand for a key, and which of them does best. */
+typedef struct {
+    Implication implication;
+    const SaConstraint *by;
+} Match;
 
 static guint
 folding_of(const SaPart *part)
 {
-    return part->comparison & FOLDING;
+    return part->comparison & (SA_COLUMN_IGNORES_CASE | SA_COLUMN_IGNORES_ACCENTS);
 }
 
-/* Whether values that collide in the other part also collide in this one. */
-static Implication
-part_implies(const SaPart *part, const SaPart *other)
+/* Whether a prefix of the wanted part's length is at least as long as what the known part covers. */
+static gboolean
+prefix_is_long_enough(const SaPart *known, const SaPart *wanted)
 {
-    const gboolean is_whole = !other->prefix || (int)other->prefix >= part->column->type->length;
-    const gboolean both_text = part->column->type->base == SA_STRING && other->column->type->base == SA_STRING;
+    const SaType *type = known->column->type;
 
-    if (!(part->column->type->labels ? !other->prefix : is_whole) && (!part->prefix || part->prefix > other->prefix))
+    if (wanted->prefix == 0)
+        return TRUE;
+    if (known->prefix > 0 && known->prefix <= wanted->prefix)
+        return TRUE;
+    return !type->labels && (int)wanted->prefix >= type->length;
+}
+
+/* Whether values that collide in the wanted part also collide in the known one. */
+static Implication
+part_implies(const SaPart *known, const SaPart *wanted)
+{
+    if (!prefix_is_long_enough(known, wanted))
         return NOT_IMPLIED;
-    return both_text && folding_of(other) & ~folding_of(part) ? BUT_FOR_CASE : IMPLIED;
+    if (known->column->type->base != SA_STRING || wanted->column->type->base != SA_STRING)
+        return IMPLIED;
+    return folding_of(wanted) & ~folding_of(known) ? IMPLIED_BUT_FOR_CASE : IMPLIED;
 }
 
-/* Whether rows that satisfy a key also satisfy another, which is the target's if of_target is set. */
-static Implication
-key_implies(const SaPair *pair, const SaConstraint *key, const SaConstraint *other, gboolean of_target)
+static gboolean
+same_sql(const SaAudit *audit, const SaPair *pair, SaSide known_side, const SaSql *known, const SaSql *wanted)
 {
+    if (known_side == SA_SOURCE)
+        return sa_diff_same_sql(audit->pairing, pair, known, wanted);
+    return sa_diff_same_sql(audit->pairing, pair, wanted, known);
+}
+
+/* Whether rows that satisfy a known key of one side also satisfy the wanted key of the other. */
+static Implication
+key_implies(const SaAudit *audit, const SaPair *pair, SaSide known_side, const SaConstraint *known,
+            const SaConstraint *wanted)
+{
+    const gboolean wants_nulls_equal = wanted->flags & ~known->flags & SA_CONSTRAINT_NULLS_EQUAL;
     Implication weakest = IMPLIED;
 
-    if (key->kind != SA_KEY || key->flags & ~other->flags & SA_CONSTRAINT_NOT_VALID ||
-        (key->predicate && g_strcmp0(key->predicate, other->predicate) != 0) ||
-        g_strcmp0(key->expression, other->expression) != 0)
+    if (known->kind != SA_KEY || known->partition || known->flags & ~wanted->flags & SA_CONSTRAINT_NOT_VALID)
         return NOT_IMPLIED;
-    SA_EACH(const SaPart, part, key->parts) {
-        const SaColumn *counterpart = (of_target ? sa_pair_target_column : sa_pair_source_column)(pair, part->column);
+    if (known->predicate && !same_sql(audit, pair, known_side, known->predicate_sql, wanted->predicate_sql))
+        return NOT_IMPLIED;
+    if (!same_sql(audit, pair, known_side, known->expression_sql, wanted->expression_sql))
+        return NOT_IMPLIED;
+    SA_EACH(const SaPart, part, known->parts) {
+        const SaColumn *counterpart = sa_pair_counterpart(pair, known_side, part->column);
         Implication best = NOT_IMPLIED;
 
-        if (other->flags & ~key->flags & SA_CONSTRAINT_NULLS_EQUAL && !(part->column->flags & SA_COLUMN_NOT_NULL))
+        if (wants_nulls_equal && !(part->column->flags & SA_COLUMN_NOT_NULL))
             return NOT_IMPLIED;
-        SA_EACH(const SaPart, other_part, other->parts)
-            if (other_part->column == counterpart)
-                best = MAX(best, part_implies(part, other_part));
+        SA_EACH(const SaPart, wanted_part, wanted->parts)
+            if (wanted_part->column == counterpart)
+                best = MAX(best, part_implies(part, wanted_part));
         weakest = MIN(weakest, best);
     }
     return weakest;
 }
 
-/* The best that any key of the other side does, and that key. */
-static Implication
-best_implication(const SaPair *pair, const SaConstraint *key, gboolean of_target, const SaConstraint **by)
+static Match
+best_match(const SaAudit *audit, const SaPair *pair, SaSide side, const SaConstraint *key)
 {
-    Implication best = NOT_IMPLIED;
+    const SaSide other = sa_other_side(side);
+    Match best = { NOT_IMPLIED, NULL };
 
-    SA_EACH(const SaConstraint, candidate, (of_target ? pair->source : pair->target)->constraints) {
-        const Implication implication = key_implies(pair, candidate, key, of_target);
+    SA_EACH(const SaConstraint, candidate, sa_pair_table(pair, other)->constraints) {
+        const Implication implication = key_implies(audit, pair, other, candidate, key);
 
-        *by = implication > best ? candidate : *by;
-        best = MAX(best, implication);
+        if (implication > best.implication)
+            best = (Match){ implication, candidate };
     }
     return best;
 }
 
 /* A column that only the target has keeps rows apart if it numbers itself or stays NULL. */
 static gboolean
-cannot_refuse(const SaPair *pair, const SaConstraint *key)
+keeps_rows_apart(const SaConstraint *key, const SaColumn *extra)
+{
+    if (extra->flags & SA_COLUMN_GENERATED)
+        return FALSE;
+    if (extra->flags & SA_COLUMN_DEFAULT)
+        return key->parts->len == 1;
+    return !(key->flags & SA_CONSTRAINT_NULLS_EQUAL) || extra->flags & SA_COLUMN_NOT_NULL;
+}
+
+static gboolean
+cannot_refuse_a_row(const SaPair *pair, const SaConstraint *key)
 {
     SA_EACH(const SaPart, part, key->parts)
-        if (!sa_pair_source_column(pair, part->column) && !(part->column->flags & SA_COLUMN_GENERATED) &&
-            (!(part->column->flags & SA_COLUMN_DEFAULT)
-                 ? !(key->flags & SA_CONSTRAINT_NULLS_EQUAL) || part->column->flags & SA_COLUMN_NOT_NULL
-                 : key->parts->len == 1))
+        if (!sa_pair_counterpart(pair, SA_TARGET, part->column) && keeps_rows_apart(key, part->column))
             return TRUE;
     return FALSE;
 }
 
 static void
-ask_duplicates(SaAudit *audit, const SaPair *pair, const SaConstraint *key, SaFinding *finding)
+probe_duplicates(SaAudit *audit, const SaPair *pair, const SaConstraint *key, SaFinding *finding)
 {
-    SaProbePart *parts = sa_arena_make(audit->arena, SaProbePart, key->parts->len);
-    SaProbe probe = { SA_PROBE_DUPLICATES, .parts = parts, .flags = key->flags & SA_CONSTRAINT_NULLS_EQUAL };
+    if (!audit->job->probe)
+        return;
+    GPtrArray *parts = sa_arena_list(audit->arena);
+    const SaProbe probe = { SA_PROBE_DUPLICATES, .parts = parts, .flags = key->flags & SA_CONSTRAINT_NULLS_EQUAL };
 
     SA_EACH(const SaPart, part, key->parts) {
-        const SaColumn *source = sa_pair_source_column(pair, part->column);
+        const SaColumn *source = sa_pair_counterpart(pair, SA_TARGET, part->column);
 
         if (source)
-            parts[probe.n_parts++] = sa_probe_part(source, part->column, part->prefix, part->comparison);
+            g_ptr_array_add(parts,
+                            sa_probe_part_new(audit->arena, source, part->column, part->prefix, part->comparison));
     }
-    if (key->expression || key->predicate || probe.n_parts < key->parts->len)
-        sa_finding_uncounted(audit->result, finding, "only the target can work out this key");
+    if (key->expression || key->predicate || parts->len < key->parts->len)
+        sa_finding_say_uncounted(audit->result, finding, "only the target can work out this key");
     else
-        sa_audit_ask(audit, finding, audit->job->source, pair->source, &probe);
+        sa_plan_probe(audit, finding, audit->job->source, pair->source, &probe);
+}
+
+/* Whether it is letter case, and not only accents, that one key ignores and the other does not. */
+static gboolean
+differ_in_case(const SaConstraint *ignoring, const SaConstraint *exact)
+{
+    guint ignored = 0;
+    guint told_apart = 0;
+
+    SA_EACH(const SaPart, part, ignoring->parts)
+        ignored |= folding_of(part);
+    SA_EACH(const SaPart, part, exact->parts)
+        if (part->column->type->base == SA_STRING)
+            told_apart |= ~folding_of(part);
+    return (ignored & told_apart & SA_COLUMN_IGNORES_CASE) != 0;
+}
+
+/* The difference has both keys. */
+static SaFinding
+key_case_draft(SaAudit *audit, const SaDifference *difference, SaSide ignoring)
+{
+    SaFinding draft = sa_constraint_finding_draft(audit, SA_RULE_KEY_CASE, difference, ignoring);
+
+    draft.expected = sa_arena_take(audit->arena, sa_constraint_describe(difference->source.constraint));
+    draft.actual = sa_arena_take(audit->arena, sa_constraint_describe(difference->target.constraint));
+    return draft;
 }
 
 static void
-report_case(SaAudit *audit, const SaPair *pair, const SaConstraint *ours, const SaConstraint *theirs,
-            gboolean target_ignores)
+report_target_ignores_case(SaAudit *audit, SaDifference difference, const SaConstraint *source_key)
 {
-    SaFinding like =
-        sa_constraint_finding(audit, pair, SA_RULE_KEY_CASE, target_ignores ? theirs : ours, target_ignores);
-    guint ignored = 0, heeded = 0;
+    difference.source.constraint = source_key;
+    const gboolean is_case = differ_in_case(difference.target.constraint, source_key);
+    SaFinding draft = key_case_draft(audit, &difference, SA_TARGET);
 
-    SA_EACH(const SaPart, part, (target_ignores ? theirs : ours)->parts)
-        ignored |= folding_of(part);
-    SA_EACH(const SaPart, part, (target_ignores ? ours : theirs)->parts)
-        heeded |= part->column->type->base == SA_STRING ? ~folding_of(part) : 0;
-    const gboolean is_case = ignored & heeded & SA_COLUMN_IGNORES_CASE;
-    like.expected = sa_arena_take(audit->arena, sa_constraint_describe(ours));
-    like.actual = sa_arena_take(audit->arena, sa_constraint_describe(theirs));
-    like.severity = target_ignores ? SA_SEVERE : SA_UNSET;
-    like.cause = sa_arena_printf(audit->arena, "%s ignores %s", target_ignores ? "target" : "source",
-                                 is_case ? "case" : "accents");
-    SaFinding *finding =
-        sa_audit_find(audit, &like, "%s: the target %s 'a' %s '%s'. Give both sides a like collation%s.", like.identity,
-                      target_ignores ? "would refuse" : "would let in both", target_ignores ? "beside" : "and",
-                      is_case ? "A" : "á", is_case && !target_ignores ? ", or index lower()" : "");
-    if (target_ignores)
-        ask_duplicates(audit, pair, theirs, finding);
+    draft.severity = SA_SEVERITY_ERROR;
+    draft.cause = is_case ? "target ignores case" : "target ignores accents";
+    SaFinding *finding = sa_finding_add(
+        audit, &draft, "%s: the target would refuse 'a' beside '%s'. Give both sides the same collation.",
+        draft.identity, is_case ? "A" : "á");
+    probe_duplicates(audit, difference.pair, difference.target.constraint, finding);
+}
+
+static void
+report_source_ignores_case(SaAudit *audit, SaDifference difference, const SaConstraint *target_key)
+{
+    difference.target.constraint = target_key;
+    const gboolean is_case = differ_in_case(difference.source.constraint, target_key);
+    SaFinding draft = key_case_draft(audit, &difference, SA_SOURCE);
+
+    draft.cause = is_case ? "source ignores case" : "source ignores accents";
+    sa_finding_add(audit, &draft,
+                   "%s: the target would let in both 'a' and '%s'. Give both sides the same collation%s.",
+                   draft.identity, is_case ? "A" : "á", is_case ? ", or index lower()" : "");
+}
+
+static void
+judge_target_key(SaAudit *audit, const SaDifference *difference)
+{
+    const SaConstraint *key = difference->target.constraint;
+
+    if (key->partition || cannot_refuse_a_row(difference->pair, key))
+        return;
+    const Match match = best_match(audit, difference->pair, SA_TARGET, key);
+    if (match.implication == IMPLIED_BUT_FOR_CASE)
+        report_target_ignores_case(audit, *difference, match.by);
+    if (match.implication != NOT_IMPLIED)
+        return;
+    const SaFinding draft = sa_constraint_finding_draft(audit, SA_RULE_KEY_ADDED, difference, SA_TARGET);
+    SaFinding *finding = sa_finding_add(
+        audit, &draft, "Only the target has %s, so it may refuse rows. Remove duplicates first, or relax the key.",
+        draft.actual);
+    probe_duplicates(audit, difference->pair, key, finding);
+}
+
+static void
+judge_source_key(SaAudit *audit, const SaDifference *difference)
+{
+    const SaConstraint *key = difference->source.constraint;
+
+    if (key->partition || key->flags & SA_CONSTRAINT_NOT_VALID)
+        return;
+    const Match match = best_match(audit, difference->pair, SA_SOURCE, key);
+    if (match.implication == NOT_IMPLIED) {
+        const SaFinding draft = sa_constraint_finding_draft(audit, SA_RULE_KEY_LOST, difference, SA_SOURCE);
+
+        sa_finding_add(audit, &draft, "The target does not enforce %s, so duplicates could get in. Add the key there.",
+                       draft.expected);
+        return;
+    }
+    /* Where each side ignores something that the other does not, the target's key has the one finding. */
+    if (match.implication == IMPLIED_BUT_FOR_CASE &&
+        best_match(audit, difference->pair, SA_TARGET, match.by).implication != IMPLIED_BUT_FOR_CASE)
+        report_source_ignores_case(audit, *difference, match.by);
 }
 
 void
-sa_judge_keys(SaAudit *audit, const SaPair *pair)
+sa_rule_key(SaAudit *audit, const SaDifference *difference)
 {
-    const SaConstraint *by = NULL, *back = NULL;
-
-    SA_EACH(const SaConstraint, key, pair->target->constraints) {
-        if (key->kind != SA_KEY || sa_pair_skips(audit, pair, key, TRUE) ||
-            (pair->in_source && cannot_refuse(pair, key)))
-            continue;
-        const Implication implication = best_implication(pair, key, TRUE, &by);
-        if (implication == BUT_FOR_CASE)
-            report_case(audit, pair, by, key, TRUE);
-        if (implication != NOT_IMPLIED)
-            continue;
-        const SaFinding like = sa_constraint_finding(audit, pair, SA_RULE_KEY_ADDED, key, TRUE);
-        ask_duplicates(
-            audit, pair, key,
-            sa_audit_find(audit, &like,
-                          "Only the target has %s, so it may refuse rows. Remove duplicates first, or relax the key.",
-                          like.actual));
-    }
-    SA_EACH(const SaConstraint, key, pair->source->constraints) {
-        if (key->kind != SA_KEY || key->flags & SA_CONSTRAINT_NOT_VALID || sa_pair_skips(audit, pair, key, FALSE))
-            continue;
-        const Implication implication = best_implication(pair, key, FALSE, &by);
-        if (implication == BUT_FOR_CASE && best_implication(pair, by, TRUE, &back) != BUT_FOR_CASE)
-            report_case(audit, pair, key, by, FALSE);
-        if (implication != NOT_IMPLIED)
-            continue;
-        const SaFinding like = sa_constraint_finding(audit, pair, SA_RULE_KEY_LOST, key, FALSE);
-        sa_audit_find(audit, &like, "The target does not enforce %s, so duplicates could get in. Add the key there.",
-                      like.expected);
-    }
+    if (difference->target.constraint)
+        judge_target_key(audit, difference);
+    if (difference->source.constraint)
+        judge_source_key(audit, difference);
 }

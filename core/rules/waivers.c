@@ -1,5 +1,6 @@
-/* Waivers: known findings that are accepted for a time. */
-#include "rules/audit.h"
+#include "rules/waivers.h"
+
+#include "rules/findings.h"
 
 #include <string.h>
 
@@ -108,9 +109,9 @@ sa_waivers_single_out(SaWaivers *waivers, SaFinding *finding)
 static void
 add_finding(SaResult *result, SaRuleId rule, const SaWaiver *waiver, const char *message)
 {
-    const SaFinding template = { rule, .identity = waiver->section.name, .place = waiver->section.place,
-                                 .message = message };
-    SaFinding *finding = sa_result_find(result, &template);
+    const SaFinding draft = { rule, .identity = waiver->section.name, .place = waiver->section.place,
+                              .message = message };
+    SaFinding *finding = sa_result_add_finding(result, &draft);
 
     if (finding)
         sa_finding_identify(result->job, finding, NULL);

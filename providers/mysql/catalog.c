@@ -56,7 +56,7 @@ my_give_up(MyReader *reader, const char *schema, const char *name, const char *r
         table->unreadable = sa_catalog_text(reader->catalog, reason);
     g_ptr_array_set_size(table->columns, 0);
     if (g_str_equal(reason, MY_CHANGED))
-        sa_catalog_unsettle(reader->catalog, 30);
+        sa_catalog_request_retry(reader->catalog, 30);
 }
 
 SaTable *

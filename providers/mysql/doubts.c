@@ -118,7 +118,7 @@ my_watch_end(const MyWatch *watch, MyReader *reader, GError **error)
         if (!g_hash_table_contains(unchanged, table)) {
             my_give_up(reader, table->schema, table->name, MY_CHANGED);
             if (now.statements == watch->statements) /* Most likely it is only younger than the clock can tell. */
-                sa_catalog_unsettle(reader->catalog, 1050);
+                sa_catalog_request_retry(reader->catalog, 1050);
         }
     return TRUE;
 }

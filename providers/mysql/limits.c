@@ -119,7 +119,7 @@ has_stranger(MYSQL *connection, const char *neutral)
     if (charset)
         return g_strdup_printf("CONVERT(CONVERT(CONVERT(@ USING %s) USING utf8mb4) USING binary) <> " AS_BYTES,
                                charset);
-    g_autofree char *strangers = sa_charset_strangers(neutral, "\\x{", "}");
+    g_autofree char *strangers = sa_charset_unrepresentable_pattern(neutral, "\\x{", "}");
     g_autoptr(GString) pattern = g_string_new(strangers);
     g_string_replace(pattern, "{00", "{", 0); /* ICU takes at most seven digits. */
     GString *sql = g_string_new(AS_TEXT " COLLATE utf8mb4_bin REGEXP ");

@@ -243,10 +243,11 @@ append_rows(GString *sql, const Session *session, const SaTable *table, const Sa
     g_autoptr(GString) count = g_string_new("0");
 
     g_string_append(sql, of_parent ? "(SELECT DISTINCT " : "(SELECT ");
-    for (guint i = 0; i < probe->n_parts; i++) {
-        const SaColumn *column = of_parent ? probe->parts[i].parent : probe->parts[i].column;
+    for (guint i = 0; i < probe->parts->len; i++) {
+        const SaProbePart *part = probe->parts->pdata[i];
+        const SaColumn *column = of_parent ? part->parent : part->column;
 
-        append_compared(g_string_append(sql, i ? ", " : ""), session, column, &probe->parts[i]);
+        append_compared(g_string_append(sql, i ? ", " : ""), session, column, part);
         g_string_append_printf(sql, " k%u", i);
         my_append_name(g_string_append(count, " + ISNULL("), session->connection, column->name);
         g_string_append_c(count, ')');
@@ -261,12 +262,12 @@ key_query(const Session *session, const SaTable *table, const SaProbe *probe)
                                               : "SELECT COALESCE(SUM(n - 1), 0) FROM (SELECT COUNT(*) n FROM ");
 
     append_rows(sql, session, table, probe, FALSE,
-                probe->flags & SA_CONSTRAINT_NULLS_EQUAL  ? probe->n_parts
-                : probe->flags & SA_CONSTRAINT_MATCH_FULL ? probe->n_parts - 1
+                probe->flags & SA_CONSTRAINT_NULLS_EQUAL  ? probe->parts->len
+                : probe->flags & SA_CONSTRAINT_MATCH_FULL ? probe->parts->len - 1
                                                           : 0);
     if (probe->parent)
         append_rows(g_string_append(sql, " LEFT JOIN "), session, probe->parent, probe, TRUE, 0);
-    for (guint i = 0; i < probe->n_parts; i++)
+    for (guint i = 0; i < probe->parts->len; i++)
         if (probe->parent)
             g_string_append_printf(sql, " %s t.k%u = p.k%u", i ? "AND" : "ON", i, i);
         else
@@ -278,13 +279,16 @@ key_query(const Session *session, const SaTable *table, const SaProbe *probe)
 static char *
 key_query_without_conversions(const Session *session, const SaTable *table, const SaProbe *probe)
 {
-    g_autofree SaProbePart *parts = g_memdup2(probe->parts, probe->n_parts * sizeof(*parts));
+    g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func(g_free);
     SaProbe copy = *probe;
 
-    for (guint i = 0; i < probe->n_parts; i++) {
-        if (parts[i].collation && parts[i].comparison & SA_COLUMN_IGNORES_CASE)
-            parts[i].comparison |= SA_COLUMN_IGNORES_ACCENTS;
-        parts[i].collation = NULL;
+    SA_EACH(const SaProbePart, original, probe->parts) {
+        SaProbePart *part = g_memdup2(original, sizeof(*original));
+
+        if (part->collation && part->comparison & SA_COLUMN_IGNORES_CASE)
+            part->comparison |= SA_COLUMN_IGNORES_ACCENTS;
+        part->collation = NULL;
+        g_ptr_array_add(parts, part);
     }
     copy.parts = parts;
     return key_query(session, table, &copy);
@@ -300,7 +304,7 @@ my_scan(gpointer data, SaScan *scan, GError **error)
         !scan_columns(session, scan, error))
         return FALSE;
     SA_EACH(SaProbe, probe, scan->probes) {
-        if (!probe->n_parts)
+        if (!probe->parts)
             continue;
         g_autofree char *sql = key_query(session, scan->table, probe);
         g_autofree char *without_conversions = key_query_without_conversions(session, scan->table, probe);

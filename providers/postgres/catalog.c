@@ -186,7 +186,7 @@ on_key(const char *const *row, gpointer data)
 
     if (pg_true(row[KEY_IS_COMPLEX]) && g_strv_length(texts) < (pg_true(row[11]) ? 1 : count)) {
         table->unreadable = "another session holds an exclusive lock on it, or is changing its keys";
-        sa_catalog_unsettle(reader->catalog, 100);
+        sa_catalog_request_retry(reader->catalog, 100);
         return;
     }
     if (pg_true(row[KEY_IS_COMPLEX]))

@@ -62,7 +62,7 @@ pg_check_index_versions(const PgLink *link, SaCatalog *catalog, GHashTable *inde
         if (g_strcmp0(g_hash_table_lookup(in_snapshot, oid), g_hash_table_lookup(newest, oid)) == 0)
             continue;
         table->unreadable = "another session changed something that one of its keys uses while the catalog was read";
-        sa_catalog_unsettle(catalog, 100);
+        sa_catalog_request_retry(catalog, 100);
     }
     return TRUE;
 }

@@ -153,7 +153,7 @@ has_stranger(const SaType *type, const char *charset)
 {
     if (g_strcmp0(type->dialect->charset, "utf8") != 0) /* Only there is an escape a code point. */
         return NULL;
-    g_autofree char *strangers = sa_charset_strangers(charset, "\\U", "");
+    g_autofree char *strangers = sa_charset_unrepresentable_pattern(charset, "\\U", "");
     return g_strdup_printf("@::text COLLATE \"C\" ~ '%s'", strangers);
 }
 

@@ -221,7 +221,7 @@ key_query(const Session *session, const SaTable *table, const SaProbe *probe)
     g_autoptr(GString) columns = g_string_new(NULL);
     g_autoptr(GString) compared = g_string_new(NULL);
 
-    for (const SaProbePart *part = probe->parts; part < probe->parts + probe->n_parts; part++) {
+    SA_EACH(const SaProbePart, part, probe->parts) {
         pg_append_name(g_string_append(columns, columns->len ? ", t." : "t."), session->link.connection,
                        part->column->name);
         g_string_append(compared, !compared->len ? "" : probe->parent ? " AND " : ", ");
@@ -233,11 +233,11 @@ key_query(const Session *session, const SaTable *table, const SaProbe *probe)
         return g_strdup_printf(
             "SELECT coalesce(sum(n - 1), 0) FROM (SELECT count(*) FROM %s t WHERE num_nulls(%s) <= %u"
             " GROUP BY %s) g(n)",
-            name, columns->str, probe->flags & SA_CONSTRAINT_NULLS_EQUAL ? probe->n_parts : 0, compared->str);
+            name, columns->str, probe->flags & SA_CONSTRAINT_NULLS_EQUAL ? probe->parts->len : 0, compared->str);
     g_autofree char *parent = quote_table(session, probe->parent, TRUE);
     return g_strdup_printf(
         "SELECT count(*) FROM %s t WHERE num_nulls(%s) <= %u AND NOT EXISTS (SELECT FROM %s p WHERE %s)", name,
-        columns->str, probe->flags & SA_CONSTRAINT_MATCH_FULL ? probe->n_parts - 1 : 0, parent, compared->str);
+        columns->str, probe->flags & SA_CONSTRAINT_MATCH_FULL ? probe->parts->len - 1 : 0, parent, compared->str);
 }
 
 gboolean
@@ -251,7 +251,7 @@ pg_scan(gpointer data, SaScan *scan, GError **error)
         !scan_columns(session, scan, error))
         return FALSE;
     SA_EACH(SaProbe, probe, scan->probes) {
-        if (!probe->n_parts)
+        if (!probe->parts)
             continue;
         g_autofree char *sql = key_query(session, scan->table, probe);
         g_auto(GStrv) row = ask(session, sql, error);

@@ -1,15 +1,15 @@
 /* One libFuzzer target for every parser. PARSER in the environment chooses: types, url, config, expression, flow,
  * snapshot, or the name of a contract file. */
 #include "base/url.h"
-#include "input/config.h"
-#include "input/contract.h"
-#include "input/expression.h"
-#include "input/flow.h"
+#include "catalog/snapshot.h"
+#include "config/config.h"
+#include "contracts/read.h"
+#include "flows/read.h"
+#include "flows/terms.h"
 #include "job/job.h"
-#include "model/type.h"
+#include "job/judge.h"
 #include "report/report.h"
-#include "rules/rules.h"
-#include "sources/snapshot.h"
+#include "types/type.h"
 
 #include <stdint.h>
 #include <string.h>
@@ -62,7 +62,7 @@ fuzz_input(const char *name, GBytes *bytes, GError **error)
 
     g_autoptr(GBytes) ini_bytes = g_bytes_new_static(ini, strlen(ini));
     config = config ? config : sa_config_parse("jobs.ini", ini_bytes, SA_CONFIG_VERBATIM, NULL);
-    catalog = catalog ? catalog : sa_snapshot_load("tests/data/format-1/legacy.json", sources.modules, NULL);
+    catalog = catalog ? catalog : sa_modules_load_snapshot(sources.modules, "tests/data/format-1/legacy.json", NULL);
     g_autoptr(SaResult) result = sa_result_new(config->jobs->pdata[0]);
     g_autoptr(GString) text = g_string_new(NULL);
     SaInput input = { .name = name };
@@ -71,8 +71,8 @@ fuzz_input(const char *name, GBytes *bytes, GError **error)
     else if (sa_contract_read(result->arena, &input, bytes, error))
         sa_job_add_contract(result, &input);
     sa_result_use_source(result, result->job->source)->catalog = catalog;
-    sa_rules_apply(result, NULL);
-    sa_rules_conclude(result);
+    sa_job_judge(result, NULL);
+    sa_result_conclude(result);
     sa_report_json(result, &(SaOut){ .text = text });
     g_assert_nonnull(sa_json_read(result->arena, "", text->str, text->len, NULL, NULL));
     sa_report_summary(result, (SaStyle){ 0 }, &(SaOut){ .text = text });
@@ -102,7 +102,7 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         sa_terms_read(arena, (SaPlace){ "f", 1 }, sa_arena_take(arena, g_utf8_make_valid(text, -1)), SA_TERMS_AGGREGATE,
                       sa_arena_list(arena), &error);
     else if (g_str_equal(parser, "snapshot"))
-        sa_arena_own(arena, sa_snapshot_parse("s.json", bytes, NULL, &error), (GDestroyNotify)sa_catalog_unref);
+        sa_arena_own(arena, sa_snapshot_parse("s.json", bytes, &error), (GDestroyNotify)sa_catalog_unref);
     else
         fuzz_input(parser, bytes, &error);
     return 0;

@@ -2,45 +2,39 @@
 #include "support/support.h"
 #include "support/types.h"
 
-#include "input/config-keys.h"
-#include "model/flow.h"
+#include "config/config-keys.h"
+#include "flows/steps.h"
 
 #define MAN(page) "$REPOSITORY/man/schemaudit" page ".scd"
 /* The Nth block of code in a page. */
 #define EXAMPLE(page, n) "awk '/^```/ { fences++; next } fences == 2 * " #n " - 1' " MAN(page)
 
-static const char *const layers[][2] = {
-    { "model", "" },
-    { "base", "model" },
-    { "lattice", "base|model" },
-    { "rules", "lattice|base|model" },
-    { "input", "base|model" },
-    { "sources", "base|model" },
-    { "report", "base|model" },
-    { "archive", "report|base|model" },
-    { "job", "archive|report|sources|input|rules|lattice|base|model" },
-    { "cli", "job|archive|report|sources|input|lattice|base|model" },
+/* The folders of core/, lowest first. Each may use only those before it. */
+static const char *const layers[] = {
+    "base",   "types",     "expr",  "catalog", "provider", "diff", "rules", "rows",
+    "config", "contracts", "flows", "report",  "archive",  "job",  "cli",
 };
 
-TEST(check_layer)
+TEST(each_folder_uses_only_those_below_it)
 {
-    const char *const *layer = *state;
+    g_autoptr(GString) allowed = g_string_new(NULL);
 
-    assert_string_equal(
-        ok("cd $REPOSITORY/core/%1$s && grep -H '^#include \"' * | { grep -Ev '\"(%1$s|%2$s)/' || true; }", layer[0],
-           layer[1]),
-        "");
-    if (!g_str_equal(layer[0], "cli"))
-        expect(1, "grep -Ew '_?exit *\\([A-Za-z0-9]' $REPOSITORY/core/%s/*", layer[0]);
+    assert_string_equal(ok("ls $REPOSITORY/core | wc -l"), text("%zu", G_N_ELEMENTS(layers)));
+    for (gsize i = 0; i < G_N_ELEMENTS(layers); i++) {
+        g_string_append_printf(allowed, "%s%s", i > 0 ? "|" : "", layers[i]);
+        assert_string_equal(ok("cd $REPOSITORY/core/%s && grep -H '^#include \"' * | { grep -Ev '\"(%s)/' || true; }",
+                               layers[i], allowed->str),
+                            "");
+        if (!g_str_equal(layers[i], "cli"))
+            expect(1, "grep -Ew '_?exit *\\([A-Za-z0-9]' $REPOSITORY/core/%s/*", layers[i]);
+    }
 }
 
 TEST(engines_are_known_only_to_their_providers)
 {
-    assert_string_equal(ok("ls $REPOSITORY/core | wc -l"), text("%zu", G_N_ELEMENTS(layers)));
-    expect(1, "grep -riE 'mysql|maria|postgres|sqlite' "
-              "$REPOSITORY/core/{rules,lattice,input,sources,report,archive,job,cli}");
+    expect(1, "grep -riE 'mysql|maria|postgres|sqlite' $REPOSITORY/core --exclude-dir=base --exclude=public.h");
     expect(1, "grep -r '#include \".*/' $REPOSITORY/providers");
-    expect(1, "nm -u $BUILT/obj/core/{rules,lattice}/*.o | grep -E ' "
+    expect(1, "nm -u $BUILT/obj/core/{types,expr,diff,rules}/*.o | grep -E ' "
               "(f?open|read|write|printf|fprintf|getenv|g_getenv|g_get_real_time|sa_file_.*)$'");
     expect(1, "readelf -d $BUILT/schemaudit | grep -E 'libpq|mysql|maria'");
     assert_string_equal(ok("nm -D --defined-only $BUILT/providers/{postgres,mysql}.so | grep -oE ' (sa|pg|my)_.*'"),
@@ -239,7 +233,7 @@ TEST(check_completion)
 int
 main(void)
 {
-    ADD_ROWS(layers, check_layer);
+    ADD(each_folder_uses_only_those_below_it);
     ADD(engines_are_known_only_to_their_providers);
     ADD(the_manual_has_every_command_option_key_rule_and_function);
     ADD(the_manuals_table_of_types_is_the_programs);

@@ -6,9 +6,9 @@
 #include "support/types.h"
 
 #include "base/tree.h"
-#include "model/decimal.h"
-#include "model/type.h"
-#include "sources/snapshot.h"
+#include "catalog/snapshot.h"
+#include "types/decimal.h"
+#include "types/type.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -437,7 +437,7 @@ load_grid(Engine engine)
         g_ptr_array_add(columns, new_column(db, "uuid", columns->len));
     assert_true(columns->len >= 60);
     ok("schemaudit snapshot '%s' >snapshot.json", db->url);
-    SaCatalog *catalog = sa_arena_own(test_arena(), sa_snapshot_load("snapshot.json", test_modules(), NULL),
+    SaCatalog *catalog = sa_arena_own(test_arena(), sa_modules_load_snapshot(test_modules(), "snapshot.json", NULL),
                                       (GDestroyNotify)sa_catalog_unref);
     SA_EACH(Column, column, columns) {
         const SaTable *table = sa_catalog_find_table(catalog, engine == PG ? "public" : db->name, column->table);

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Runs test programs one after another, each in a folder of its own, against the servers of with-servers.sh.
+# Runs test programs one after another, each in a folder of its own, against the servers of with-servers.sh
+# if it is started by that.
 #
 #   run.sh BUILD TEST...
 set -uo pipefail
@@ -12,6 +13,11 @@ export ASAN_OPTIONS=exitcode=99:verify_asan_link_order=0 UBSAN_OPTIONS=exitcode=
 export LSAN_OPTIONS=suppressions=$PWD/tests/data/leaks.txt:print_suppressions=0 G_SLICE=always-malloc
 export G_DEBUG=fatal-criticals
 unset MAKEFLAGS MAKELEVEL MFLAGS BUILD CFLAGS
+
+if [ -z "${SCRATCH:-}" ]; then
+    SCRATCH=$(mktemp -d)
+    trap 'chmod -R u+w "$SCRATCH"; rm -rf "$SCRATCH"' EXIT
+fi
 
 failed=()
 for test; do

@@ -1,8 +1,8 @@
 #include "support/types.h"
 
 #include "job/job.h"
-#include "model/type.h"
 #include "support/support.h"
+#include "types/type.h"
 
 const char *const engine_names[2] = { "postgres", "mysql" };
 

@@ -1,8 +1,8 @@
 /* Types by their ENGINE:spelling or neutral spelling, through the built modules. */
 #pragma once
 
-#include "lattice/lattice.h"
-#include "sources/modules.h"
+#include "provider/modules.h"
+#include "types/lattice.h"
 
 SaModules *test_modules(void);
 /* NULL if it cannot be read. */

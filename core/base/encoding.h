@@ -1,0 +1,10 @@
+/* What every file that people write must be: UTF-8. */
+#pragma once
+
+#include "base/error.h"
+
+/* The text after any byte-order mark, which it borrows from bytes that sa_file_read() gave.
+ * NULL, with the line and the way out, if it is not UTF-8. */
+const char *sa_utf8_text(const char *name, GBytes *bytes, GError **error);
+/* The length of the line that starts at text, with its \n, \r\n or \r. */
+gsize sa_line_length(const char *text);

@@ -1,0 +1,167 @@
+/* The differences between the columns of two tables. */
+#include "diff/walk.h"
+
+#include "types/type.h"
+
+#include <string.h>
+
+static const SaColumnExtras *
+extras_of(const SaColumn *column)
+{
+    static const SaColumnExtras none;
+
+    return column->extras ? column->extras : &none;
+}
+
+static gboolean
+same_type(const SaType *source, const SaType *target)
+{
+    if (sa_type_compare(source, target) != 0)
+        return FALSE;
+    /* Labels that a catalog cannot show may differ though they look the same. */
+    if (sa_type_scalar(source)->traits & SA_UNSURE_LABELS)
+        return FALSE;
+    return strcmp(source->dialect->engine, target->dialect->engine) == 0;
+}
+
+static gboolean
+same_default(const SaDiffWalk *walk, const SaPair *pair, const SaColumn *source, const SaColumn *target)
+{
+    guint compared = SA_COLUMN_FILLED | SA_COLUMN_SEQUENCE | SA_COLUMN_ON_UPDATE;
+
+    if (walk->details & SA_DETAIL_TABLE_KINDS)
+        compared |= SA_COLUMN_IDENTITY_ALWAYS | SA_COLUMN_VIRTUAL;
+    if ((source->flags ^ target->flags) & compared)
+        return FALSE;
+    if (!(walk->details & SA_DETAIL_DEFAULTS))
+        return TRUE;
+    return sa_diff_same_sql(walk->pairing, pair, source->default_value, target->default_value) &&
+           sa_diff_same_sql(walk->pairing, pair, extras_of(source)->on_update, extras_of(target)->on_update);
+}
+
+static gboolean
+same_collation(const SaDiffWalk *walk, const SaColumn *source, const SaColumn *target)
+{
+    if (sa_type_scalar(source->type)->base != SA_STRING || sa_type_scalar(target->type)->base != SA_STRING)
+        return TRUE;
+    if ((source->flags ^ target->flags) & SA_COLUMN_COMPARISON)
+        return FALSE;
+    return sa_diff_same_collation(walk, source->collation, target->collation);
+}
+
+/* A column that has a sequence on one side only differs in its default already. */
+static gboolean
+same_sequence(const SaDiffWalk *walk, const SaSequence *source, const SaSequence *target)
+{
+    if (!(walk->details & SA_DETAIL_SEQUENCES) || !source || !target)
+        return TRUE;
+    if (source->is_owned != target->is_owned)
+        return FALSE;
+    if (!source->is_owned && strcmp(source->name, target->name) != 0)
+        return FALSE;
+    return sa_diff_same_sequence(source, target);
+}
+
+static gboolean
+same_options(const SaDiffWalk *walk, const SaColumn *source, const SaColumn *target)
+{
+    if (walk->details & SA_DETAIL_TABLE_KINDS && (source->flags ^ target->flags) & SA_COLUMN_INVISIBLE)
+        return FALSE;
+    if (!(walk->details & SA_DETAIL_COMMENTS))
+        return TRUE;
+    return g_strcmp0(extras_of(source)->comment, extras_of(target)->comment) == 0;
+}
+
+static void
+diff_column(const SaDiffWalk *walk, SaDifference *difference)
+{
+    const SaColumn *source = difference->source.column;
+    const SaColumn *target = difference->target.column;
+
+    if (!same_type(source->type, target->type))
+        sa_diff_emit(walk, SA_DIFF_TYPE, SA_CHANGED, difference);
+    if ((source->flags ^ target->flags) & (SA_COLUMN_NOT_NULL | SA_COLUMN_OLD_NULLS))
+        sa_diff_emit(walk, SA_DIFF_NULLS, SA_CHANGED, difference);
+    if (!same_default(walk, difference->pair, source, target))
+        sa_diff_emit(walk, SA_DIFF_DEFAULT, SA_CHANGED, difference);
+    if (!same_collation(walk, source, target))
+        sa_diff_emit(walk, SA_DIFF_COLLATION, SA_CHANGED, difference);
+    if (!same_sequence(walk, extras_of(source)->sequence, extras_of(target)->sequence))
+        sa_diff_emit(walk, SA_DIFF_COLUMN_SEQUENCE, SA_CHANGED, difference);
+    if (!same_options(walk, source, target))
+        sa_diff_emit(walk, SA_DIFF_COLUMN_OPTIONS, SA_CHANGED, difference);
+}
+
+static void
+diff_source_columns(const SaDiffWalk *walk, const SaPair *pair)
+{
+    SaCoverage *coverage = walk->pairing->lookup->coverage;
+    SaDifference difference = sa_difference_in(pair);
+
+    SA_EACH(const SaColumn, source, pair->source->columns) {
+        const SaColumn *target = sa_pair_counterpart(pair, SA_SOURCE, source);
+        /* The other tenants still need a template's column. */
+        const SaColumn *own_source = pair->is_tenant ? NULL : source;
+
+        difference.source.column = source;
+        difference.target.column = target;
+        if (sa_coverage_skips(coverage, source) || sa_coverage_skips(coverage, target)) {
+            sa_coverage_exclude(coverage, own_source);
+            sa_coverage_exclude(coverage, target);
+        } else if (target) {
+            diff_column(walk, &difference);
+        } else if (pair->target->unreadable) {
+            sa_coverage_mark_hidden(coverage, own_source);
+        } else {
+            sa_diff_emit(walk, SA_DIFF_COLUMN, SA_ONLY_IN_SOURCE, &difference);
+        }
+    }
+}
+
+static void
+diff_extra_columns(const SaDiffWalk *walk, const SaPair *pair)
+{
+    SaCoverage *coverage = walk->pairing->lookup->coverage;
+    SaDifference difference = sa_difference_in(pair);
+
+    SA_EACH(const SaColumn, target, pair->target->columns) {
+        if (sa_pair_counterpart(pair, SA_TARGET, target) || sa_coverage_skips(coverage, target))
+            continue;
+        difference.target.column = target;
+        if (pair->source->unreadable)
+            sa_coverage_mark_hidden(coverage, target);
+        else
+            sa_diff_emit(walk, SA_DIFF_COLUMN, SA_ONLY_IN_TARGET, &difference);
+    }
+}
+
+/* Of the columns that both sides have. */
+static gboolean
+same_order(const SaDiffWalk *walk, const SaPair *pair)
+{
+    const SaColumn *last = NULL;
+
+    SA_EACH(const SaColumn, source, pair->source->columns) {
+        const SaColumn *target = sa_pair_counterpart(pair, SA_SOURCE, source);
+
+        if (!target || sa_coverage_skips(walk->pairing->lookup->coverage, target))
+            continue;
+        if (last && target->position < last->position)
+            return FALSE;
+        last = target;
+    }
+    return TRUE;
+}
+
+void
+sa_diff_columns(const SaDiffWalk *walk, const SaPair *pair)
+{
+    SaDifference difference = sa_difference_in(pair);
+
+    diff_source_columns(walk, pair);
+    if (!pair->counterparts[SA_TARGET]) /* The same names in the same order. */
+        return;
+    diff_extra_columns(walk, pair);
+    if (!same_order(walk, pair))
+        sa_diff_emit(walk, SA_DIFF_COLUMN_ORDER, SA_CHANGED, &difference);
+}

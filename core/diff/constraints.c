@@ -1,0 +1,266 @@
+/* The differences between the keys, foreign keys, checks and indexes of two tables.
+ *
+ * Two pair when they are on the same things, whatever their names. What they are on is written out as a signature, in
+ * the target's names. */
+#include "diff/walk.h"
+
+/* A constraint of the target, and the next one with the same signature. */
+typedef struct Candidate {
+    const SaConstraint *constraint;
+    struct Candidate *next;
+    gboolean is_taken;
+} Candidate;
+
+gboolean
+sa_diff_skips_constraint(const SaPairing *pairing, const SaPair *pair, SaSide side, const SaConstraint *constraint)
+{
+    const SaCoverage *coverage = pairing->lookup->coverage;
+
+    SA_EACH(const SaPart, part, constraint->parts) {
+        const SaColumn *counterpart = sa_pair_counterpart(pair, side, part->column);
+
+        if (sa_coverage_skips(coverage, part->column) || sa_coverage_skips(coverage, counterpart))
+            return TRUE;
+        /* A missing column is the one cause of what is missing with it. */
+        if (side == SA_SOURCE && !counterpart)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean
+is_compared(const SaDiffWalk *walk, const SaPair *pair, SaSide side, const SaConstraint *constraint)
+{
+    if (constraint->partition && !(walk->details & SA_DETAIL_PARTITIONS))
+        return FALSE;
+    return !sa_diff_skips_constraint(walk->pairing, pair, side, constraint);
+}
+
+static void
+append_field(GString *signature, const char *text)
+{
+    if (text)
+        g_string_append(signature, text);
+    g_string_append_c(signature, '\x1f');
+}
+
+static const SaColumn *
+in_target(const SaPair *pair, SaSide side, const SaColumn *column)
+{
+    return side == SA_TARGET ? column : sa_pair_counterpart(pair, SA_SOURCE, column);
+}
+
+static void
+append_parts(GString *signature, const SaPair *pair, SaSide side, const SaConstraint *constraint)
+{
+    SA_EACH(const SaPart, part, constraint->parts) {
+        append_field(signature, in_target(pair, side, part->column)->name);
+        if (part->prefix)
+            g_string_append_printf(signature, "(%u)", part->prefix);
+    }
+}
+
+static void
+append_parent(const SaDiffWalk *walk, const SaPair *pair, SaSide side, const SaConstraint *key)
+{
+    SaLookup *lookup = walk->pairing->lookup;
+    const SaTable *parent = sa_lookup_parent(lookup, sa_pairing_catalog(walk->pairing, side), key);
+    const SaPair *parents = parent ? sa_pair_of_table(walk->pairing, pair, side, parent) : NULL;
+
+    append_field(walk->text, parents ? parents->target->schema : key->parent_schema);
+    append_field(walk->text, parents ? parents->target->name : key->parent_table);
+    SA_EACH(const SaPart, part, key->parts) {
+        const SaColumn *column = parents ? sa_lookup_parent_column(lookup, parent, part) : NULL;
+
+        if (column)
+            column = in_target(parents, side, column);
+        append_field(walk->text, column ? column->name : part->references);
+    }
+}
+
+/* It is valid until the next call. */
+static const char *
+signature_of(const SaDiffWalk *walk, const SaPair *pair, SaSide side, const SaConstraint *constraint)
+{
+    GString *signature = g_string_truncate(walk->text, 0);
+
+    append_field(signature, sa_constraint_kind_names[constraint->kind]);
+    append_field(signature, constraint->partition);
+    /* A check's expression names its columns, unless it is a domain's or was not recorded. */
+    const gboolean has_expression = constraint->kind != SA_CHECK || walk->details & SA_DETAIL_CHECKS;
+    if (constraint->kind != SA_CHECK || !has_expression || constraint->flags & SA_CONSTRAINT_OF_DOMAIN)
+        append_parts(signature, pair, side, constraint);
+    if (has_expression)
+        append_field(signature, sa_diff_sql_text(walk->pairing, pair, side, constraint->expression_sql));
+    append_field(signature, sa_diff_sql_text(walk->pairing, pair, side, constraint->predicate_sql));
+    if (constraint->kind == SA_FOREIGN_KEY)
+        append_parent(walk, pair, side, constraint);
+    return signature->str;
+}
+
+static guint
+flags_compared(const SaDiffWalk *walk, SaConstraintKind kind)
+{
+    const guint always = SA_CONSTRAINT_PRIMARY | SA_CONSTRAINT_NOT_VALID | SA_CONSTRAINT_NULLS_EQUAL |
+                         SA_CONSTRAINT_MATCH_FULL | SA_CONSTRAINT_OF_DOMAIN;
+    SaDetail needed = SA_DETAIL_INDEXES;
+
+    if (kind == SA_FOREIGN_KEY)
+        needed = SA_DETAIL_FOREIGN_KEY_ACTIONS;
+    else if (kind == SA_CHECK)
+        needed = SA_DETAIL_CHECKS;
+    return walk->details & needed ? G_MAXUINT : always;
+}
+
+static gboolean
+same_action(SaAction source, SaAction target)
+{
+    return source == target || source == SA_ACTION_UNKNOWN || target == SA_ACTION_UNKNOWN;
+}
+
+static gboolean
+same_terms(const SaDiffWalk *walk, const SaPair *pair, const GPtrArray *sources, const GPtrArray *targets)
+{
+    if (!sources || !targets)
+        return sources == targets;
+    if (sources->len != targets->len)
+        return FALSE;
+    for (guint i = 0; i < sources->len; i++) {
+        const SaIndexTerm *source = sources->pdata[i];
+        const SaIndexTerm *target = targets->pdata[i];
+        const SaColumn *column = source->column ? sa_pair_counterpart(pair, SA_SOURCE, source->column) : NULL;
+
+        if (column != target->column || !sa_diff_same_sql(walk->pairing, pair, source->expression, target->expression))
+            return FALSE;
+        if (source->descending != target->descending || source->is_included != target->is_included)
+            return FALSE;
+        if (g_strcmp0(source->options, target->options) != 0)
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static gboolean
+same_comparison(const SaDiffWalk *walk, const SaConstraint *source, const SaConstraint *target)
+{
+    for (guint i = 0; i < MIN(source->parts->len, target->parts->len); i++) {
+        const SaPart *source_part = source->parts->pdata[i];
+        const SaPart *target_part = target->parts->pdata[i];
+
+        if (source_part->comparison != target_part->comparison)
+            return FALSE;
+        if (source_part->column->type->base != SA_STRING || !(walk->details & SA_DETAIL_COLLATIONS))
+            continue;
+        if (!sa_diff_same_collation(walk, source_part->collation, target_part->collation))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static gboolean
+same_properties(const SaDiffWalk *walk, const SaPair *pair, const SaConstraint *source, const SaConstraint *target)
+{
+    if ((source->flags ^ target->flags) & flags_compared(walk, source->kind))
+        return FALSE;
+    if (source->kind == SA_CHECK)
+        return TRUE;
+    if (!same_comparison(walk, source, target))
+        return FALSE;
+    if (source->kind == SA_FOREIGN_KEY)
+        return same_action(source->on_delete, target->on_delete) && same_action(source->on_update, target->on_update);
+    if (!(walk->details & SA_DETAIL_INDEXES))
+        return TRUE;
+    return g_strcmp0(source->method, target->method) == 0 && same_terms(walk, pair, source->terms, target->terms);
+}
+
+static void
+emit(const SaDiffWalk *walk, const SaPair *pair, const SaConstraint *source, const SaConstraint *target)
+{
+    static const SaDifferenceKind kinds[] = {
+        [SA_KEY] = SA_DIFF_KEY,
+        [SA_FOREIGN_KEY] = SA_DIFF_FOREIGN_KEY,
+        [SA_CHECK] = SA_DIFF_CHECK,
+        [SA_INDEX] = SA_DIFF_INDEX,
+    };
+    SaDifference difference = sa_difference_in(pair);
+
+    difference.source.constraint = source;
+    difference.target.constraint = target;
+    if (!source)
+        sa_diff_emit(walk, kinds[target->kind], SA_ONLY_IN_TARGET, &difference);
+    else
+        sa_diff_emit(walk, kinds[source->kind], target ? SA_CHANGED : SA_ONLY_IN_SOURCE, &difference);
+}
+
+/* Takes the first free candidate; or, if it must be the same, the first whose properties are. */
+static const SaConstraint *
+take(const SaDiffWalk *walk, const SaPair *pair, const SaConstraint *source, Candidate *candidate,
+     gboolean must_be_same)
+{
+    for (; candidate; candidate = candidate->next) {
+        if (candidate->is_taken)
+            continue;
+        if (must_be_same && !same_properties(walk, pair, source, candidate->constraint))
+            continue;
+        candidate->is_taken = TRUE;
+        return candidate->constraint;
+    }
+    return NULL;
+}
+
+static void
+index_targets(const SaDiffWalk *walk, const SaPair *pair, const GPtrArray *targets, Candidate *candidates)
+{
+    g_hash_table_remove_all(walk->by_signature);
+    g_string_chunk_clear(walk->signatures);
+    for (guint i = targets->len; i-- > 0;) {
+        Candidate *candidate = &candidates[i];
+
+        candidate->constraint = targets->pdata[i];
+        candidate->is_taken = !is_compared(walk, pair, SA_TARGET, candidate->constraint);
+        if (candidate->is_taken)
+            continue;
+        char *signature =
+            g_string_chunk_insert(walk->signatures, signature_of(walk, pair, SA_TARGET, candidate->constraint));
+        candidate->next = g_hash_table_lookup(walk->by_signature, signature);
+        g_hash_table_insert(walk->by_signature, signature, candidate);
+    }
+}
+
+static Candidate *
+candidates_for(const SaDiffWalk *walk, const SaPair *pair, const SaConstraint *source)
+{
+    return g_hash_table_lookup(walk->by_signature, signature_of(walk, pair, SA_SOURCE, source));
+}
+
+static void
+diff_lists(const SaDiffWalk *walk, const SaPair *pair, const GPtrArray *sources, const GPtrArray *targets)
+{
+    static const GPtrArray empty;
+
+    if (!targets)
+        targets = &empty;
+    g_autofree Candidate *candidates = g_new0(Candidate, targets->len);
+    g_autoptr(GPtrArray) unmatched = g_ptr_array_new();
+
+    index_targets(walk, pair, targets, candidates);
+    SA_EACH(SaConstraint, source, sources) {
+        if (!is_compared(walk, pair, SA_SOURCE, source))
+            continue;
+        if (!take(walk, pair, source, candidates_for(walk, pair, source), TRUE))
+            g_ptr_array_add(unmatched, source);
+    }
+    SA_EACH(const SaConstraint, source, unmatched)
+        emit(walk, pair, source, take(walk, pair, source, candidates_for(walk, pair, source), FALSE));
+    for (guint i = 0; i < targets->len; i++)
+        if (!candidates[i].is_taken)
+            emit(walk, pair, NULL, candidates[i].constraint);
+}
+
+void
+sa_diff_constraints(const SaDiffWalk *walk, const SaPair *pair)
+{
+    diff_lists(walk, pair, pair->source->constraints, pair->target->constraints);
+    if (walk->details & SA_DETAIL_INDEXES && (pair->source->indexes || pair->target->indexes))
+        diff_lists(walk, pair, pair->source->indexes, pair->target->indexes);
+}

@@ -1,0 +1,315 @@
+#include "diff/describe.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+static void G_GNUC_PRINTF(2, 3) append_words(GString *text, const char *format, ...)
+{
+    va_list arguments;
+
+    if (text->len > 0)
+        g_string_append_c(text, ' ');
+    va_start(arguments, format);
+    g_string_append_vprintf(text, format, arguments);
+    va_end(arguments);
+}
+
+const char *
+sa_describe_nulls(const SaColumn *column)
+{
+    if (column->flags & SA_COLUMN_OLD_NULLS)
+        return "not null, not valid";
+    return column->flags & SA_COLUMN_NOT_NULL ? "not null" : "nullable";
+}
+
+const char *
+sa_describe_default(SaArena *arena, const SaColumn *column, guint details)
+{
+    const gboolean has_values = (details & SA_DETAIL_DEFAULTS) != 0;
+    const SaSql *value = has_values ? column->default_value : NULL;
+    const SaSql *on_update = has_values && column->extras ? column->extras->on_update : NULL;
+    guint flags = column->flags;
+    g_autoptr(GString) text = g_string_new(NULL);
+
+    if (!(details & SA_DETAIL_TABLE_KINDS))
+        flags &= ~(SA_COLUMN_IDENTITY_ALWAYS | SA_COLUMN_VIRTUAL);
+    if (flags & SA_COLUMN_GENERATED)
+        append_words(text, "GENERATED ALWAYS AS (%s)", value ? value->text : "...");
+    else if (flags & SA_COLUMN_IDENTITY_ALWAYS)
+        append_words(text, "GENERATED ALWAYS AS IDENTITY");
+    else if (flags & SA_COLUMN_IDENTITY)
+        append_words(text, flags & SA_COLUMN_SEQUENCE ? "numbered by a sequence" : "auto-increment");
+    else if (flags & SA_COLUMN_DEFAULT)
+        append_words(text, "DEFAULT %s", value ? value->text : "...");
+    else
+        append_words(text, "no default");
+    if (flags & SA_COLUMN_VIRTUAL)
+        append_words(text, "VIRTUAL");
+    if (flags & SA_COLUMN_ON_UPDATE)
+        append_words(text, "ON UPDATE %s", on_update ? on_update->text : "...");
+    return sa_arena_text(arena, text->str);
+}
+
+const char *
+sa_describe_table_kind(SaArena *arena, const SaTable *table, guint details)
+{
+    const guint shown = SA_TABLE_EXTERNAL | SA_TABLE_VOLATILE | SA_TABLE_DISCARDS_ROWS | SA_TABLE_VERSIONED |
+                        SA_TABLE_OF_EXTENSION | SA_TABLE_ROW_SECURITY;
+    const char *kind = table->flags & SA_TABLE_VIEW ? "view" : "table";
+    g_autoptr(GPtrArray) properties = g_ptr_array_new();
+
+    if (!(details & SA_DETAIL_TABLE_KINDS))
+        return kind;
+    if (table->flags & SA_TABLE_MATERIALIZED)
+        kind = "materialized view";
+    if (table->engine)
+        g_ptr_array_add(properties, (gpointer)table->engine);
+    if (table->row_format)
+        g_ptr_array_add(properties, sa_arena_printf(arena, "row format %s", table->row_format));
+    if (table->flags & shown) {
+        char *names = sa_arena_take(arena, sa_mask_text(table->flags & shown, sa_table_flag_names, ", "));
+
+        g_ptr_array_add(properties, g_strdelimit(names, "_", ' '));
+    }
+    if (properties->len == 0)
+        return kind;
+    return sa_arena_printf(arena, "%s (%s)", kind, sa_list_join(arena, properties, ", "));
+}
+
+static void
+append_terms(GString *text, const GPtrArray *terms)
+{
+    append_words(text, "on (");
+    for (guint i = 0; i < terms->len; i++) {
+        const SaIndexTerm *term = terms->pdata[i];
+
+        if (i > 0)
+            g_string_append(text, ", ");
+        if (term->is_included)
+            g_string_append(text, "include ");
+        g_string_append(text, term->column ? term->column->name : term->expression->text);
+        if (term->prefix)
+            g_string_append_printf(text, "(%u)", term->prefix);
+        if (term->descending)
+            append_words(text, "desc");
+        if (term->options)
+            append_words(text, "%s", term->options);
+    }
+    g_string_append_c(text, ')');
+}
+
+static void
+append_action(GString *text, const char *event, SaAction action)
+{
+    if (action != SA_ACTION_UNKNOWN && action != SA_ACTION_NO_ACTION)
+        append_words(text, "on %s %s", event, sa_action_names[action]);
+}
+
+static const char *
+describe_check(SaArena *arena, const SaConstraint *check)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+
+    append_words(text, "CHECK (%s)", check->expression);
+    if (check->flags & SA_CONSTRAINT_OF_DOMAIN)
+        append_words(text, "of the domain %s", check->name);
+    if (check->flags & SA_CONSTRAINT_NOT_VALID)
+        append_words(text, "NOT VALID");
+    if (check->partition)
+        append_words(text, "in the partition %s", check->partition);
+    return sa_arena_text(arena, text->str);
+}
+
+const char *
+sa_describe_constraint(SaArena *arena, const SaConstraint *constraint, guint details)
+{
+    const gboolean is_foreign_key = constraint->kind == SA_FOREIGN_KEY;
+
+    if (constraint->kind == SA_CHECK && details & SA_DETAIL_CHECKS && constraint->expression)
+        return describe_check(arena, constraint);
+    g_autofree char *plain = sa_constraint_describe(constraint);
+    g_autoptr(GString) text = g_string_new(plain);
+
+    if (!(details & (is_foreign_key ? SA_DETAIL_FOREIGN_KEY_ACTIONS : SA_DETAIL_INDEXES)))
+        return sa_arena_text(arena, text->str);
+    append_action(text, "delete", constraint->on_delete);
+    append_action(text, "update", constraint->on_update);
+    if (constraint->method)
+        append_words(text, "using %s", constraint->method);
+    if (constraint->terms)
+        append_terms(text, constraint->terms);
+    if (constraint->flags & SA_CONSTRAINT_OVERLAPS)
+        append_words(text, "without overlaps");
+    if (constraint->flags & SA_CONSTRAINT_DEFERRABLE)
+        append_words(text, "deferrable");
+    if (constraint->flags & SA_CONSTRAINT_DEFERRED)
+        append_words(text, "initially deferred");
+    if (constraint->flags & SA_CONSTRAINT_INVISIBLE)
+        append_words(text, "invisible");
+    if (constraint->flags & SA_CONSTRAINT_INDEX_ONLY)
+        append_words(text, "as an index");
+    if (constraint->partition)
+        append_words(text, "in the partition %s", constraint->partition);
+    return sa_arena_text(arena, text->str);
+}
+
+static const char *
+describe_sequence(SaArena *arena, const SaSequence *sequence)
+{
+    return sa_arena_printf(arena,
+                           "sequence %s from %" G_GINT64_FORMAT " to %" G_GINT64_FORMAT ", start %" G_GINT64_FORMAT
+                           ", increment %" G_GINT64_FORMAT ", cache %" G_GINT64_FORMAT "%s",
+                           sequence->name, sequence->min, sequence->max, sequence->start, sequence->increment,
+                           sequence->cache, sequence->cycles ? ", cycle" : "");
+}
+
+static void
+append_partitioning(GString *text, const SaPartitioning *partitioning)
+{
+    static const char *const methods[] = {
+        [SA_PARTITION_BY_RANGE] = "range",
+        [SA_PARTITION_BY_LIST] = "list",
+        [SA_PARTITION_BY_HASH] = "hash",
+        [SA_PARTITION_BY_OTHER] = "another method",
+    };
+
+    append_words(text, "partitioned by %s (%s):", methods[partitioning->method],
+                 partitioning->key ? partitioning->key->text : "");
+    SA_EACH(const SaPartition, partition, partitioning->partitions) {
+        append_words(text, "%s", partition->name);
+        if (partition->is_default)
+            append_words(text, "default");
+        if (partition->from)
+            append_words(text, "from (%s)", partition->from->text);
+        if (partition->to)
+            append_words(text, "to (%s)", partition->to->text);
+        if (partition->values)
+            append_words(text, "in (%s)", partition->values->text);
+        if (partition->modulus)
+            append_words(text, "remainder %u of %u", partition->remainder, partition->modulus);
+        if (partition->partitioning)
+            append_partitioning(text, partition->partitioning);
+        g_string_append_c(text, ';');
+    }
+}
+
+static const char *
+describe_partitions(SaArena *arena, const SaTable *table)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+
+    if (!table->partitioning)
+        return "not partitioned";
+    append_partitioning(text, table->partitioning);
+    return sa_arena_text_len(arena, text->str, text->len - 1); /* Without the last separator. */
+}
+
+static const char *
+describe_column_order(SaArena *arena, const SaTable *table)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+
+    SA_EACH(const SaColumn, column, table->columns)
+        g_ptr_array_add(names, (gpointer)column->name);
+    return sa_list_join(arena, names, ", ");
+}
+
+/* The native spelling; or, where the other side's is the same, what else tells them apart. */
+static const char *
+describe_type(SaArena *arena, const SaType *type, const SaType *other)
+{
+    if (strcmp(type->native, other->native) != 0)
+        return type->native;
+    if (strcmp(type->neutral, other->neutral) != 0)
+        return type->neutral;
+    if (type->alias)
+        return sa_arena_printf(arena, "%s (%s)", type->alias, type->native);
+    return type->native;
+}
+
+static const char *
+describe_collation(SaArena *arena, const SaCatalog *catalog, const SaColumn *column, guint details)
+{
+    const SaCollation *collation = sa_catalog_find_collation(catalog, column->collation);
+    const char *name = column->collation ? column->collation : "default";
+
+    if (!(details & SA_DETAIL_COLLATIONS) || !collation || !collation->identity ||
+        strcmp(collation->identity, name) == 0)
+        return sa_arena_printf(arena, "collation %s", name);
+    return sa_arena_printf(arena, "collation %s (%s)", name, collation->identity);
+}
+
+static const char *
+describe_column_options(SaArena *arena, const SaColumn *column, guint details)
+{
+    const char *visibility = column->flags & SA_COLUMN_INVISIBLE ? "invisible" : "visible";
+
+    if (details & SA_DETAIL_COMMENTS && column->extras && column->extras->comment)
+        return sa_arena_printf(arena, "%s, comment '%s'", visibility, column->extras->comment);
+    return visibility;
+}
+
+/* A body may hold secrets, so only the start of its hash is shown. */
+static const char *
+describe_object(SaArena *arena, const SaObject *object, guint details)
+{
+    static const char *const trigger_words[] = { "insert",     "update",       "delete",   "truncate", "before",
+                                                 "instead of", "for each row", "disabled", NULL };
+    g_autoptr(GString) text = g_string_new(sa_object_kind_names[object->kind]);
+
+    append_words(text, "%s", object->name);
+    if (object->signature)
+        append_words(text, "(%s)", object->signature);
+    if (object->flags) {
+        g_autofree char *words = sa_mask_text(object->flags, trigger_words, ", ");
+
+        append_words(text, "(%s)", words);
+    }
+    if (object->kind != SA_OBJECT_PRIVILEGE && !(details & SA_DETAIL_DEFINITIONS))
+        return sa_arena_text(arena, text->str);
+    if (object->definition)
+        g_string_append_printf(text, ": %s", object->definition);
+    if (object->body_sha256)
+        append_words(text, "[body %.12s]", object->body_sha256);
+    return sa_arena_text(arena, text->str);
+}
+
+const char *
+sa_difference_describe(SaArena *arena, const SaPairing *pairing, const SaDifference *difference, SaSide side)
+{
+    const SaObjectRef *ref = sa_difference_side(difference, side);
+    const guint details = sa_diff_details(pairing);
+
+    if (difference->change == (side == SA_SOURCE ? SA_ONLY_IN_TARGET : SA_ONLY_IN_SOURCE))
+        return NULL;
+    switch (difference->kind) {
+    case SA_DIFF_TABLE:
+        return sa_describe_table_kind(arena, ref->table, details);
+    case SA_DIFF_COLUMN:
+        return ref->column->type->native;
+    case SA_DIFF_SEQUENCE:
+        return describe_sequence(arena, ref->sequence);
+    case SA_DIFF_OBJECT:
+        return describe_object(arena, ref->object, details);
+    case SA_DIFF_PARTITIONS:
+        return describe_partitions(arena, ref->table);
+    case SA_DIFF_COLUMN_ORDER:
+        return describe_column_order(arena, ref->table);
+    case SA_DIFF_TYPE:
+        return describe_type(arena, ref->column->type,
+                             sa_difference_side(difference, sa_other_side(side))->column->type);
+    case SA_DIFF_NULLS:
+        return sa_describe_nulls(ref->column);
+    case SA_DIFF_DEFAULT:
+        return sa_describe_default(arena, ref->column, details);
+    case SA_DIFF_COLLATION:
+        return describe_collation(arena, sa_pairing_catalog(pairing, side), ref->column, details);
+    case SA_DIFF_COLUMN_SEQUENCE:
+        return describe_sequence(arena, ref->column->extras->sequence);
+    case SA_DIFF_COLUMN_OPTIONS:
+        return describe_column_options(arena, ref->column, details);
+    default:
+        return sa_describe_constraint(arena, ref->constraint, details);
+    }
+}

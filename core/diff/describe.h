@@ -1,0 +1,20 @@
+/* One side of a difference, as a DBA would write it. */
+#pragma once
+
+#include "diff/diff.h"
+
+/* NULL on the side that lacks the object. */
+const char *sa_difference_describe(SaArena *arena, const SaPairing *pairing, const SaDifference *difference,
+                                   SaSide side);
+
+/* In each of these, details are the SaDetail bits that both sides record, so that neither text shows what the other
+ * cannot. */
+
+/* "DEFAULT 4.99", "GENERATED ALWAYS AS (a + 1)", "no default". */
+const char *sa_describe_default(SaArena *arena, const SaColumn *column, guint details);
+/* "not null", "nullable". */
+const char *sa_describe_nulls(const SaColumn *column);
+/* "table", "materialized view", "table (myisam)". */
+const char *sa_describe_table_kind(SaArena *arena, const SaTable *table, guint details);
+/* As sa_constraint_describe(), with a check's expression, a foreign key's actions and an index's options. */
+const char *sa_describe_constraint(SaArena *arena, const SaConstraint *constraint, guint details);

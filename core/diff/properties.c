@@ -1,0 +1,53 @@
+/* Whether two collations, sequences or partitionings agree. */
+#include "diff/walk.h"
+
+static const char *
+collation_identity(const SaCatalog *catalog, const char *name)
+{
+    const SaCollation *collation = sa_catalog_find_collation(catalog, name);
+
+    return collation && collation->identity ? collation->identity : name;
+}
+
+gboolean
+sa_diff_same_collation(const SaDiffWalk *walk, const char *source, const char *target)
+{
+    if (!(walk->details & SA_DETAIL_COLLATIONS))
+        return g_strcmp0(source, target) == 0;
+    return g_strcmp0(collation_identity(walk->pairing->source, source),
+                     collation_identity(walk->pairing->target, target)) == 0;
+}
+
+gboolean
+sa_diff_same_sequence(const SaSequence *source, const SaSequence *target)
+{
+    return source->start == target->start && source->increment == target->increment && source->min == target->min &&
+           source->max == target->max && source->cache == target->cache && source->cycles == target->cycles;
+}
+
+static gboolean
+same_partition(const SaPairing *pairing, const SaPair *pair, const SaPartition *source, const SaPartition *target)
+{
+    if (g_strcmp0(source->name, target->name) != 0 || source->is_default != target->is_default)
+        return FALSE;
+    if (source->modulus != target->modulus || source->remainder != target->remainder)
+        return FALSE;
+    return sa_diff_same_sql(pairing, pair, source->from, target->from) &&
+           sa_diff_same_sql(pairing, pair, source->to, target->to) &&
+           sa_diff_same_sql(pairing, pair, source->values, target->values) &&
+           sa_diff_same_partitioning(pairing, pair, source->partitioning, target->partitioning);
+}
+
+gboolean
+sa_diff_same_partitioning(const SaPairing *pairing, const SaPair *pair, const SaPartitioning *source,
+                          const SaPartitioning *target)
+{
+    if (!source || !target)
+        return source == target;
+    if (source->method != target->method || source->partitions->len != target->partitions->len)
+        return FALSE;
+    for (guint i = 0; i < source->partitions->len; i++)
+        if (!same_partition(pairing, pair, source->partitions->pdata[i], target->partitions->pdata[i]))
+            return FALSE;
+    return sa_diff_same_sql(pairing, pair, source->key, target->key);
+}

@@ -1,0 +1,59 @@
+/* What provider modules see of SQL expressions. They include it through provider.h. */
+#pragma once
+
+#include "base/public.h"
+
+/* A later release may add members. Treat one that you do not know as SA_EXPR_UNKNOWN. */
+typedef enum {
+    SA_EXPR_UNKNOWN, /* text: what was not understood, as written. Its arguments are the columns that it may name. */
+    SA_EXPR_NULL,
+    SA_EXPR_BOOLEAN, /* text: "true" or "false". */
+    SA_EXPR_NUMBER,  /* text: decimal digits, perhaps with a sign, a point and an exponent. */
+    SA_EXPR_STRING,  /* text: its characters, with no quote or escape. */
+    SA_EXPR_BYTES,   /* text: two hexadecimal digits for each byte, in lower case. */
+    SA_EXPR_BITS,    /* text: ones and zeros. */
+    SA_EXPR_MINVALUE,
+    SA_EXPR_MAXVALUE,
+    SA_EXPR_COLUMN, /* text: its name. */
+    SA_EXPR_AND,    /* Two or more arguments, as for OR. */
+    SA_EXPR_OR,
+    SA_EXPR_NOT,
+    SA_EXPR_COMPARE,  /* text: one of = <> < <= > >=. Two arguments. */
+    SA_EXPR_IS_NULL,  /* IS NOT NULL, NOT IN, NOT BETWEEN and NOT LIKE are each a NOT above the plain form. */
+    SA_EXPR_IN,       /* The value, and then each item. = ANY (ARRAY[...]) is read as this too. */
+    SA_EXPR_BETWEEN,  /* The value, the lower end and the upper end. */
+    SA_EXPR_LIKE,     /* The value and the pattern. */
+    SA_EXPR_OPERATOR, /* text: any other, such as + or ~*. One argument if it is a prefix, and else two or more. */
+    SA_EXPR_CALL,     /* text: the function's standard name, in lower case. CURRENT_DATE is a call too. */
+    SA_EXPR_CAST,     /* text: the type, as the engine spells it. One argument. DATE '2024-01-01' is a cast too. */
+    SA_EXPR_COLLATE,  /* text: the collation. One argument. */
+    SA_EXPR_CASE,     /* Conditions and results in turn, and perhaps a last result. */
+    SA_EXPR_LIST,     /* A row, or expressions with commas between them. */
+    SA_EXPR_ARRAY,
+} SaExprKind;
+
+/* Nothing changes a tree once it is made, so trees may share parts. */
+typedef struct SaExpr {
+    SaExprKind kind;
+    const char *text;     /* Or NULL. */
+    GPtrArray *arguments; /* Of SaExpr; NULL if it has none. */
+} SaExpr;
+
+/* An expression of a catalog. */
+typedef struct {
+    const char *text; /* As the server prints it. */
+    const SaExpr *tree;
+    /* The tree without what is only spelling, such as brackets, casts that change nothing, BETWEEN, and the order of
+     * an AND. Two expressions that have the same normal form mean the same. */
+    const SaExpr *normal;
+    const char *normal_text;
+} SaSql;
+
+/* How a server prints SQL, where that differs from the standard. A snapshot keeps it, so it needs no provider. */
+typedef struct {
+    gsize size;                 /* sizeof(SaSyntax), so that a later release knows which members a module has. */
+    gboolean backslash_escapes; /* In strings. */
+    /* Pairs of a function's name here and its standard name, ending in NULL: "lcase", "lower". The standard names
+     * that have a meaning to the core are listed in schemaudit-providers(7). */
+    const char *const *synonyms;
+} SaSyntax;

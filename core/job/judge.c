@@ -1,0 +1,35 @@
+#include "job/judge.h"
+
+#include "contracts/judge.h"
+#include "flows/judge.h"
+#include "rules/fit.h"
+#include "rules/foreign-key-types.h"
+
+/* An empty catalog is more likely a wrong address than a schema with every table missing, so it is not judged. */
+static const SaCatalog *
+catalog_to_judge(const SaResult *result, const SaSource *source)
+{
+    const SaCatalog *catalog = sa_result_catalog(result, source);
+
+    return catalog && catalog->tables->len > 0 ? catalog : NULL;
+}
+
+void
+sa_job_judge(SaResult *result, const GPtrArray *edges)
+{
+    g_autoptr(SaArena) scratch = sa_arena_new();
+    SaAudit *audit = sa_audit_new(scratch, result, edges);
+    const SaCatalog *source = catalog_to_judge(result, result->job->source);
+    const SaCatalog *target = catalog_to_judge(result, result->job->target);
+
+    if (source && target)
+        sa_judge_fit(audit, source, target);
+    if (source)
+        sa_judge_contracts(audit, source);
+    SA_EACH(const SaFlow, flow, result->flows)
+        sa_judge_flow(audit, flow);
+    SA_EACH(const SaSourceUse, use, result->sources)
+        if (use->catalog)
+            sa_judge_foreign_key_types(audit, use);
+    sa_audit_finish(audit);
+}

@@ -1,0 +1,127 @@
+#include "rules/accepted.h"
+
+#include "rules/caveats.h"
+#include "rules/findings.h"
+#include "rules/probe-plan.h"
+
+#include <string.h>
+
+/* The SaOnly bits of a column. */
+static guint
+roles_of(const SaTable *table, const SaColumn *column)
+{
+    guint roles = 0;
+
+    if (column->flags & SA_COLUMN_IDENTITY)
+        roles |= SA_ONLY_AUTO_INCREMENT;
+    SA_EACH(const SaConstraint, constraint, table->constraints)
+        SA_EACH(const SaPart, part, constraint->parts) {
+            if (part->column != column)
+                continue;
+            if (constraint->kind == SA_FOREIGN_KEY)
+                roles |= SA_ONLY_FOREIGN_KEY;
+            else if (constraint->flags & SA_CONSTRAINT_PRIMARY)
+                roles |= SA_ONLY_PRIMARY_KEY;
+        }
+    return roles;
+}
+
+const SaVerdict *
+sa_audit_judge_types(SaAudit *audit, const SaType *from, const SaType *to, const SaTable *table, const SaColumn *column)
+{
+    const SaVerdict *verdict = sa_lattice_judge(audit->lattice, from, to);
+
+    if (!verdict->causes || sa_lattice_edges_for(audit->lattice, verdict)->len == 0)
+        return verdict;
+    const SaScope scope = { table->schema, table->name, column->name, roles_of(table, column) };
+    return sa_lattice_review(audit->lattice, verdict, &scope);
+}
+
+/* The finding has the id that the difference would have with no edge, and stands only if a probe finds a row. */
+static void
+check_bets(SaAudit *audit, const SaVerdict *verdict, SaFinding draft, SaColumnOf at)
+{
+    guint causes = 0;
+
+    SA_EACH(const SaLoss, loss, verdict->bets)
+        causes |= loss->cause;
+    if (!causes || draft.step) /* A flow's values are in no table yet. */
+        return;
+    g_autofree char *cause_names = sa_mask_text(causes, sa_cause_names, " and ");
+    draft.verdict = verdict->strict;
+    draft.cause = verdict->strict->cause_text;
+    draft.tentative = TRUE;
+    SaFinding *finding = sa_finding_add(audit, &draft, "%s The reviewed edge %s allows %s only while every row fits.",
+                                        verdict->strict->advice, verdict->edge, cause_names);
+    sa_probe_bets(audit, finding, at, verdict);
+}
+
+void
+sa_audit_accept_verdict(SaAudit *audit, const SaVerdict *verdict, const SaFinding *draft, SaColumnOf at)
+{
+    if (verdict->outcome == SA_WIDENING) {
+        const guint count = GPOINTER_TO_UINT(g_hash_table_lookup(audit->widenings, verdict));
+
+        g_hash_table_insert(audit->widenings, (gpointer)verdict, GUINT_TO_POINTER(count + 1));
+    }
+    if (verdict->bets && audit->job->probe)
+        check_bets(audit, verdict, *draft, at);
+    if (verdict->caveats)
+        sa_audit_list_caveats(audit, verdict, draft, at);
+}
+
+static int
+compare_coercions(gconstpointer a, gconstpointer b)
+{
+    const SaCoercion *x = *(SaCoercion *const *)a;
+    const SaCoercion *y = *(SaCoercion *const *)b;
+
+    if (strcmp(x->from, y->from) != 0)
+        return strcmp(x->from, y->from);
+    if (strcmp(x->to, y->to) != 0)
+        return strcmp(x->to, y->to);
+    return g_strcmp0(x->edge, y->edge);
+}
+
+static void
+list_coercions(SaAudit *audit)
+{
+    g_autoptr(GPtrArray) all = g_ptr_array_new();
+    const SaVerdict *verdict = NULL;
+    SaCoercion *last = NULL;
+    gpointer count = NULL;
+    GHashTableIter each;
+
+    g_hash_table_iter_init(&each, audit->widenings);
+    while (g_hash_table_iter_next(&each, (gpointer *)&verdict, &count)) {
+        SaCoercion *coercion = sa_arena_make(audit->arena, SaCoercion, 1);
+
+        *coercion =
+            (SaCoercion){ verdict->from->neutral, verdict->to->neutral, verdict->edge, GPOINTER_TO_UINT(count) };
+        g_ptr_array_add(all, coercion);
+    }
+    g_ptr_array_sort(all, compare_coercions);
+    SA_EACH(SaCoercion, coercion, all) {
+        /* Several pairs of native types may be one pair of neutral ones. */
+        if (last && compare_coercions(&last, &coercion) == 0) {
+            last->count += coercion->count;
+            continue;
+        }
+        g_ptr_array_add(audit->result->coercions, coercion);
+        last = coercion;
+    }
+}
+
+void
+sa_audit_list_accepted(SaAudit *audit)
+{
+    SaResult *result = audit->result;
+
+    list_coercions(audit);
+    /* An incomplete run may have missed the columns that an edge is for. */
+    if (!audit->job->target || result->problems->len > 0)
+        return;
+    SA_EACH(SaEdge, edge, result->edges)
+        if (!sa_lattice_used(audit->lattice, edge))
+            g_ptr_array_add(result->unused_edges, edge);
+}

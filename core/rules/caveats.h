@@ -1,0 +1,11 @@
+/* Caveats: special values, such as zero dates, that a type which is otherwise safe would not take. */
+#pragma once
+
+#include "rules/audit.h"
+#include "rules/waivers.h"
+
+/* Whether a probe or a waiver could tell one column's caveat from another's. If not, no time is spent on that. */
+gboolean sa_job_needs_column_caveats(const SaJob *job);
+void sa_audit_list_caveats(SaAudit *audit, const SaVerdict *verdict, const SaFinding *draft, SaColumnOf at);
+/* Once probes have answered: adds one warning for each caveat that is still open. */
+void sa_conclude_caveats(SaResult *result, SaWaivers *waivers);

@@ -1,0 +1,47 @@
+#include "rules/fit.h"
+
+#include "rules/fit-rules.h"
+
+/* A difference that has no function here does not bear on whether the data fits. */
+static SaRuleFunc *const rules[SA_N_DIFFERENCE_KINDS][SA_N_CHANGES] = {
+    [SA_DIFF_TABLE] = { [SA_ONLY_IN_SOURCE] = sa_rule_table_missing, [SA_ONLY_IN_TARGET] = sa_rule_table_extra },
+    [SA_DIFF_COLUMN] = { [SA_ONLY_IN_SOURCE] = sa_rule_column_missing, [SA_ONLY_IN_TARGET] = sa_rule_column_extra },
+    [SA_DIFF_TYPE] = { [SA_CHANGED] = sa_rule_type },
+    [SA_DIFF_NULLS] = { [SA_CHANGED] = sa_rule_nulls },
+    [SA_DIFF_DEFAULT] = { [SA_CHANGED] = sa_rule_default },
+    [SA_DIFF_KEY] = { sa_rule_key, sa_rule_key, sa_rule_key },
+    [SA_DIFF_FOREIGN_KEY] = { sa_rule_foreign_key, sa_rule_foreign_key, sa_rule_foreign_key },
+    [SA_DIFF_CHECK] = { [SA_ONLY_IN_SOURCE] = sa_rule_check, [SA_ONLY_IN_TARGET] = sa_rule_check },
+};
+
+/* A view has only columns and types to judge. */
+static gboolean
+applies_to_views(SaDifferenceKind kind)
+{
+    return kind == SA_DIFF_TABLE || kind == SA_DIFF_COLUMN || kind == SA_DIFF_TYPE;
+}
+
+static void
+apply_rule(const SaDifference *difference, gpointer audit)
+{
+    SaRuleFunc *rule = rules[difference->kind][difference->change];
+
+    if (!rule)
+        return;
+    if (difference->pair && !applies_to_views(difference->kind) && sa_pair_has_view(difference->pair))
+        return;
+    rule(audit, difference);
+}
+
+void
+sa_judge_fit(SaAudit *audit, const SaCatalog *source, const SaCatalog *target)
+{
+    audit->pairing = sa_pair_catalogs(audit->lookup, source, target, audit->job->maps);
+    audit->result->tenants = audit->pairing->tenants;
+    sa_diff_each(audit->pairing, apply_rule, audit);
+    if (!audit->job->probe)
+        return;
+    SA_EACH(const SaPair, pair, audit->pairing->pairs)
+        if (pair->source && pair->target)
+            sa_probe_sequences(audit, pair);
+}

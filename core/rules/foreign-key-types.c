@@ -1,0 +1,67 @@
+#include "rules/foreign-key-types.h"
+
+#include "rules/accepted.h"
+#include "rules/findings.h"
+
+/* What the target merely takes over from the source, and each tenant from a template, is one cause. */
+static gboolean
+is_new_cause(SaAudit *audit, const SaTable *table, const SaColumn *column, const SaColumn *parent_column)
+{
+    g_autofree char *table_name = sa_name_loosen(table->name);
+    g_autofree char *column_name = sa_name_loosen(column->name);
+    const char *schema = audit->job->target ? NULL : table->schema;
+
+    return sa_audit_first_time(audit, g_strjoin("\n", "joins", table_name, column_name, parent_column->type->neutral,
+                                                column->type->neutral, schema, NULL));
+}
+
+static void
+judge_part(SaAudit *audit, const SaSourceUse *use, const SaTable *table, const SaTable *parent, const SaPart *part)
+{
+    const SaColumn *parent_column = sa_lookup_parent_column(audit->lookup, parent, part);
+    const SaColumn *column = part->column;
+
+    if (!parent_column || parent_column->type == column->type)
+        return;
+    if (sa_coverage_skips(audit->coverage, column) || g_hash_table_contains(audit->mistyped_columns, column))
+        return;
+    const SaVerdict *verdict = sa_audit_judge_types(audit, parent_column->type, column->type, table, column);
+    if (sa_verdict_is_safe(verdict) || !is_new_cause(audit, table, column, parent_column))
+        return;
+    const SaFinding draft = {
+        .rule = SA_RULE_FOREIGN_KEY_TYPE,
+        .schema = table->schema,
+        .table = table->name,
+        .column = column->name,
+        .expected = parent_column->type->native,
+        .actual = column->type->native,
+        .verdict = verdict,
+        .cause = verdict->cause_text,
+        .identity = use->source->section.name,
+    };
+    sa_finding_add(audit, &draft, "In %s it cannot refer to every row of %s: %s", use->source->section.name,
+                   sa_path_text(audit->arena, parent->name, parent_column->name, NULL), verdict->advice);
+}
+
+static void
+judge_table(SaAudit *audit, const SaSourceUse *use, const SaTable *table)
+{
+    SA_EACH(const SaConstraint, key, table->constraints) {
+        if (key->kind != SA_FOREIGN_KEY)
+            continue;
+        const SaTable *parent = sa_lookup_parent(audit->lookup, use->catalog, key);
+
+        if (!parent)
+            continue;
+        SA_EACH(const SaPart, part, key->parts)
+            judge_part(audit, use, table, parent, part);
+    }
+}
+
+void
+sa_judge_foreign_key_types(SaAudit *audit, const SaSourceUse *use)
+{
+    SA_EACH(const SaTable, table, use->catalog->tables)
+        if (!sa_coverage_skips(audit->coverage, table))
+            judge_table(audit, use, table);
+}

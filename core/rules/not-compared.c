@@ -1,0 +1,53 @@
+#include "rules/not-compared.h"
+
+#define FORMAT_1_LACKS                                                                                                 \
+    "records only whether defaults and checks exist, and no indexes, foreign-key actions, partitions, sequences, "     \
+    "triggers or routines"
+
+static void
+add(SaResult *result, const char *source, const char *kind, gint64 count, const char *why)
+{
+    SaNotCompared *entry = sa_arena_make(result->arena, SaNotCompared, 1);
+
+    *entry = (SaNotCompared){ source, kind, count, why };
+    g_ptr_array_add(result->not_compared, entry);
+}
+
+static void
+list_source(SaResult *result, const SaSource *source)
+{
+    const SaCatalog *catalog = sa_result_catalog(result, source);
+    const char *name = source->section.name;
+    guint missing = SA_USUAL_DETAILS & ~catalog->details;
+
+    SA_EACH(const SaHiddenDetail, hidden, catalog->hidden_details) {
+        if (hidden->detail & SA_USUAL_DETAILS)
+            add(result, name, sa_detail_names[g_bit_nth_lsf(hidden->detail, -1)], hidden->count, hidden->reason);
+        missing &= ~hidden->detail;
+    }
+    if (!missing)
+        return;
+    if (catalog->snapshot_format == 1) {
+        add(result, name, "details", -1, "a snapshot of format 1 " FORMAT_1_LACKS "; take a new snapshot");
+        return;
+    }
+    g_autofree char *kinds = sa_mask_text(missing, sa_detail_names, ", ");
+    add(result, name, "details", -1,
+        sa_arena_printf(result->arena, "the %s provider does not record these: %s", catalog->dialect.engine, kinds));
+}
+
+void
+sa_list_not_compared(SaResult *result)
+{
+    list_source(result, result->job->source);
+    if (result->job->target != result->job->source)
+        list_source(result, result->job->target);
+}
+
+void
+sa_list_not_compared_since(SaResult *result, const char *source, const SaCatalog *before, const SaCatalog *after)
+{
+    if (before->snapshot_format == 1 && after->snapshot_format != 1)
+        add(result, source, "details", -1,
+            "the last complete run " FORMAT_1_LACKS "; changes to those are listed from the next run on");
+}

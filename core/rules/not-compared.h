@@ -1,0 +1,9 @@
+/* Saying which details of a schema were not compared, because a catalog does not record them. */
+#pragma once
+
+#include "rules/result.h"
+
+/* For the job's source and target. */
+void sa_list_not_compared(SaResult *result);
+/* For the catalog that a source had in the last complete run, where it records less than today's. */
+void sa_list_not_compared_since(SaResult *result, const char *source, const SaCatalog *before, const SaCatalog *after);

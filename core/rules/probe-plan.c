@@ -1,0 +1,181 @@
+#include "rules/probe-plan.h"
+
+static guint
+hash_probe(gconstpointer data)
+{
+    const SaProbe *probe = &((const SaPlannedProbe *)data)->probe;
+
+    return g_direct_hash(probe->column) * 31 + g_direct_hash(probe->parts) + probe->kind;
+}
+
+static gboolean
+equal_limits(const GPtrArray *a, const GPtrArray *b)
+{
+    if (!a || !b)
+        return a == b;
+    if (a->len != b->len)
+        return FALSE;
+    for (guint i = 0; i < a->len; i++) {
+        const SaLimit *x = a->pdata[i];
+        const SaLimit *y = b->pdata[i];
+
+        if (x->kind != y->kind || x->number != y->number || x->text != y->text || x->labels != y->labels)
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static gboolean
+equal_probes(gconstpointer a, gconstpointer b)
+{
+    const SaProbe *x = &((const SaPlannedProbe *)a)->probe;
+    const SaProbe *y = &((const SaPlannedProbe *)b)->probe;
+
+    return x->kind == y->kind && x->column == y->column && x->parts == y->parts && equal_limits(x->limits, y->limits);
+}
+
+GHashTable *
+sa_planned_probe_set_new(SaArena *arena)
+{
+    return sa_arena_map(arena, hash_probe, equal_probes);
+}
+
+SaProbePart *
+sa_probe_part_new(SaArena *arena, const SaColumn *source, const SaColumn *target, guint prefix, guint comparison)
+{
+    const gboolean same_server = g_str_equal(source->type->dialect->server, target->type->dialect->server);
+    SaProbePart *part = sa_arena_make(arena, SaProbePart, 1);
+
+    *part = (SaProbePart){ .column = source, .prefix = prefix, .comparison = comparison };
+    if (same_server && comparison & target->flags & SA_COLUMN_IGNORES_CASE)
+        part->collation = target->collation;
+    return part;
+}
+
+void
+sa_plan_probe(SaAudit *audit, SaFinding *finding, const SaSource *source, const SaTable *table, const SaProbe *probe)
+{
+    if (!finding || !audit->job->probe)
+        return;
+    SaPlannedProbe wanted = { source, table, *probe, -1 };
+
+    wanted.probe.unfit = -1;
+    finding->planned_probe = g_hash_table_lookup(audit->planned_probes, &wanted);
+    if (!finding->planned_probe) { /* Else another tenant has asked the same of the template. */
+        finding->planned_probe = sa_arena_make(audit->arena, SaPlannedProbe, 1);
+        *finding->planned_probe = wanted;
+        g_hash_table_add(audit->planned_probes, finding->planned_probe);
+    }
+    g_ptr_array_add(audit->result->probed, finding);
+}
+
+void
+sa_finding_say_uncounted(SaResult *result, SaFinding *finding, const char *why)
+{
+    if (finding && result->job->probe)
+        finding->message = sa_arena_printf(result->arena, "%s Rows were not counted: %s.", finding->message, why);
+}
+
+static void
+plan_for_losses(SaAudit *audit, SaFinding *finding, SaColumnOf at, const GPtrArray *losses)
+{
+    static const char zone_unknown[] = "no query can tell which time zone a value was meant in";
+    GPtrArray *limits = sa_arena_list(audit->arena);
+    const SaProbe probe = { SA_PROBE_VALUES, at.column, .limits = limits };
+
+    SA_EACH(const SaLoss, loss, losses) {
+        if (loss->limit.kind == SA_LIMIT_UNCOUNTED)
+            finding->left_uncounted = zone_unknown;
+        else
+            g_ptr_array_add(limits, (gpointer)&loss->limit);
+    }
+    if (limits->len > 0)
+        sa_plan_probe(audit, finding, audit->job->source, at.table, &probe);
+    else if (finding->left_uncounted)
+        sa_finding_say_uncounted(audit->result, finding, finding->left_uncounted);
+    else
+        sa_finding_say_uncounted(audit->result, finding, "whether a value converts depends on how it is copied");
+}
+
+void
+sa_probe_losses(SaAudit *audit, SaFinding *finding, SaColumnOf at, const SaVerdict *verdict)
+{
+    if (!finding || !audit->job->probe)
+        return;
+    g_autoptr(GPtrArray) losses = g_ptr_array_copy(verdict->losses, NULL, NULL);
+
+    if (verdict->bets)
+        g_ptr_array_extend(losses, verdict->bets, NULL, NULL);
+    plan_for_losses(audit, finding, at, losses);
+}
+
+void
+sa_probe_bets(SaAudit *audit, SaFinding *finding, SaColumnOf at, const SaVerdict *verdict)
+{
+    if (finding && audit->job->probe)
+        plan_for_losses(audit, finding, at, verdict->bets);
+}
+
+void
+sa_probe_caveat(SaAudit *audit, SaFinding *finding, SaColumnOf at, const SaVerdict *verdict, SaCaveat caveat)
+{
+    if (!finding || !audit->job->probe)
+        return;
+    g_autoptr(GPtrArray) losses = g_ptr_array_new();
+
+    SA_EACH(SaLoss, loss, verdict->losses)
+        if (loss->caveat == 1U << caveat)
+            g_ptr_array_add(losses, loss);
+    plan_for_losses(audit, finding, at, losses);
+}
+
+/* Why the count may be too low, or NULL if it is exact. */
+static const char *
+why_inexact(const SaFinding *finding)
+{
+    const SaProbe *probe = &finding->planned_probe->probe;
+
+    if (probe->unfit >= 0 && !probe->partial)
+        return finding->left_uncounted;
+    return probe->remark ? probe->remark : "no query can decide it on this server";
+}
+
+static void
+leave_uncounted(SaResult *result, SaFinding *finding, const char *why)
+{
+    sa_finding_say_uncounted(result, finding, why);
+    /* A table that could not be probed at all is a problem already. */
+    if (!finding->tentative || finding->planned_probe->rows < 0)
+        return;
+    g_ptr_array_add(result->notes,
+                    sa_arena_printf(result->arena, "%s was not probed for %s: %s",
+                                    sa_path_text(result->arena, finding->schema, finding->table, finding->column),
+                                    finding->cause ? finding->cause : sa_rules[finding->rule].id, why));
+}
+
+static void
+settle(SaResult *result, SaFinding *finding)
+{
+    const SaProbe *probe = &finding->planned_probe->probe;
+    const char *inexact = why_inexact(finding);
+
+    if (inexact && probe->unfit <= 0) { /* A zero that may be too low settles nothing. */
+        leave_uncounted(result, finding, inexact);
+        return;
+    }
+    finding->rows_checked = finding->planned_probe->rows;
+    finding->rows_unfit = probe->unfit;
+    if (probe->unfit > 0)
+        finding->tentative = FALSE;
+    if (inexact)
+        finding->message = sa_arena_printf(result->arena, "%s More rows may not fit: %s.", finding->message, inexact);
+    else if (probe->remark)
+        finding->message = sa_arena_printf(result->arena, "%s Run: %s", finding->message, probe->remark);
+}
+
+void
+sa_settle_probes(SaResult *result)
+{
+    SA_EACH(SaFinding, finding, result->probed)
+        settle(result, finding);
+}

@@ -1,0 +1,62 @@
+/* What jobs.ini says of a job and its waivers. All of it lives in the config's arena, and none of it changes once jobs
+ * run. */
+#pragma once
+
+#include "base/patterns.h"
+#include "diff/diff.h"
+#include "provider/source.h"
+#include "rules/rule.h"
+#include "types/edge.h"
+
+/* A key that names files. */
+typedef struct {
+    SaPlace place;
+    const char *pattern, *directory;
+    const SaPath *table; /* From FILE -> TABLE, or NULL. */
+} SaFileKey;
+
+typedef struct {
+    SaPlace place;
+    const SaPath *table;
+    guint count;
+    const char *details; /* A JSON object that travels to the finding, or NULL. */
+} SaFieldCount;
+
+#define SA_ANY_ROWS G_MAXINT64
+
+typedef struct {
+    SaSection section;
+    const char *job; /* NULL for every job. */
+    GPtrArray *ids;  /* Of char; or NULL. */
+    gboolean has_rule;
+    SaRuleId rule;
+    GPtrArray *matches; /* Of SaPath; or NULL. */
+    const char *reason, *owner;
+    const char *expires; /* YYYY-MM-DD: the last day that it covers, in UTC. */
+    gint64 rows;         /* It covers a finding while at most so many rows do not fit; or SA_ANY_ROWS. */
+} SaWaiver;
+
+typedef enum {
+    SA_CAVEATS_UNSTATED, /* Acts as SA_CAVEATS_FAIL. */
+    SA_CAVEATS_REPORT,
+    SA_CAVEATS_FAIL,
+    SA_CAVEATS_FAIL_EACH_COLUMN, /* What fail means in a run that release 0.1.0 archived. */
+} SaCaveatPolicy;
+
+typedef struct {
+    SaSection section;
+    const char *source_name, *target_name;
+    const SaSource *source, *target; /* Either may be NULL. */
+    GPtrArray *maps;                 /* Of SaMap. Any list here may be NULL. */
+    gboolean loose, probe;
+    SaCaveatPolicy caveats;
+    SaPatterns *excluded;
+    gint64 probe_timeout;
+    SaSeverity fail_on, severities[SA_N_RULES];
+    GPtrArray *expects, *flows; /* Of SaFileKey. */
+    GPtrArray *field_counts;    /* Of SaFieldCount. */
+    GPtrArray *waivers;         /* Of SaWaiver. */
+} SaJob;
+
+/* The SaJobFeature bits of a job. */
+guint sa_job_features(const SaJob *job);

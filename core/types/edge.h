@@ -1,0 +1,33 @@
+/* A reviewed edge: a [coercion] section, which forgives some causes between some types. */
+#pragma once
+
+#include "base/error.h"
+#include "base/patterns.h"
+
+typedef enum {
+    SA_ONLY_AUTO_INCREMENT = 1 << 0,
+    SA_ONLY_FOREIGN_KEY = 1 << 1,
+    SA_ONLY_PRIMARY_KEY = 1 << 2,
+} SaOnly;
+
+typedef struct {
+    const char *text;   /* As written. */
+    const char *engine; /* NULL for a neutral spelling. */
+    const char *spelling;
+} SaTypeName;
+
+typedef struct {
+    SaSection section;
+    SaTypeName from, to;
+    guint allow;             /* Bits, by SaCause. */
+    GPtrArray *column_paths; /* Of SaPath; or NULL. */
+    SaPatterns *columns;
+    guint only;
+    const char *reason, *reviewed_by;
+} SaEdge;
+
+/* The names of the SaOnly bits, ending in NULL. */
+extern const char *const sa_only_names[];
+
+/* Splits ENGINE:spelling. */
+SaTypeName sa_type_name_split(SaArena *arena, const char *text);

@@ -1,0 +1,38 @@
+/* Does every value of one type fit another? See schemaudit-types(7). */
+#pragma once
+
+#include "types/edge.h"
+#include "types/verdict.h"
+
+/* Raise it whenever any verdict changes. It is part of the fingerprint that auditors rely on. */
+#define SA_LATTICE_VERSION 1
+
+/* Remembers each verdict, so one thread uses it. It and its verdicts end with the arena. */
+typedef struct SaLattice SaLattice;
+
+/* Where a pair of types stands, for the edges that have a scope. */
+typedef struct {
+    const char *schema, *table, *column;
+    guint roles; /* SaOnly bits. */
+} SaScope;
+
+/* edges (of SaEdge) may be NULL. */
+SaLattice *sa_lattice_new(SaArena *arena, const GPtrArray *edges);
+const char *sa_lattice_fingerprint(const SaLattice *lattice);
+
+/* The verdict of the sets and the policies alone. The types must outlive the lattice. */
+const SaVerdict *sa_lattice_judge(SaLattice *lattice, const SaType *from, const SaType *to);
+/* What is left of a verdict after the edges that apply in the scope. With no scope, only edges that have none do. */
+const SaVerdict *sa_lattice_review(SaLattice *lattice, const SaVerdict *verdict, const SaScope *scope);
+/* The edges that match a verdict's types and forgive one of its causes, whatever their scope. Of SaEdge. */
+const GPtrArray *sa_lattice_edges_for(SaLattice *lattice, const SaVerdict *verdict);
+gboolean sa_lattice_used(const SaLattice *lattice, const SaEdge *edge);
+
+/* Whether the values of two types are of one kind, so that they can be compared. */
+gboolean sa_lattice_same_kind(const SaType *a, const SaType *b);
+/* The smallest type that holds the values of both, or NULL if there is none. */
+const SaType *sa_lattice_join(SaLattice *lattice, const SaType *a, const SaType *b);
+/* The lattice's one copy of a neutral type, which it takes; NULL stays NULL. */
+const SaType *sa_lattice_keep(SaLattice *lattice, SaType *type);
+/* The most characters that a string holds, or SA_UNBOUNDED. */
+int sa_string_characters(const SaType *string);

@@ -1,0 +1,164 @@
+/* What provider modules see of types. They include it through provider.h. */
+#pragma once
+
+#include "base/public.h"
+
+/* A later release may add members, and their order means nothing: use a switch with a default. */
+typedef enum {
+    SA_UNKNOWN,
+    SA_BOOLEAN,
+    SA_INTEGER,
+    SA_DECIMAL,
+    SA_FLOAT,
+    SA_NUMBER, /* Any number, however it is stored. Only contracts state it. */
+    SA_STRING,
+    SA_BINARY,
+    SA_BITS,     /* A string of bits: 01 is not 1. */
+    SA_BITFIELD, /* Bits that make a number: 01 is 1. */
+    SA_DATE,
+    SA_TIMESTAMP,
+    SA_TIME,     /* 00:00:00 to 24:00:00 */
+    SA_DURATION, /* -838:59:59 to 838:59:59 */
+    SA_INTERVAL,
+    SA_YEAR,
+    SA_UUID,
+    SA_JSON,
+    SA_ENUM,
+    SA_SET,
+    SA_ARRAY,
+} SaBase;
+
+/* Special values that a type holds besides the ordinary ones. Those that a target lacks are caveats. */
+typedef enum {
+    SA_HOLDS_NUL = 1 << 0,
+    SA_HOLDS_ZERO_DATE = 1 << 1,
+    SA_HOLDS_ZERO_IN_DATE = 1 << 2, /* Dates that no calendar has, such as 2024-00-15. */
+    SA_HOLDS_NAN = 1 << 3,
+    SA_HOLDS_INFINITY = 1 << 4,
+    SA_HOLDS_FAR_DATE = 1 << 5,  /* Before year 1, after year 9999, or infinite. */
+    SA_HOLDS_VAST_DATE = 1 << 6, /* After year 294276. */
+    SA_HOLDS_HUGE = 1 << 7,      /* Values of a gigabyte and more. */
+    SA_HOLDS_JSON_DUPLICATES = 1 << 8,
+    SA_HOLDS_JSON_LONG_NUMBERS = 1 << 9, /* More digits than a double or a 64-bit integer keeps. */
+    SA_HOLDS_JSON_DEPTH_32 = 1 << 10,
+    SA_HOLDS_JSON_DEPTH_101 = 1 << 11,
+    SA_HOLDS_JSON_TYPED = 1 << 12,     /* Scalars of SQL types, which turn into strings when read. */
+    SA_HOLDS_JSON_MALFORMED = 1 << 13, /* Text that is nearly JSON. */
+    SA_HOLDS_EMPTY_ENUM = 1 << 14,     /* An empty string that is no label. */
+    SA_HOLDS_ANY_UUID = 1 << 15,       /* Version 8 and up, with a variant byte of 0x01 to 0x80. */
+    SA_MEANS_BOOLEAN = 1 << 16,        /* An integer that is a boolean by custom. */
+    SA_UNSURE_LABELS = 1 << 17,        /* A ? in a label may stand for a character that the catalog cannot show. */
+} SaTrait;
+
+/* An interval's finest unit, in SaType.scale, when it is coarser than a second. */
+enum {
+    SA_UNIT_YEAR = -5,
+    SA_UNIT_MONTH,
+    SA_UNIT_DAY,
+    SA_UNIT_HOUR,
+    SA_UNIT_MINUTE,
+};
+
+#define SA_UNBOUNDED G_MAXINT32
+
+typedef struct SaProvider SaProvider;
+typedef struct SaDialect SaDialect;
+typedef struct SaType SaType;
+typedef struct SaSpelling SaSpelling;
+
+/* What a spelling means depends on where it is read. */
+struct SaDialect {
+    const char *engine;         /* The provider's name. */
+    const SaProvider *provider; /* NULL for a snapshot whose module is not installed. */
+    const char *server;         /* Which of the provider's servers: "mariadb". */
+    guint version;              /* 101119 for 10.11.19; 0 when no server is known. */
+    const char *charset;        /* The neutral name of the default character set; NULL for utf8. */
+
+    /* The provider's members of these names, or NULL where there is no provider. */
+    gboolean backslash_escapes;
+    SaType *(*read_type)(SaSpelling *spelling, const SaDialect *dialect);
+    void (*propose_types)(const SaType *type, const SaDialect *dialect, GPtrArray *spellings);
+};
+
+/* A set of values. Only sa_type_new() makes one, and nothing changes one that a catalog holds. */
+struct SaType {
+    SaBase base;
+    guint traits;
+    char *neutral;
+    char *native;             /* As the engine spells it; the neutral spelling where there is no engine. */
+    char *alias;              /* The name of the domain or enum type, or NULL. */
+    const SaDialect *dialect; /* NULL for a neutral type. */
+    int bits;                 /* Integers and floats; 0 for any width. */
+    int precision;            /* Decimal digits, or SA_UNBOUNDED. */
+    int scale;                /* Digits after the point, of a number or of a second; or SA_UNBOUNDED. */
+    char *min, *max;          /* Numbers, as decimal text; NULL for no bound. */
+    int length;               /* Characters, bytes or bits, or SA_UNBOUNDED. */
+    gboolean in_bytes;        /* A string's length counts bytes of its character set. */
+    gboolean fixed;           /* Values are padded to the length. */
+    const char *charset;      /* Strings: the neutral name. */
+    gboolean zoned;
+    int last_year;     /* A timestamp that counts seconds from 1970 ends in 2038 or 2106; else 0. */
+    GPtrArray *labels; /* Of char. */
+    struct SaType *element;
+    guint number; /* Its place among a finished catalog's types, from 1. */
+};
+
+/* Makes a type from a neutral spelling, as in schemaudit-types(7). NULL if it is not one. */
+SA_API SaType *sa_type_new(guint traits, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* An SA_ENUM or SA_SET of these labels. */
+SA_API SaType *sa_type_new_labels(guint traits, SaBase base, const GPtrArray *labels);
+/* A type that is not modelled. It equals only the same identity on the same engine. */
+SA_API SaType *sa_type_new_unknown(const char *identity);
+/* Takes the element. NULL if that is NULL. */
+SA_API SaType *sa_type_new_array(SaType *element);
+SA_API void sa_type_free(SaType *type);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SaType, sa_type_free)
+
+/* A type's spelling, split: "Timestamp(3) with time zone[]" is four words, one parameter and one dimension. */
+struct SaSpelling {
+    GPtrArray *words;      /* In lower case. A "quoted name" keeps its quotes and its case. */
+    GPtrArray *parameters; /* 'Labels' are unquoted. */
+    gboolean labelled;     /* The parameters were in quotes. */
+    guint dimensions;
+};
+
+/* Removes the words of a phrase, wherever they stand together. FALSE if they do not. */
+SA_API gboolean sa_spelling_take(SaSpelling *spelling, const char *phrase);
+/* Removes a phrase and the word after it, which the caller frees. NULL if they are not there. */
+SA_API char *sa_spelling_take_after(SaSpelling *spelling, const char *phrase);
+/* Whether the words that remain are one of the phrases in "int|integer|double precision". */
+SA_API gboolean sa_spelling_is(const SaSpelling *spelling, const char *phrases);
+/* Reads a parameter into value, which an absent one leaves alone. FALSE if it is no number from min to max. */
+SA_API gboolean sa_spelling_number(const SaSpelling *spelling, guint index, gint64 min, gint64 max, gint64 *value);
+/* Splits a spelling and has the dialect's provider read it; a NULL dialect reads a neutral one. NULL if it cannot. */
+SA_API SaType *sa_type_read(const char *text, const SaDialect *dialect);
+
+/* One thing that a value must satisfy to arrive unchanged. An array satisfies it when each element does. */
+typedef enum {
+    SA_LIMIT_MIN,       /* Not below text: a number, a time, or a timestamp in UTC. */
+    SA_LIMIT_MAX,       /* Not above text. */
+    SA_LIMIT_SCALE,     /* At most number digits after the point, of a number or a second; or an SA_UNIT. */
+    SA_LIMIT_FLOAT,     /* A binary float of number bits holds it exactly. */
+    SA_LIMIT_LONGEST,   /* At most number characters, bytes or bits. */
+    SA_LIMIT_SHORTEST,  /* At least as many. */
+    SA_LIMIT_BYTES,     /* At most number bytes in the character set text. */
+    SA_LIMIT_CHARSET,   /* Only characters of the character set text. */
+    SA_LIMIT_TRIMMED,   /* No trailing space. */
+    SA_LIMIT_MIDNIGHT,  /* No time of day. */
+    SA_LIMIT_CLOCK,     /* An interval with no months or days. */
+    SA_LIMIT_LABELS,    /* One of labels; if number is 1, a set of them. */
+    SA_LIMIT_ORDINARY,  /* Not the special value of the SaTrait number. */
+    SA_LIMIT_NOTHING,   /* No value does. */
+    SA_LIMIT_UNCOUNTED, /* No query can decide. Never reaches a provider. */
+} SaLimitKind;
+
+typedef struct {
+    SaLimitKind kind;
+    gint64 number;
+    const char *text;
+    const GPtrArray *labels;
+} SaLimit;
+
+/* A regular expression that matches any character that a set lacks. Each code point is written in hexadecimal, eight
+ * digits wide, between before and after. The caller frees it. */
+SA_API char *sa_charset_unrepresentable_pattern(const char *charset, const char *before, const char *after);

@@ -1,0 +1,277 @@
+#include "support/support.h"
+
+#include "base/url.h"
+#include "config/config.h"
+#include "config/values.h"
+#include "types/decimal.h"
+
+#define BASE "[source a]\nurl = x://h/d\n[job j]\nsource = a\n"
+#define EDGE "[coercion e]\nfrom = int64\nto = int32\nallow = range\n"
+#define WAIVER "[waiver w]\nreason = r\nowner = o\nexpires = 2030-01-01\n"
+
+static const struct Refusal {
+    const char *name, *ini, *message;
+} refusals[] = {
+    { "an unknown key", BASE "taget = a", "jobs.ini:5: unknown key 'taget'; did you mean 'target'?" },
+    { "an unknown section", "[sorce a]", "jobs.ini:1: unknown section 'sorce'; did you mean 'source'?" },
+    { "an empty unknown section", BASE "[nonsense]", "jobs.ini:5: unknown section" },
+    { "a key of another section", BASE "url = x:", "it belongs in [source]" },
+    { "a password in the file", "[source a]\npassword = x", "did you mean 'password_file'?" },
+    { "an unknown rule", BASE "severity.colum-extra = off", "did you mean 'column-extra'?" },
+    { "an unknown value", BASE "fail_on = warnings",
+      "jobs.ini:5: fail_on: unknown value 'warnings'; did you mean 'warning'?" },
+    { "an unknown source", BASE "target = aa", "jobs.ini:5: unknown source 'aa'; did you mean 'a'?" },
+    { "a repeated section", BASE "[job J]", "jobs.ini:5: [job J] is repeated; it is also at jobs.ini:3" },
+    { "a repeated main section", "[schemaudit]\n[schemaudit]", "jobs.ini:2: [schemaudit] is repeated" },
+    { "a repeated key", BASE "source = a", "jobs.ini:5: source is repeated; it is also set at jobs.ini:4" },
+    { "a key repeated in another spelling", BASE "fail_on = never\nFail-On = error",
+      "jobs.ini:6: fail-on is repeated" },
+    { "a line that is no key", BASE "hunter2", "jobs.ini:5: this is not key = value" },
+    { "a key before any section", "a = b", "jobs.ini:1: this line stands before any [section]" },
+    { "an open header", "[job j", "jobs.ini:1: a section's header" },
+    { "no value", BASE "exclude =", "jobs.ini:5: exclude has no value" },
+    { "no url", "[source a]", "jobs.ini:1: [source a] needs url" },
+    { "no name", "[job]", "needs a name" },
+    { "a name for the main section", "[schemaudit x]", "takes no name" },
+    { "a name that is a path", "[job ../up]", "no / \\ :" },
+    { "a job with nothing to read", "[job j]", "[job j] needs source" },
+    { "a probe with no target", BASE "probe = yes", "needs target" },
+    { "an unset variable", BASE "exclude = ${NO_SUCH_THING}",
+      "jobs.ini:5: the environment variable NO_SUCH_THING is not set" },
+    { "an open variable", BASE "exclude = ${", "must be followed by a name" },
+    { "a map with no arrow", BASE "map = a b", "FROM -> TO" },
+    { "a lopsided map", BASE "map = a.b -> c", "both sides as" },
+    { "a pattern on the left", BASE "map = a* -> c", "only the schema on the right" },
+    { "four parts", BASE "exclude = a.b.c.d", "at most three parts" },
+    { "an open quote", BASE "exclude = \"a", "a quote is not closed" },
+    { "a count with no table", BASE "field_count = 9", "TABLE COUNT" },
+    { "a column for a table", BASE "expect = f.csv -> a.b.c", "table or schema.table" },
+    { "months or minutes", "[schemaudit]\nkeep = 6m", "may mean several things" },
+    { "days or runs", "[schemaudit]\nkeep = 30", "may mean several things" },
+    { "no time at all", "[source a]\ntimeout = 0s", "is not a length of time" },
+    { "a scheme that is a path", "[source a]\nurl = ../evil://h", "must start with the name of a provider" },
+    { "an edge with no reason", EDGE "reviewed_by = x", "[coercion e] needs reason" },
+    { "an edge with no reviewer", EDGE "reason = x", "[coercion e] needs reviewed_by" },
+    { "an unknown cause", "[coercion e]\nallow = zone, rnage", "did you mean 'range'?" },
+    { "a waiver of nothing", BASE WAIVER, "needs either finding, or rule" },
+    { "a waiver of a mistyped id", BASE WAIVER "finding = 123", "16 hexadecimal digits" },
+    { "a waiver for no job", BASE WAIVER "rule = key-lost\njob = k", "jobs.ini:10: unknown job 'k'" },
+    { "a missing include", "[schemaudit]\ninclude = none.ini", "jobs.ini:2: cannot read none.ini" },
+    { "an include of itself", "[schemaudit]\ninclude = jobs.ini", "includes itself" },
+    { "Latin-1", BASE "; caf\xe9", "jobs.ini:5: the file is not UTF-8" },
+};
+
+TEST(check_refusal)
+{
+    const struct Refusal *refusal = *state;
+    g_autoptr(GError) error = NULL;
+
+    put("jobs.ini", refusal->ini);
+    assert_null(sa_config_load("jobs.ini", SA_CONFIG_WRITTEN, &error));
+    assert_has(error->message, refusal->message);
+    assert_lacks(error->message, "hunter2");
+}
+
+static SaConfig *
+load(const char *path, const char *ini)
+{
+    g_autoptr(GError) error = NULL;
+
+    put(path, ini);
+    SaConfig *config = sa_config_load(path, SA_CONFIG_WRITTEN, &error);
+    assert_string_equal(error ? error->message : "", "");
+    return sa_arena_own(test_arena(), config, (GDestroyNotify)sa_config_free);
+}
+
+static const char *const reasons[][3] = {
+    { "a comment", "reason = a b ; c", "a b" },
+    { "a hash comment", "reason = a b # c", "a b" },
+    { "a ticket's number", "reason = see #12;x", "see #12;x" },
+    { "a semicolon in quotes", "reason = \"a ; b\" ; c", "a ; b" },
+    { "an apostrophe", "reason = it's so ; isn't it", "it's so" },
+    { "an indented key", "  \treason = a", "a" },
+    { "a colon and capitals", "REASON: a = b", "a = b" },
+    { "a variable", "reason = <${SA_TEST_WORD}> $${x} $y", "<a;b> ${x} $y" },
+};
+
+TEST(check_reason)
+{
+    const char *const *row = *state;
+
+    g_setenv("SA_TEST_WORD", "a;b", TRUE);
+    assert_string_equal(
+        ((SaEdge *)load("jobs.ini", text(EDGE "reviewed_by = x\n%s\n", row[1]))->edges->pdata[0])->reason, row[2]);
+}
+
+TEST(long_lines_and_names_are_whole)
+{
+    const char *name = repeat("n", 150), *reason = repeat("r", 20000);
+    const SaConfig *config = load("jobs.ini", text(";%s = fail_on = never\n" BASE "[job %s]\nsource = a\n" EDGE
+                                                   "reviewed_by = x\nreason = %s",
+                                                   repeat("c", 2000), name, reason));
+
+    assert_string_equal(((SaEdge *)config->edges->pdata[0])->reason, reason);
+    assert_string_equal(sa_config_job(config, name, NULL)->section.name, name);
+}
+
+TEST(any_line_ending_and_a_byte_order_mark_keep_the_lines)
+{
+    static const char *const endings[] = { "\n", "\r\n", "\r" };
+
+    for (gsize i = 0; i < G_N_ELEMENTS(endings); i++) {
+        const SaConfig *config =
+            load("jobs.ini",
+                 text("\xef\xbb\xbf[Source a]%1$surl = x:y%1$s%1$s[ JOB  \"é j\" ] ; c%1$sSource = A%1$sNames = LOOSE",
+                      endings[i]));
+        const SaJob *job = sa_config_job(config, "É J", NULL);
+
+        assert_int_equal(job->section.place.line, 4);
+        assert_true(job->loose);
+        assert_string_equal(job->source->url, "x:y");
+    }
+}
+
+TEST(a_map_may_be_pasted_or_quoted)
+{
+    const SaJob *job =
+        load("jobs.ini", BASE "target\u00a0=\u00a0a\nmap = x ->\u00a0y\nmap = \"w -> y\"\n")->jobs->pdata[0];
+
+    assert_int_equal(job->maps->len, 2);
+    SA_EACH(const SaMap, map, job->maps)
+        assert_string_equal(map->to->text, "y");
+}
+
+TEST(paths_start_at_the_file_that_names_them)
+{
+    put("etc/more/a.ini", "[source a]\nurl = x:y\npassword_file = p\n");
+    const SaConfig *config = load("etc/jobs.ini", "[schemaudit]\ninclude = **/*.ini\ninclude = none/*.ini\n");
+
+    assert_string_equal(config->archive, "etc/audit");
+    assert_string_equal(sa_config_source(config, "a", NULL)->password_file, "etc/more/p");
+}
+
+TEST(a_variable_may_hold_any_password)
+{
+    g_setenv("SA_TEST_WORD", "p@ss/%41 ?%", TRUE);
+    const SaSource *source = load("jobs.ini", "[source a]\nurl = x://u:${SA_TEST_WORD}@h/d\n")->sources->pdata[0];
+
+    assert_string_equal(source->url, "x://u:p%40ss%2F%41%20%3F%25@h/d");
+    assert_lacks(source->section.text->str, "p@ss");
+}
+
+static const char *const dates[][2] = {
+    { "2027-03-31", "2027-03-31" },
+    { "2027/3/4", "2027-03-04" },
+    { "20270304", "2027-03-04" },
+    { "04.03.2027", "2027-03-04" },
+    { "31/03/2027", "2027-03-31" },
+    { "3/31/2027", "2027-03-31" },
+    { "4 March 2027", "2027-03-04" },
+    { "Mar 4th, 2027", "2027-03-04" },
+    { "04-MAR-2027", "2027-03-04" },
+    { "03/03/2027", "2027-03-03" },
+    { "2027-03-31T00:00:00Z", "2027-03-31" },
+    { "04/03/2027", "may be day/month or month/day" },
+    { "2027-02-29", "is not a date" },
+    { "31.03.27", "is not a date" },
+    { "soon", "is not a date" },
+};
+
+TEST(check_date)
+{
+    const char *const *row = *state;
+    g_autoptr(GError) error = NULL;
+    const char *date = sa_value_date(test_arena(), row[0], &error);
+
+    assert_has(date ? date : error->message, row[1]);
+    assert_int_equal(date != NULL, g_ascii_isdigit(*row[1]));
+}
+
+static const char *const durations[][2] = {
+    { "90", "90000" }, { "500ms", "500" }, { "1.5 Hours", "5400000" }, { "10m", "600000" }, { "400d", "34560000000" }
+};
+
+TEST(check_duration)
+{
+    const char *const *row = *state;
+    gint64 duration = 0;
+
+    assert_true(sa_value_duration(row[0], FALSE, &duration, NULL));
+    assert_string_equal(text("%" G_GINT64_FORMAT, duration / 1000), row[1]);
+}
+
+/* The pattern, then schema, table and column, then whether it covers them. */
+static const char *const patterns[][5] = {
+    { "tmp_*", "s", "TMP_1", NULL, "y" },
+    { "tmp_*", "s", "t", "tmp_1", "" },
+    { "*_old", "s", "a_old", "c", "y" },
+    { "*x*", "s", "axb", NULL, "y" },
+    { "t?", "s", "t12", NULL, "" },
+    { "s.t", "s", "t", "c", "y" },
+    { "t.c", "s", "t", "c", "y" },
+    { "t.c", "s", "t", NULL, "" },
+    { "t.*", "s", "t", NULL, "y" },
+    { "s.t.c", "z", "t", "c", "" },
+    { "\"a.b\"", "s", "a.b", NULL, "y" },
+    { "`a*`", "s", "ab", NULL, "" },
+    { "Été", "s", "e\xcc\x81TÉ", NULL, "y" },
+    { "*.*.id", "s", "t", "id", "y" },
+};
+
+TEST(check_pattern)
+{
+    const char *const *row = *state;
+    const SaJob *job = load("jobs.ini", text(BASE "exclude = other, s.other.*, %s", row[0]))->jobs->pdata[0];
+
+    assert_int_equal(sa_patterns_match(job->excluded, row[1], row[2], row[3], NULL), *row[4] == 'y');
+}
+
+static const char *const redactions[][2] = {
+    { "x://u:pw@h/d", "x://u:***@h/d" },
+    { "x://u:p@w/x@h", "x://u:***@h" },
+    { "x:/u:pw@h", "x:***@h" },
+    { "x://h?password=pw&a=b", "x://h?password=***" },
+    { "x://u@h:1/d", "x://u@h:1/d" },
+    { "jobs.ini:3: denied for 'u'@'h'", "jobs.ini:3: denied for 'u'@'h'" },
+    { "etc/jobs.ini:3: a: GRANT x TO 'u'@'h'", "etc/jobs.ini:3: a: GRANT x TO 'u'@'h'" },
+    { "at \"fe80::1\": no role \"a@b\"", "at \"fe80::1\": no role \"a@b\"" },
+    { "unknown job 'x:u:pw@h'", "unknown job 'x:***@h'" },
+};
+
+TEST(check_redaction)
+{
+    const char *const *row = *state;
+
+    assert_string_equal(sa_arena_take(test_arena(), sa_url_redact(row[0])), row[1]);
+}
+
+TEST(decimals_compare_exactly)
+{
+    static const char *const rising[] = { "-1e30",  "-10",  "-9.99", "-0.001", "0",
+                                          "5e-324", "0.05", "0.5",   "1",      "1.0000000000000000000001",
+                                          "9",      "10",   "1.1e1", "100" };
+
+    for (gsize i = 0; i < G_N_ELEMENTS(rising); i++)
+        for (gsize j = 0; j < G_N_ELEMENTS(rising); j++)
+            assert_int_equal(CLAMP(sa_decimal_compare(rising[i], rising[j]), -1, 1), (i > j) - (i < j));
+    assert_int_equal(sa_decimal_compare("-0.0", "0"), 0);
+    assert_int_equal(sa_decimal_compare("1200.00", "1.2e3"), 0);
+}
+
+int
+main(void)
+{
+    ADD_ROWS(refusals, check_refusal);
+    ADD_ROWS(reasons, check_reason);
+    ADD_ROWS(dates, check_date);
+    ADD_ROWS(durations, check_duration);
+    ADD_ROWS(patterns, check_pattern);
+    ADD_ROWS(redactions, check_redaction);
+    ADD(long_lines_and_names_are_whole);
+    ADD(any_line_ending_and_a_byte_order_mark_keep_the_lines);
+    ADD(a_map_may_be_pasted_or_quoted);
+    ADD(paths_start_at_the_file_that_names_them);
+    ADD(a_variable_may_hold_any_password);
+    ADD(decimals_compare_exactly);
+    return run_added_tests();
+}

@@ -1,0 +1,402 @@
+#include "support/support.h"
+#include "support/types.h"
+
+#include "base/hash.h"
+#include "types/type.h"
+
+static const struct Pair {
+    const char *name, *from, *to, *verdict, *witness, *suggestion;
+} pairs[] = {
+    { "an integer widens", "int32", "int64", "widening" },
+    { "widening is transitive", "int8", "int64", "widening" },
+    { "an integer does not narrow", "int64", "int32", "lossy range", "9223372036854775807", "int64" },
+    { "money is never a float", "decimal(18,2)", "double", "lossy exactness" },
+    { "nor is the narrowest decimal", "decimal(1,0)", "float64", "lossy exactness" },
+    { "a decimal widens", "decimal(18,2)", "decimal(38,2)", "widening" },
+    { "a float widens", "float32", "float64", "widening" },
+    { "a float does not narrow", "float64", "float32", "lossy range precision" },
+    { "a date is a timestamp at midnight", "date", "timestamp", "widening" },
+    { "a bare int8 has 8 bits", "postgres:int8", "int8", "lossy range" },
+    { "spellings do not matter", "mysql:INTEGER(11)", "postgres:int4", "equal" },
+    { "a port needs more than smallint", "mysql:smallint unsigned", "postgres:smallint", "lossy range", "65535",
+      "integer" },
+    { "no integer holds the largest unsigned", "mysql:bigint unsigned", "postgres:bigint", "lossy range",
+      "18446744073709551615", "numeric(20,0)" },
+    { "a sign needs a signed type", "postgres:smallint", "mysql:int unsigned", "lossy range", "-32768", "smallint" },
+    { "24 bits fit a float", "uint24", "float32", "widening" },
+    { "32 do not", "int32", "float32", "lossy precision", "16777217" },
+    { "the first gap of a float", "whole(0..16777217)", "float32", "lossy precision" },
+    { "just before it", "whole(-16777216..16777216)", "float32", "widening" },
+    { "the first gap below zero", "whole(-16777217..0)", "float32", "lossy precision" },
+    { "any number holds a decimal", "decimal(9,2)", "number", "widening" },
+    { "bounds are exact", "int16", "whole(-32768..32766)", "lossy range" },
+    { "an unbounded number has a witness below", "number(..5)", "decimal(3,1)", "lossy range scale", "-1e2" },
+    { "a float32 needs 45 places", "float32", "decimal(84,45)", "widening" },
+    { "44 are too few", "float32", "decimal(84,44)", "lossy scale" },
+    { "a double needs 324", "float64", "decimal(640,323)", "lossy scale" },
+    { "a float with places rounds up past its digits", "mysql:float(10,2)", "postgres:numeric(10,2)", "lossy range",
+      "99999999.99" },
+    { "seven digits fit a float32", "float64(7,2)", "float32", "widening" },
+    { "eight do not", "float64(8,2)", "float32", "lossy precision", "999999.99" },
+    { "nothing in MySQL holds any numeric", "postgres:numeric", "mysql:decimal(65,30)", "lossy range scale", "1e35",
+      "" },
+    { "a negative scale", "postgres:numeric(2,-3)", "mysql:smallint", "lossy range", "99000", "decimal(5,0)" },
+    { "NaN", "postgres:numeric(4,0)", "postgres:smallint", "widening not-a-number" },
+    { "a neutral float has NaN", "postgres:real", "float64", "widening" },
+    { "a neutral decimal has none", "postgres:numeric(4,0)", "decimal", "widening not-a-number" },
+    { "one character short", "string(11)", "postgres:varchar(10)", "lossy length", "aaaaaaaaaaa", "varchar(11)" },
+    { "text counts bytes", "postgres:varchar(64)", "mysql:tinytext", "lossy length", "64 x '😀'",
+      "varchar(64) character set utf8mb4" },
+    { "a narrow character can grow", "mysql:tinytext character set sjis", "string(700 bytes)", "lossy length" },
+    { "a character set", "postgres:text", "mysql:longtext character set utf8mb3", "lossy charset", "😀",
+      "longtext character set utf8mb4" },
+    { "two old character sets", "string latin1", "string latin2", "lossy charset", "€" },
+    { "one old set within another", "string cp1252", "string latin1", "widening" },
+    { "but not the reverse", "string latin1", "string cp1252", "lossy charset", "\xc2\x81" },
+    { "unchecked bytes", "string raw", "string", "lossy charset", "the byte 0xff" },
+    { "padding", "postgres:varchar(5)", "postgres:char(9)", "lossy padding", "a ", "varchar(5)" },
+    { "nothing to pad", "mysql:varchar(0)", "string(1) padded ascii", "widening" },
+    { "NUL and size", "mysql:longtext", "postgres:text", "equal nul-character object-size" },
+    { "bytes", "postgres:bytea", "mysql:blob", "lossy length", "65536 bytes of 0xff", "longblob" },
+    { "a zone is not assumed", "mysql:datetime", "postgres:timestamptz", "lossy zone", "2024-02-29 12:34:56",
+      "timestamp(0)" },
+    { "nor dropped", "postgres:timestamptz", "mysql:datetime(6)", "lossy zone", NULL, "" },
+    { "2038", "timestamptz(0) until 2106", "mysql:timestamp", "lossy range", "2040-01-01 00:00:00" },
+    { "the time of day", "timestamp(3)", "date", "lossy time-of-day", "2024-02-29 12:34:56.123" },
+    { "a duration is an interval", "mysql:time", "postgres:time", "lossy range", "25:00:00", "interval(0)" },
+    { "an interval's last field", "postgres:interval day to hour", "postgres:interval day", "lossy precision",
+      "01:00:00", "interval hour" },
+    { "a boolean as tinyint(1)", "postgres:bool", "mysql:boolean", "equal" },
+    { "and back", "mysql:tinyint(1)", "postgres:boolean", "equal boolean-range" },
+    { "but not as any integer", "boolean", "postgres:smallint", "incompatible kind", "", "boolean" },
+    { "nor as two bits", "boolean", "mysql:bit(2)", "incompatible kind" },
+    { "a uuid as text", "postgres:uuid", "mysql:char(35)", "lossy length", NULL, "char(36) character set ascii" },
+    { "MariaDB's uuid", "postgres:uuid", "mariadb:uuid", "equal uuid-form" },
+    { "text is no uuid", "string(36)", "uuid", "incompatible kind" },
+    { "nor are 17 bytes", "binary(17)", "uuid", "incompatible kind" },
+    { "a year as an integer", "year", "int8", "lossy range", "2155" },
+    { "an integer is no text", "int32", "string", "incompatible kind" },
+    { "labels in any order", "enum('a','b')", "postgres:enum('b','a')", "equal" },
+    { "a label", "mysql:enum('a','it''s')", "mysql:enum('a')", "lossy labels", "it's",
+      "enum('a','it''s') character set utf8mb4 collate utf8mb4_bin" },
+    { "the empty enum", "mysql:enum('a')", "postgres:enum('a')", "equal empty-enum" },
+    { "unless it is a label", "mysql:enum('a','')", "postgres:enum('a','')", "equal" },
+    { "the empty set", "set('a')", "enum('a')", "lossy labels" },
+    { "a label that the catalog hides", "mysql:enum('😀')", "mysql:enum('😀')", "unknown" },
+    { "and one that might match it", "postgres:enum('😀')", "mysql:enum('?')", "unknown" },
+    { "one that is the same question mark", "postgres:enum('?')", "mysql:enum('?')", "unknown" },
+    { "one that cannot", "postgres:enum('a')", "mysql:enum('a','?')", "widening" },
+    { "an empty label is in every charset", "postgres:enum('')", "string latin1", "widening" },
+    { "still fits text", "mysql:enum('?')", "postgres:varchar(1)", "widening" },
+    { "but perhaps not latin1", "mysql:enum('?')", "string latin1", "lossy charset" },
+    { "JSON as text", "postgres:jsonb", "mysql:text", "lossy length", "\"65536 x 'a'\"",
+      "longtext character set utf8mb4" },
+    { "jsonb in json", "postgres:jsonb", "postgres:json", "equal" },
+    { "MariaDB's JSON in MySQL's", "mariadb:json", "mysql:json", "equal json-form" },
+    { "arrays", "postgres:bigint[]", "postgres:int array[3]", "lossy range", "{\"9223372036854775807\"}", "bigint[]" },
+    { "the same unmodelled type", "postgres:point", "postgres:point", "equal" },
+    { "but not on another engine", "postgres:point", "mysql:point", "unknown" },
+    { "nor with an SRID", "mysql:point", "mysql:point srid 4326", "unknown" },
+    { "an unmodelled type is not text", "postgres:inet", "postgres:text", "unknown" },
+};
+
+TEST(check_pair)
+{
+    const struct Pair *pair = *state;
+    const SaVerdict *verdict = judge(type_named(pair->from), type_named(pair->to));
+
+    assert_string_equal(verdict_text(verdict), pair->verdict);
+    if (pair->witness)
+        assert_string_equal(verdict->witness ? verdict->witness : "", pair->witness);
+    if (pair->suggestion)
+        assert_string_equal(verdict->suggestion ? verdict->suggestion : "", pair->suggestion);
+}
+
+/* A NULL neutral spelling is one that must be refused. */
+static const char *const spellings[][2] = {
+    { "mysql:INT(5) UNSIGNED ZEROFILL", "uint32" },
+    { "mysql:int zerofill", "uint32" },
+    { "mysql:middleint signed", "int24" },
+    { "mysql:serial", "uint64" },
+    { "mysql:int8", "int64" },
+    { "mysql:dec", "decimal(10,0)" },
+    { "mysql:fixed(7) unsigned", "decimal(7,0) unsigned" },
+    { "mysql:float(24)", "float32" },
+    { "mysql:float(25)", "float64" },
+    { "mysql:double precision(8, 3)", "float64(8,3)" },
+    { "mysql:national char varying(9)", "string(9) bmp" },
+    { "mysql:nchar", "string(1) padded bmp" },
+    { "mysql:char(4) byte", "binary(4)" },
+    { "mysql:varchar(4) binary", "string(4)" },
+    { "mysql:varchar(4) charset binary", "varbinary(4)" },
+    { "mysql:char(2) ascii", "string(2) padded latin1" },
+    { "mysql:varchar(4) collate latin1_bin", "string(4) latin1" },
+    { "mysql:varchar(4) character set 'utf8' collate utf8_bin", "string(4) bmp" },
+    { "mysql:text(63)", "string(255 bytes)" },
+    { "mysql:text(64)", "string(65535 bytes)" },
+    { "mysql:blob(65536)", "varbinary(16777215)" },
+    { "mysql:long", "string(16777215 bytes)" },
+    { "mysql:long varbinary", "varbinary(16777215)" },
+    { "mysql:text /*M!100301 COMPRESSED*/", "string(65535 bytes)" },
+    { "mysql:bit", "bitfield(1)" },
+    { "mysql:year(4)", "year" },
+    { "mysql:year(2)", "unknown('year(2)')" },
+    { "mysql:time(3)", "duration(3)" },
+    { "mysql:timestamp", "timestamptz(0) until 2038" },
+    { "mysql:text character set swe7", "unknown('string(65535 bytes) swe7')" },
+    { "mysql:enum('a,b', 'c)', '', \"d \", 'e\\\\f\\n')", "enum('a,b','c)','','d','e\\f\n')" },
+    { "mysql:vector(3)", "unknown('vector 3')" },
+    { "mysql:varchar", NULL },
+    { "mysql:char(256)", NULL },
+    { "mysql:decimal(66)", NULL },
+    { "mysql:decimal(2,3)", NULL },
+    { "mysql:date unsigned", NULL },
+    { "mysql:int charset utf8", NULL },
+    { "mysql:text charset klingon", NULL },
+    { "mysql:int[]", NULL },
+    { "mysql:enum(1)", NULL },
+    { "mysql:enum('a", NULL },
+    { "mysql:datetime(7)", NULL },
+    { "mysql:double(9)", NULL },
+    { "mysql:unsigned", NULL },
+    { "mysql:year(9)", NULL },
+    { "postgres:pg_catalog.int2", "int16" },
+    { "postgres:\"int4\"", "int32" },
+    { "postgres:bigserial", "int64" },
+    { "postgres:float(24)", "float32" },
+    { "postgres:float", "float64" },
+    { "postgres:numeric(5, -2)", "decimal(5,-2)" },
+    { "postgres:national character(3)", "string(3) padded" },
+    { "postgres:bpchar", "string padded" },
+    { "postgres:text collate \"C\"", "string" },
+    { "postgres:name", "string(63 bytes)" },
+    { "postgres:timestamp(3) with time zone[]", "timestamptz(3)[]" },
+    { "postgres:TIME WITHOUT TIME ZONE", "time(6)" },
+    { "postgres:timestamp(9)", "timestamp(6)" },
+    { "postgres:interval day to second(2)", "interval(2)" },
+    { "postgres:interval year to month", "interval month" },
+    { "postgres:int[3][3]", "int32[]" },
+    { "postgres:bit varying", "varbits" },
+    { "postgres:\"char\"", "unknown('\"char\"')" },
+    { "postgres:int(11)", NULL },
+    { "postgres:varchar(0)", NULL },
+    { "postgres:interval day(2)", NULL },
+    { "postgres:mood", NULL },
+    { "postgres:numeric(1001)", NULL },
+    { "postgres:array", NULL },
+    { "postgres:int[] x", NULL },
+    { "postgres:bit(x)", NULL },
+    { "postgres:time(-1)", NULL },
+    { "Double Precision", "float64" },
+    { "numeric(5)", "decimal(5,0)" },
+    { "char(3)", "string(3) padded" },
+    { "varbinary", "binary" },
+    { "", NULL },
+    { "int33", NULL },
+    { "string(-1)", NULL },
+    { "string klingon", NULL },
+    { "bitfield", NULL },
+    { "whole(1)", NULL },
+    { "float64(3)", NULL },
+    { "int32(3)", NULL },
+    { "date unsigned", NULL },
+    { "decimal(1,2)(3)", NULL },
+    { "enum('a',b)", NULL },
+    { "time(10)", NULL },
+    { "int32 /* open", NULL },
+};
+
+TEST(check_spelling)
+{
+    const char *const *row = *state;
+    const SaType *type = try_type(row[0]);
+
+    assert_string_equal(type ? type->neutral : "refused", row[1] ? row[1] : "refused");
+}
+
+TEST(every_measured_pair_holds)
+{
+    g_auto(GStrv) lines = g_strsplit(ok("tail -n +2 $REPOSITORY/tests/data/type-pairs.tsv"), "\n", -1);
+
+    assert_true(g_strv_length(lines) > 150);
+    for (char **line = lines; *line; line++) {
+        g_auto(GStrv) cells = g_strsplit(*line, "\t", -1);
+        const SaVerdict *verdict =
+            judge(type_named(text("%s:%s", cells[0], cells[1])), type_named(text("%s:%s", cells[2], cells[3])));
+
+        assert_string_equal(text("%s > %s: %s", cells[1], cells[3],
+                                 verdict->causes                ? "mismatch"
+                                 : !sa_verdict_is_safe(verdict) ? "unknown"
+                                 : verdict->caveats             ? "caveat"
+                                                                : "safe"),
+                            text("%s > %s: %s", cells[1], cells[3], cells[4]));
+    }
+}
+
+static GPtrArray *
+grid(void)
+{
+    GPtrArray *types = sa_arena_list(test_arena());
+
+    for (Engine engine = PG; engine <= MY; engine++)
+        for (const char *const *spelling = type_grid[engine]; *spelling; spelling++)
+            g_ptr_array_add(types, (gpointer)type_named(text("%s:%s", engine_names[engine], *spelling)));
+    return types;
+}
+
+/* The grid, and types with random parameters. */
+static GPtrArray *
+many_types(void)
+{
+    static const char *const shapes[] = { "postgres:numeric(%d,%d)", "mysql:decimal(3%d,%d)",
+                                          "mysql:double(1%d,%d)",    "mysql:varchar(%d%d) charset latin1",
+                                          "postgres:char(%d%d)",     "string(%d%d bytes)",
+                                          "mysql:varbinary(%d%d)",   "mysql:varchar(%d%d) charset utf16",
+                                          "enum('%d','%d')",         "set('%d','%d')" };
+    g_autoptr(GRand) random = g_rand_new_with_seed(7);
+    GPtrArray *types = grid();
+
+    for (guint i = 0; i < 80; i++) {
+        const int first = g_rand_int_range(random, 1, 10), second = g_rand_int_range(random, 0, 10);
+
+        g_ptr_array_add(types, (gpointer)type_named(text(shapes[i % G_N_ELEMENTS(shapes)], first, second)));
+    }
+    return types;
+}
+
+static gboolean
+is_safe(const SaType *from, const SaType *to)
+{
+    return sa_verdict_is_safe(judge(from, to));
+}
+
+TEST(safety_is_reflexive_and_transitive_within_a_kind)
+{
+    const GPtrArray *types = many_types();
+
+    SA_EACH(const SaType, a, types) {
+        assert_string_equal(verdict_text(judge(a, a)), "equal");
+        SA_EACH(const SaType, b, types)
+            SA_EACH(const SaType, c, sa_lattice_same_kind(a, b) && is_safe(a, b) ? types : NULL)
+                /* decimal(4,0) fits int16, which fits a float: only the policy says no. */
+                if (sa_lattice_same_kind(b, c) && is_safe(b, c) && judge(a, c)->causes & ~(1U << SA_CAUSE_EXACTNESS))
+                    fail_msg("%s > %s > %s", a->native, b->native, c->native);
+    }
+}
+
+TEST(equal_means_mutually_safe_and_suggestions_are_safe)
+{
+    const GPtrArray *types = many_types();
+
+    SA_EACH(const SaType, a, types)
+        SA_EACH(const SaType, b, types) {
+            const SaVerdict *verdict = judge(a, b);
+
+            assert_int_equal(verdict->outcome == SA_EQUAL, is_safe(a, b) && is_safe(b, a));
+            assert_int_equal(verdict->outcome == SA_LOSSY, verdict->witness != NULL);
+            if (verdict->suggestion)
+                assert_true(is_safe(a, type_named(b->dialect ? text("%s:%s", b->dialect->engine, verdict->suggestion)
+                                                             : verdict->suggestion)));
+            else if (verdict->causes)
+                assert_has(verdict->advice, "type holds every value");
+        }
+}
+
+TEST(a_printed_spelling_reads_back_as_itself)
+{
+    const GPtrArray *types = many_types();
+
+    SA_EACH(const SaType, type, types) {
+        assert_string_equal(type_named(type->neutral)->neutral, type->neutral);
+        assert_int_equal(judge(type, type_named(type->neutral))->outcome, SA_EQUAL);
+    }
+}
+
+TEST(a_join_holds_both_and_is_no_larger_than_either_that_does)
+{
+    SaLattice *lattice = sa_lattice_new(test_arena(), NULL);
+    const GPtrArray *types = many_types();
+
+    SA_EACH(const SaType, a, types)
+        SA_EACH(const SaType, b, types) {
+            const SaType *joined = sa_lattice_join(lattice, a, b);
+
+            if (joined && !(is_safe(a, joined) && is_safe(b, joined) && (!is_safe(a, b) || is_safe(joined, b))))
+                fail_msg("%s and %s give %s", a->native, b->native, joined->neutral);
+            if (!joined && a->base != SA_ARRAY)
+                assert_true(!sa_lattice_same_kind(a, b) || a->zoned != b->zoned);
+        }
+}
+
+static const char *const joins[][3] = {
+    { "decimal(10,2)", "decimal(6,4)", "decimal(12,4)" },
+    { "uint16", "int16", "int24" },
+    { "uint32", "int8", "int64" },
+    { "uint64", "int8", "decimal(20,0)" },
+    { "int64", "float64", "decimal" },
+    { "float32 unsigned", "float32(5,2)", "float32" },
+    { "string(9) latin1", "string(5) bmp", "string(9) bmp" },
+    { "string(9) padded latin2", "string(5) padded latin1", "string(9) padded" },
+    { "enum('a')", "enum('b')", "enum('a','b')" },
+    { "binary(2)", "binary(3)", "varbinary(3)" },
+    { "timestamptz(6) until 2038", "timestamptz(0)", "timestamptz(6)" },
+    { "time(6)", "duration(0)", "duration(6)" },
+    { "decimal(1000,0)", "decimal(9,9)", "decimal" },
+    { "decimal unsigned", "int8", "decimal" },
+    { "string latin1", "string latin2", "string" },
+};
+
+TEST(check_join)
+{
+    const char *const *row = *state;
+
+    assert_string_equal(
+        sa_lattice_join(sa_lattice_new(test_arena(), NULL), type_named(row[0]), type_named(row[1]))->neutral, row[2]);
+}
+
+TEST(types_that_are_not_modelled_have_no_join)
+{
+    assert_null(
+        sa_lattice_join(sa_lattice_new(test_arena(), NULL), type_named("postgres:point"), type_named("postgres:inet")));
+}
+
+TEST(a_pair_is_judged_once)
+{
+    const SaType *from = type_named("int64"), *to = type_named("int32");
+
+    assert_ptr_equal(judge(from, to), judge(from, to));
+}
+
+/* When this fails because a verdict has changed, raise SA_LATTICE_VERSION and add a row. Never edit one. */
+TEST(verdicts_change_only_with_the_version)
+{
+    static const char *const digests[] = { [1] = "9294839349b5e835" };
+    const GPtrArray *types = grid();
+    char digest[17];
+    SaHash hash;
+
+    sa_hash_start(&hash);
+    SA_EACH(const SaType, a, types)
+        SA_EACH(const SaType, b, types)
+            sa_hash_add_text(&hash, verdict_text(judge(a, b)));
+    sa_hash_finish(&hash, digest, sizeof(digest));
+    assert_int_equal(G_N_ELEMENTS(digests), SA_LATTICE_VERSION + 1);
+    assert_string_equal(digest, digests[SA_LATTICE_VERSION]);
+}
+
+int
+main(void)
+{
+    ADD_ROWS(pairs, check_pair);
+    ADD_ROWS(spellings, check_spelling);
+    ADD_ROWS(joins, check_join);
+    ADD(every_measured_pair_holds);
+    ADD(safety_is_reflexive_and_transitive_within_a_kind);
+    ADD(equal_means_mutually_safe_and_suggestions_are_safe);
+    ADD(a_printed_spelling_reads_back_as_itself);
+    ADD(a_join_holds_both_and_is_no_larger_than_either_that_does);
+    ADD(types_that_are_not_modelled_have_no_join);
+    ADD(a_pair_is_judged_once);
+    ADD(verdicts_change_only_with_the_version);
+    return run_added_tests();
+}
