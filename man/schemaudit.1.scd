@@ -60,7 +60,10 @@ then the installed one.
 	that others can read. *--connect* also reads each source.
 
 *snapshot* _SOURCE_|_URL_
-	Prints the catalog as JSON. With a URL, *--schemas* _LIST_ chooses schemas.
+	Prints the whole catalog as JSON, with views, triggers, routines, policies and
+	privileges. The bodies of triggers and routines, which may hold secrets, appear
+	only as SHA-256 unless *--bodies* is given. With a URL, *--schemas* _LIST_
+	chooses schemas.
 
 *contract* _SOURCE_|_URL_
 	Prints a CSV contract that the catalog satisfies. It also takes *--schemas*.
@@ -113,6 +116,10 @@ GRANT REFERENCES ON shop.* TO 'schemaudit'@'localhost';
 With less, the server hides tables and columns without a sign, so the run is
 incomplete and names the GRANT to run. Probes need SELECT; on PostgreSQL, also
 on sequences, and BYPASSRLS where tables have row-level security.
+
+An account that sees every table may still not see triggers, routines or
+foreign-key actions. The report then lists these as not compared, with the GRANT
+to run.
 
 Sessions are read-only, carry the name schemaudit, and wait at most two seconds
 for a lock. A PostgreSQL read is one connection and one transaction, so it works
