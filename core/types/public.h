@@ -114,6 +114,9 @@ SA_API SaType *sa_type_new_array(SaType *element);
 SA_API void sa_type_free(SaType *type);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SaType, sa_type_free)
 
+/* Whether it is an integer, a decimal, a float or any number. */
+SA_API gboolean sa_type_is_number(const SaType *type);
+
 /* A type's spelling, split: "Timestamp(3) with time zone[]" is four words, one parameter and one dimension. */
 struct SaSpelling {
     GPtrArray *words;      /* In lower case. A "quoted name" keeps its quotes and its case. */

@@ -221,7 +221,7 @@ sa_type_scalar(const SaType *type)
 gboolean
 sa_type_is_number(const SaType *type)
 {
-    return type->base >= SA_INTEGER && type->base <= SA_NUMBER;
+    return type->base == SA_INTEGER || type->base == SA_DECIMAL || type->base == SA_FLOAT || type->base == SA_NUMBER;
 }
 
 int

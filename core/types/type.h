@@ -20,7 +20,6 @@ SaType *sa_type_read_beside(const char *spelling, const SaType *type);
 char *sa_type_base_name(const SaType *type);
 /* An array's element, or else the type itself. */
 const SaType *sa_type_scalar(const SaType *type);
-gboolean sa_type_is_number(const SaType *type);
 /* A total order, by spellings and traits. */
 int sa_type_compare(const SaType *a, const SaType *b);
 
