@@ -74,6 +74,24 @@ sa_file_map(const char *path, GError **error)
     return file ? g_mapped_file_get_bytes(file) : NULL;
 }
 
+gboolean
+sa_write_all(int fd, gconstpointer data, gsize length)
+{
+    const char *rest = data;
+
+    while (length > 0) {
+        const gssize written = write(fd, rest, length);
+
+        if (written < 0 && errno == EINTR)
+            continue;
+        if (written < 0)
+            return FALSE;
+        rest += written;
+        length -= (gsize)written;
+    }
+    return TRUE;
+}
+
 GPtrArray *
 sa_folder_list(const char *path, GError **error)
 {

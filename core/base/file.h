@@ -12,6 +12,8 @@ gboolean sa_fail_errno(GError **error, const char *action, const char *path);
 GBytes *sa_file_read(const char *path, gsize limit, GError **error);
 /* Maps a regular file that is no link, for files that are never changed once written. */
 GBytes *sa_file_map(const char *path, GError **error);
+/* Writes every byte, through short and interrupted writes. If it fails, errno tells why. */
+gboolean sa_write_all(int fd, gconstpointer data, gsize length);
 /* The names in a folder, sorted. The caller frees the array. */
 GPtrArray *sa_folder_list(const char *path, GError **error);
 /* Takes a relative path from the directory. The caller frees it. */

@@ -20,6 +20,9 @@ typedef struct {
     Open open[SA_DEPTH_LIMIT + 1]; /* The first holds the documents. */
     guint depth;
     gboolean stopped;
+    gboolean skipping; /* The value of a member that is not wanted. */
+    guint skipped_depth;
+    guint keys_seen;
     GError *error;
 } Reader;
 
@@ -63,6 +66,8 @@ end_value(Reader *reader)
 {
     Open *parent = &reader->open[reader->depth];
 
+    if (reader->depth == 1 && reader->plan->keys)
+        return reader->keys_seen < g_strv_length((char **)reader->plan->keys);
     if (!reader->passing || reader->depth != 2)
         return TRUE;
     gboolean taken = reader->plan->take(reader->open[1].node, parent->last, reader->plan->data, &reader->error);
@@ -77,6 +82,10 @@ end_value(Reader *reader)
 static int
 add_scalar(Reader *reader, SaNodeKind kind, const char *text, gsize length)
 {
+    if (reader->skipping) {
+        reader->skipping = reader->skipped_depth > 0;
+        return TRUE;
+    }
     add_node(reader, kind)->text = text ? sa_arena_text_len(arena_now(reader), text, length) : NULL;
     return end_value(reader);
 }
@@ -110,7 +119,17 @@ on_key(void *data, const unsigned char *text, size_t length)
 {
     Reader *reader = data;
 
+    if (reader->skipping)
+        return TRUE;
     reader->key = sa_arena_text_len(arena_now(reader), (const char *)text, length);
+    if (reader->depth == 1 && reader->plan->keys) {
+        if (!g_strv_contains(reader->plan->keys, reader->key)) {
+            reader->key = NULL;
+            reader->skipping = TRUE;
+            return TRUE;
+        }
+        reader->keys_seen++;
+    }
     reader->key_line = line_now(reader);
     reader->stopped = reader->depth == 1 && g_strcmp0(reader->key, reader->plan->stop_key) == 0;
     return !reader->stopped;
@@ -119,6 +138,10 @@ on_key(void *data, const unsigned char *text, size_t length)
 static int
 open_node(Reader *reader, SaNodeKind kind)
 {
+    if (reader->skipping) {
+        reader->skipped_depth++;
+        return TRUE;
+    }
     if (reader->depth == SA_DEPTH_LIMIT)
         return refuse(reader, line_now(reader), "values nest deeper than the limit of ", G_STRINGIFY(SA_DEPTH_LIMIT));
     SaNode *node = add_node(reader, kind);
@@ -144,6 +167,12 @@ static int
 on_end(void *data)
 {
     Reader *reader = data;
+
+    if (reader->skipping) {
+        reader->skipped_depth--;
+        reader->skipping = reader->skipped_depth > 0;
+        return TRUE;
+    }
     const SaNode *node = reader->open[reader->depth--].node;
     /* What the program wrote itself needs no such care. */
     const SaNode *repeated = node->kind == SA_NODE_MAP && !reader->passing ? sa_node_repeated(node) : NULL;

@@ -38,6 +38,9 @@ const SaNode *sa_node_repeated(const SaNode *map);
 
 /* For reading a large document in little memory. Keys are those of the outermost object. */
 typedef struct {
+    /* Only these members are kept, and reading ends once all have been seen, in whatever order they stand.
+     * The array ends with NULL. Without it, every member is kept. */
+    const char *const *keys;
     const char *stop_key; /* Reading ends here, unless it is NULL. */
     const char *list_key; /* Each element of this list goes to take(), and is then forgotten. */
     gboolean (*take)(const SaNode *root, const SaNode *element, gpointer data, GError **error);
