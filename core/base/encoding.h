@@ -3,6 +3,8 @@
 
 #include "base/error.h"
 
+#define SA_BYTE_ORDER_MARK "\xef\xbb\xbf"
+
 /* The text after any byte-order mark, which it borrows from bytes that sa_file_read() gave.
  * NULL, with the line and the way out, if it is not UTF-8. */
 const char *sa_utf8_text(const char *name, GBytes *bytes, GError **error);

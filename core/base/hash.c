@@ -1,6 +1,7 @@
 #include "base/hash.h"
 
 #include <nettle/base16.h>
+#include <nettle/version.h>
 #include <string.h>
 
 void
@@ -19,7 +20,10 @@ sa_hash_add(SaHash *hash, gconstpointer data, gsize length)
 void
 sa_hash_add_text(SaHash *hash, const char *text)
 {
-    sa_hash_add(hash, text ? text : "\xff", text ? strlen(text) + 1 : 1); /* UTF-8 has no 0xff. */
+    if (text)
+        sa_hash_add(hash, text, strlen(text) + 1);
+    else
+        sa_hash_add(hash, "\xff", 1); /* UTF-8 has no such byte. */
 }
 
 void
@@ -35,7 +39,11 @@ sa_hash_finish(SaHash *hash, char *text, gsize size)
 {
     guint8 digest[SHA256_DIGEST_SIZE];
 
+#if NETTLE_VERSION_MAJOR >= 4
+    sha256_digest(hash, digest);
+#else
     sha256_digest(hash, sizeof(digest), digest);
+#endif
     base16_encode_update(text, size / 2, digest);
     text[size - 1] = '\0';
 }

@@ -6,6 +6,7 @@
 
 #define SA_SHA256_TEXT 65 /* 64 hexadecimal digits and a NUL. */
 
+/* A copy carries on from the same point. */
 typedef struct sha256_ctx SaHash;
 
 void sa_hash_start(SaHash *hash);

@@ -1,226 +1,370 @@
-/* JSON text to a tree, through YAJL, whose events come with their offsets. */
-#include "base/error.h"
+/* JSON text to a tree. Jansson reads the strings, numbers, booleans and nulls. The objects and lists around them are
+ * walked here, because Jansson's own tree has no line numbers, rounds large numbers, and holds the whole document. */
+#include "base/encoding.h"
 #include "base/tree.h"
 
+#include <jansson.h>
 #include <string.h>
-#include <yajl/yajl_parse.h>
 
 typedef struct {
-    SaNode *node, *last;
-} Open;
-
-typedef struct {
-    yajl_handle parser;
-    const SaJsonOptions *plan;
-    SaArena *arena;
-    SaArena *passing; /* Holds one element of the plan's list, while that is open. */
-    const char *name, *text, *counted;
-    guint line, key_line;
-    const char *key;
-    Open open[SA_DEPTH_LIMIT + 1]; /* The first holds the documents. */
+    const SaJsonOptions *options;
+    const char *at;
+    const char *end;
+    SaPlace place; /* Of at. */
     guint depth;
-    gboolean stopped;
-    gboolean skipping; /* The value of a member that is not wanted. */
-    guint skipped_depth;
-    guint keys_seen;
-    GError *error;
+    gboolean in_streamed_list;
+    gboolean stopped; /* All that was asked for has been read. */
+    GError **error;
 } Reader;
 
-static SaArena *
-arena_now(const Reader *reader)
+/* Wherever an arena is passed, NULL means that the value is checked and skipped, and nothing is built. */
+static gboolean read_value(Reader *reader, SaArena *arena, SaNode *node);
+
+static gboolean
+looking_at(const Reader *reader, const char *text)
 {
-    return reader->passing ? reader->passing : reader->arena;
+    const gsize length = strlen(text);
+
+    return (gsize)(reader->end - reader->at) >= length && memcmp(reader->at, text, length) == 0;
 }
 
-static guint
-line_now(Reader *reader)
+static void
+advance(Reader *reader)
 {
-    const char *end = reader->text + yajl_get_bytes_consumed(reader->parser);
-
-    for (; reader->counted + 1 < end; reader->counted++)
-        reader->line += *reader->counted == '\n';
-    return reader->line;
+    if (*reader->at == '\n')
+        reader->place.line++;
+    reader->at++;
 }
 
-static int
-refuse(Reader *reader, guint line, const char *reason, const char *name)
+static void
+skip_past(Reader *reader, const char *terminator)
 {
-    return sa_fail_at(&reader->error, (SaPlace){ reader->name, line }, "%s%s", reason, name);
+    while (reader->at < reader->end && !looking_at(reader, terminator))
+        advance(reader);
+    for (const char *c = terminator; *c && reader->at < reader->end; c++)
+        advance(reader);
 }
 
-static SaNode *
-add_node(Reader *reader, SaNodeKind kind)
+/* Skips white space and comments, and returns the next character without taking it; NUL at the end. */
+static inline char
+peek(Reader *reader)
 {
-    SaNode *node = sa_arena_make(arena_now(reader), SaNode, 1);
-    Open *parent = &reader->open[reader->depth];
-
-    node->kind = kind;
-    node->key = g_steal_pointer(&reader->key);
-    node->line = node->key ? reader->key_line : line_now(reader);
-    *(parent->last ? &parent->last->next : &parent->node->first) = node;
-    return parent->last = node;
-}
-
-static int
-end_value(Reader *reader)
-{
-    Open *parent = &reader->open[reader->depth];
-
-    if (reader->depth == 1 && reader->plan->keys)
-        return reader->keys_seen < g_strv_length((char **)reader->plan->keys);
-    if (!reader->passing || reader->depth != 2)
-        return TRUE;
-    gboolean taken = reader->plan->take(reader->open[1].node, parent->last, reader->plan->data, &reader->error);
-    if (!taken)
-        sa_locate(&reader->error, (SaPlace){ reader->name, parent->last->line });
-    parent->node->first = parent->last = NULL;
-    sa_arena_free(reader->passing);
-    reader->passing = sa_arena_new();
-    return taken;
-}
-
-static int
-add_scalar(Reader *reader, SaNodeKind kind, const char *text, gsize length)
-{
-    if (reader->skipping) {
-        reader->skipping = reader->skipped_depth > 0;
-        return TRUE;
-    }
-    add_node(reader, kind)->text = text ? sa_arena_text_len(arena_now(reader), text, length) : NULL;
-    return end_value(reader);
-}
-
-static int
-on_null(void *reader)
-{
-    return add_scalar(reader, SA_NODE_NULL, NULL, 0);
-}
-
-static int
-on_boolean(void *reader, int value)
-{
-    return add_scalar(reader, SA_NODE_BOOLEAN, value ? "true" : "false", value ? 4 : 5);
-}
-
-static int
-on_number(void *reader, const char *text, size_t length)
-{
-    return add_scalar(reader, SA_NODE_NUMBER, text, length);
-}
-
-static int
-on_string(void *reader, const unsigned char *text, size_t length)
-{
-    return add_scalar(reader, SA_NODE_TEXT, (const char *)text, length);
-}
-
-static int
-on_key(void *data, const unsigned char *text, size_t length)
-{
-    Reader *reader = data;
-
-    if (reader->skipping)
-        return TRUE;
-    reader->key = sa_arena_text_len(arena_now(reader), (const char *)text, length);
-    if (reader->depth == 1 && reader->plan->keys) {
-        if (!g_strv_contains(reader->plan->keys, reader->key)) {
-            reader->key = NULL;
-            reader->skipping = TRUE;
-            return TRUE;
+    while (reader->at < reader->end) {
+        if (g_ascii_isspace(*reader->at)) {
+            advance(reader);
+        } else if (looking_at(reader, "//")) {
+            skip_past(reader, "\n");
+        } else if (looking_at(reader, "/*")) {
+            reader->at += strlen("/*");
+            skip_past(reader, "*/");
+        } else {
+            return *reader->at;
         }
-        reader->keys_seen++;
     }
-    reader->key_line = line_now(reader);
-    reader->stopped = reader->depth == 1 && g_strcmp0(reader->key, reader->plan->stop_key) == 0;
-    return !reader->stopped;
+    return '\0';
 }
 
-static int
-open_node(Reader *reader, SaNodeKind kind)
+/* Takes the next character if it is this one. */
+static gboolean
+accept(Reader *reader, char wanted)
 {
-    if (reader->skipping) {
-        reader->skipped_depth++;
-        return TRUE;
-    }
-    if (reader->depth == SA_DEPTH_LIMIT)
-        return refuse(reader, line_now(reader), "values nest deeper than the limit of ", G_STRINGIFY(SA_DEPTH_LIMIT));
-    SaNode *node = add_node(reader, kind);
-    reader->open[++reader->depth] = (Open){ node, NULL };
-    if (reader->depth == 2 && kind == SA_NODE_LIST && node->key && g_strcmp0(node->key, reader->plan->list_key) == 0)
-        reader->passing = sa_arena_new();
+    if (peek(reader) != wanted)
+        return FALSE;
+    reader->at++;
     return TRUE;
 }
 
-static int
-on_map(void *reader)
+static gboolean
+fail_truncated(const Reader *reader)
 {
-    return open_node(reader, SA_NODE_MAP);
+    return sa_fail_at(reader->error, reader->place, "the file is truncated: it ends before its JSON is complete");
 }
 
-static int
-on_list(void *reader)
+static gboolean
+fail_expected(const Reader *reader, const char *expected)
 {
-    return open_node(reader, SA_NODE_LIST);
+    if (reader->at == reader->end)
+        return fail_truncated(reader);
+    return sa_fail_at(reader->error, reader->place, "not valid JSON: expected %s", expected);
 }
 
-static int
-on_end(void *data)
+static gboolean
+fail_scalar(const Reader *reader, json_error_t *problem)
 {
-    Reader *reader = data;
+    char *excerpt = strstr(problem->text, " near ");
 
-    if (reader->skipping) {
-        reader->skipped_depth--;
-        reader->skipping = reader->skipped_depth > 0;
+    if (reader->depth > 0 && reader->at + problem->position >= reader->end)
+        return fail_truncated(reader);
+    if (excerpt) /* The file's own text is not shown, as it may be a password. */
+        *excerpt = '\0';
+    return sa_fail_at(reader->error, reader->place, "not valid JSON: %s", problem->text);
+}
+
+static void
+set_scalar(SaArena *arena, SaNode *node, SaNodeKind kind, const char *text, gsize length)
+{
+    node->kind = kind;
+    if (arena && kind != SA_NODE_NULL)
+        node->text = sa_arena_text_len(arena, text, length);
+}
+
+/* Nearly all strings are ASCII with no escape, and need no decoding. Passing them to Jansson too would make a large
+ * snapshot four times as slow to read. */
+static gboolean
+read_plain_string(Reader *reader, SaArena *arena, SaNode *node)
+{
+    const char *start = reader->at + 1;
+    const char *close = start;
+
+    while (close < reader->end && sa_json_is_plain(*close))
+        close++;
+    if (close == reader->end || *close != '"')
+        return FALSE;
+    set_scalar(arena, node, SA_NODE_TEXT, start, close - start);
+    reader->at = close + 1;
+    return TRUE;
+}
+
+static gboolean
+read_scalar(Reader *reader, SaArena *arena, SaNode *node)
+{
+    if (*reader->at == '"' && read_plain_string(reader, arena, node))
         return TRUE;
-    }
-    const SaNode *node = reader->open[reader->depth--].node;
-    /* What the program wrote itself needs no such care. */
-    const SaNode *repeated = node->kind == SA_NODE_MAP && !reader->passing ? sa_node_repeated(node) : NULL;
 
-    if (repeated)
-        return refuse(reader, repeated->line, "an object repeats the key ", repeated->key);
-    if (reader->depth == 1)
-        g_clear_pointer(&reader->passing, sa_arena_free);
-    return end_value(reader);
+    json_error_t problem;
+    json_auto_t *value = json_loadb(reader->at, reader->end - reader->at,
+                                    JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK | JSON_ALLOW_NUL, &problem);
+    const gsize length = (gsize)problem.position; /* It is set on success too. */
+
+    /* A number is kept as it was written, so none is too large. */
+    if (!value && json_error_code(&problem) != json_error_numeric_overflow)
+        return fail_scalar(reader, &problem);
+    if (json_is_string(value))
+        set_scalar(arena, node, SA_NODE_TEXT, json_string_value(value), json_string_length(value));
+    else if (json_is_boolean(value))
+        set_scalar(arena, node, SA_NODE_BOOLEAN, reader->at, length);
+    else if (json_is_null(value))
+        set_scalar(arena, node, SA_NODE_NULL, NULL, 0);
+    else
+        set_scalar(arena, node, SA_NODE_NUMBER, reader->at, length);
+    reader->at += length;
+    return TRUE;
+}
+
+/* Reads "key": into the member's key and line. */
+static gboolean
+read_key(Reader *reader, SaArena *arena, SaNode *member)
+{
+    SaNode key = { 0 };
+
+    if (peek(reader) != '"')
+        return fail_expected(reader, "a key in double quotes");
+    member->line = reader->place.line;
+    if (!read_scalar(reader, arena, &key))
+        return FALSE;
+    member->key = key.text;
+    if (!accept(reader, ':'))
+        return fail_expected(reader, "a colon after the key");
+    return TRUE;
+}
+
+/* Takes the opening bracket. */
+static gboolean
+enter(Reader *reader)
+{
+    if (reader->depth == SA_DEPTH_LIMIT)
+        return sa_fail_at(reader->error, reader->place, "values nest deeper than the limit of %d", SA_DEPTH_LIMIT);
+    reader->depth++;
+    reader->at++;
+    return TRUE;
+}
+
+/* Takes the closing bracket. */
+static gboolean
+leave(Reader *reader, char bracket)
+{
+    if (!accept(reader, bracket))
+        return fail_expected(reader, bracket == ']' ? "a comma or ]" : "a comma or }");
+    reader->depth--;
+    return TRUE;
+}
+
+/* Hands one element of the list to the caller, and forgets it. */
+static gboolean
+stream_element(Reader *reader, const SaNode *root)
+{
+    g_autoptr(SaArena) arena = sa_arena_new();
+    SaNode element = { 0 };
+
+    if (!read_value(reader, arena, &element))
+        return FALSE;
+    if (!reader->options->take(root, &element, reader->options->data, reader->error))
+        return sa_locate(reader->error, (SaPlace){ .file = reader->place.file, .line = element.line });
+    return TRUE;
+}
+
+static gboolean
+stream_list(Reader *reader, const SaNode *root, SaNode *list)
+{
+    list->kind = SA_NODE_LIST;
+    if (!enter(reader))
+        return FALSE;
+    reader->in_streamed_list = TRUE;
+    for (gboolean more = peek(reader) != ']'; more; more = accept(reader, ','))
+        if (!stream_element(reader, root))
+            return FALSE;
+    reader->in_streamed_list = FALSE;
+    return leave(reader, ']');
+}
+
+/* Reads an object or a list, but for the outermost object. */
+static gboolean
+read_container(Reader *reader, SaArena *arena, SaNode *node, SaNodeKind kind)
+{
+    const char bracket = kind == SA_NODE_MAP ? '}' : ']';
+    SaNode *last = NULL;
+
+    node->kind = kind;
+    if (!enter(reader))
+        return FALSE;
+    for (gboolean more = peek(reader) != bracket; more; more = accept(reader, ',')) {
+        SaNode child = { 0 };
+
+        if (kind == SA_NODE_MAP && !read_key(reader, arena, &child))
+            return FALSE;
+        if (!read_value(reader, arena, &child))
+            return FALSE;
+        if (arena)
+            last = sa_node_append(arena, node, last, &child);
+    }
+    return leave(reader, bracket);
+}
+
+static gboolean
+check_keys_differ(const Reader *reader, const SaNode *object)
+{
+    const SaNode *repeated = sa_node_repeated(object);
+
+    if (!repeated)
+        return TRUE;
+    return sa_fail_at(reader->error, (SaPlace){ .file = reader->place.file, .line = repeated->line },
+                      "an object repeats the key %s", repeated->key);
+}
+
+static gboolean
+read_value(Reader *reader, SaArena *arena, SaNode *node)
+{
+    const char first = peek(reader);
+
+    if (node->line == 0)
+        node->line = reader->place.line;
+    switch (first) {
+    case '\0':
+    case ',':
+    case ']':
+    case '}':
+        return fail_expected(reader, "a value");
+    case '[':
+        return read_container(reader, arena, node, SA_NODE_LIST);
+    case '{':
+        if (!read_container(reader, arena, node, SA_NODE_MAP))
+            return FALSE;
+        if (reader->in_streamed_list) /* The program wrote those lists itself. */
+            return TRUE;
+        return check_keys_differ(reader, node);
+    default:
+        return read_scalar(reader, arena, node);
+    }
+}
+
+static gboolean
+has_all_keys(const SaNode *root, const char *const *keys)
+{
+    for (const char *const *key = keys; *key; key++)
+        if (!sa_node_get(root, *key))
+            return FALSE;
+    return TRUE;
+}
+
+/* The options apply to the members of this object alone. */
+static gboolean
+read_outermost_object(Reader *reader, SaArena *arena, SaNode *root)
+{
+    const SaJsonOptions *options = reader->options;
+    SaNode *last = NULL;
+
+    root->kind = SA_NODE_MAP;
+    root->line = reader->place.line;
+    if (!enter(reader))
+        return FALSE;
+    for (gboolean more = peek(reader) != '}'; more; more = accept(reader, ',')) {
+        SaNode member = { 0 };
+        gboolean ok = FALSE;
+
+        if (!read_key(reader, arena, &member))
+            return FALSE;
+        if (g_strcmp0(member.key, options->stop_key) == 0) {
+            reader->stopped = TRUE;
+            return TRUE;
+        }
+        if (options->keys && !g_strv_contains(options->keys, member.key)) {
+            if (!read_value(reader, NULL, &member))
+                return FALSE;
+            continue;
+        }
+        last = sa_node_append(arena, root, last, &member);
+        if (g_strcmp0(member.key, options->list_key) == 0 && peek(reader) == '[')
+            ok = stream_list(reader, root, last);
+        else
+            ok = read_value(reader, arena, last);
+        if (!ok)
+            return FALSE;
+        if (options->keys && has_all_keys(root, options->keys)) {
+            reader->stopped = TRUE;
+            return TRUE;
+        }
+    }
+    return leave(reader, '}');
+}
+
+static gboolean
+read_document(Reader *reader, SaArena *arena, SaNode *root)
+{
+    if (peek(reader) == '{') {
+        if (!read_outermost_object(reader, arena, root))
+            return FALSE;
+        if (!check_keys_differ(reader, root))
+            return FALSE;
+    } else if (!read_value(reader, arena, root)) {
+        return FALSE;
+    }
+    if (reader->stopped)
+        return TRUE;
+    peek(reader);
+    if (reader->at < reader->end)
+        return fail_expected(reader, "the end of the file");
+    return TRUE;
 }
 
 const SaNode *
-sa_json_read(SaArena *arena, const char *name, const char *text, gsize length, const SaJsonOptions *plan,
+sa_json_read(SaArena *arena, const char *name, const char *text, gsize length, const SaJsonOptions *options,
              GError **error)
 {
-    static const yajl_callbacks callbacks = {
-        on_null, on_boolean, NULL, NULL, on_number, on_string, on_map, on_key, on_end, on_list, on_end,
+    static const SaJsonOptions read_all = { 0 };
+    SaNode *root = sa_arena_make(arena, SaNode, 1);
+
+    if (length == 0) /* An empty GBytes has no data. */
+        text = "";
+    Reader reader = {
+        .options = options ? options : &read_all,
+        .at = text,
+        .end = text + length,
+        .place = { .file = name, .line = 1 },
+        .error = error,
     };
-    static const SaJsonOptions whole = { NULL };
-    SaNode *documents = sa_arena_make(arena, SaNode, 1);
-
-    if (length >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0) {
-        text += 3;
-        length -= 3;
-    }
-    Reader reader = { .plan = plan ? plan : &whole, .arena = arena, .name = name, .line = 1 };
-    reader.text = reader.counted = length ? text : "";
-    reader.open[0].node = documents;
-    documents->kind = SA_NODE_LIST;
-    reader.parser = yajl_alloc(&callbacks, NULL, &reader);
-    yajl_config(reader.parser, yajl_allow_comments, 1);
-
-    yajl_status status = yajl_parse(reader.parser, (const unsigned char *)reader.text, length);
-    guint line = line_now(&reader);
-    const gboolean is_cut = status == yajl_status_ok; /* If it fails at all, then only at its end. */
-    if (is_cut)
-        status = yajl_complete_parse(reader.parser);
-    if (status == yajl_status_error) {
-        unsigned char *reason = yajl_get_error(reader.parser, 0, NULL, 0);
-
-        refuse(&reader, line, is_cut ? "the file is truncated: " : "not valid JSON: ", g_strchomp((char *)reason));
-        yajl_free_error(reader.parser, reason);
-    }
-    yajl_free(reader.parser);
-    g_clear_pointer(&reader.passing, sa_arena_free);
-    if (reader.error) {
-        g_propagate_error(error, reader.error);
+    if (looking_at(&reader, SA_BYTE_ORDER_MARK))
+        reader.at += strlen(SA_BYTE_ORDER_MARK);
+    if (!read_document(&reader, arena, root))
         return NULL;
-    }
-    return documents->first;
+    return root;
 }

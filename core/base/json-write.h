@@ -12,7 +12,7 @@ typedef struct {
     gboolean filled; /* The innermost container has a member. */
 } SaJson;
 
-/* A key is the program's own plain text, or NULL in a list. */
+/* In a list, the key is NULL. */
 
 /* bracket is { or [. A flat container stays on one line. */
 void sa_json_open(SaJson *json, const char *key, char bracket, gboolean flat);

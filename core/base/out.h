@@ -4,6 +4,8 @@
 #include <glib.h>
 #include <string.h>
 
+#define SA_OUT_BUFFER_SIZE ((gsize)256 * 1024)
+
 typedef struct {
     GString *text;
     void (*drain)(const char *data, gsize length, gpointer user_data); /* NULL keeps all of it in text. */
@@ -14,7 +16,9 @@ typedef struct {
 static inline void
 sa_out_flush(SaOut *out, gboolean all)
 {
-    if (out->drain && (all || out->text->len >= (gsize)1 << 18)) {
+    if (!out->drain)
+        return;
+    if (all || out->text->len >= SA_OUT_BUFFER_SIZE) {
         out->drain(out->text->str, out->text->len, out->user_data);
         g_string_truncate(out->text, 0);
     }
@@ -24,11 +28,15 @@ sa_out_flush(SaOut *out, gboolean all)
 static inline char *
 sa_extend(GString *text, gsize length)
 {
-    if (text->len + length >= text->allocated_len)
-        g_string_set_size(text, text->len + length);
-    else
-        text->str[text->len += length] = '\0';
-    return text->str + text->len - length;
+    const gsize start = text->len;
+
+    if (start + length < text->allocated_len) {
+        text->len += length;
+        text->str[text->len] = '\0';
+    } else {
+        g_string_set_size(text, start + length);
+    }
+    return text->str + start;
 }
 
 static inline void
@@ -42,6 +50,7 @@ sa_put_quoted(GString *text, const char *data, gsize length)
 {
     char *place = sa_extend(text, length + 2);
 
-    place[0] = place[length + 1] = '"';
+    place[0] = '"';
     memcpy(place + 1, data, length);
+    place[length + 1] = '"';
 }

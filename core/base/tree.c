@@ -3,7 +3,8 @@
 #include <string.h>
 
 enum {
-    KEYS_WORTH_A_SET = 24,
+    KEYS_WORTH_A_SET = 24, /* Up to so many, comparing every pair is faster. */
+    MOST_COUNT_DIGITS = 18,
 };
 
 const SaNode *
@@ -15,7 +16,9 @@ sa_node_first(const SaNode *node)
 const SaNode *
 sa_node_get(const SaNode *map, const char *key)
 {
-    SA_EACH_NODE(child, map && map->kind == SA_NODE_MAP ? map : NULL)
+    if (!map || map->kind != SA_NODE_MAP)
+        return NULL;
+    SA_EACH_NODE(child, map)
         if (*child->key == *key && strcmp(child->key, key) == 0)
             return child;
     return NULL;
@@ -41,24 +44,52 @@ sa_node_count(const SaNode *map, const char *key)
     const char *text = sa_node_text(map, key);
     gint64 count = 0;
 
-    if (!text || !*text || strlen(text) > 18)
+    if (!text || !*text || strlen(text) > MOST_COUNT_DIGITS)
         return -1;
-    for (; g_ascii_isdigit(*text); text++)
-        count = count * 10 + (*text - '0');
-    return *text ? -1 : count;
+    for (const char *c = text; *c; c++) {
+        if (!g_ascii_isdigit(*c))
+            return -1;
+        count = count * 10 + (*c - '0');
+    }
+    return count;
+}
+
+static const SaNode *
+find_repeated_among_many(const SaNode *map)
+{
+    g_autoptr(GHashTable) keys = g_hash_table_new(g_str_hash, g_str_equal);
+
+    SA_EACH_NODE(child, map)
+        if (!g_hash_table_add(keys, (gpointer)child->key))
+            return child;
+    return NULL;
 }
 
 const SaNode *
 sa_node_repeated(const SaNode *map)
 {
-    g_autoptr(GHashTable) keys = NULL;
     guint count = 0;
 
-    SA_EACH_NODE(child, map)
-        if (++count > KEYS_WORTH_A_SET && !keys)
-            keys = g_hash_table_new(g_str_hash, g_str_equal);
-    SA_EACH_NODE(child, map)
-        if (keys ? !g_hash_table_add(keys, (gpointer)child->key) : sa_node_get(map, child->key) != child)
+    SA_EACH_NODE(child, map) {
+        count++;
+        if (count > KEYS_WORTH_A_SET)
+            return find_repeated_among_many(map);
+        if (sa_node_get(map, child->key) != child)
             return child;
+    }
     return NULL;
+}
+
+SaNode *
+sa_node_append(SaArena *arena, SaNode *parent, SaNode *last, const SaNode *child)
+{
+    SaNode *copy = sa_arena_make(arena, SaNode, 1);
+
+    *copy = *child;
+    copy->next = NULL;
+    if (last)
+        last->next = copy;
+    else
+        parent->first = copy;
+    return copy;
 }

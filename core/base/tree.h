@@ -19,10 +19,11 @@ typedef enum {
 
 typedef struct SaNode {
     SaNodeKind kind;
-    guint line;                  /* Of its key, if it has one. */
-    const char *key;             /* In a map. */
-    const char *text;            /* A scalar, as written; NULL for null. */
-    struct SaNode *first, *next; /* Its first child, and its next sibling. */
+    guint line;           /* Of its key, if it has one. */
+    const char *key;      /* In a map. */
+    const char *text;     /* A scalar, as written; NULL for null. */
+    struct SaNode *first; /* Its first child. */
+    struct SaNode *next;  /* Its next sibling. */
 } SaNode;
 
 /* Each of these takes a NULL node, and a node of another kind, as an empty one. */
@@ -36,17 +37,27 @@ gint64 sa_node_count(const SaNode *map, const char *key);
 /* The first child of a map whose key an earlier one has, or NULL. */
 const SaNode *sa_node_repeated(const SaNode *map);
 
+/* Adds a copy of the child after the parent's last one, which is NULL if there is none yet. Returns the copy. */
+SaNode *sa_node_append(SaArena *arena, SaNode *parent, SaNode *last, const SaNode *child);
+
+/* Whether a byte is ASCII that stands for itself in a JSON string. */
+static inline gboolean
+sa_json_is_plain(char c)
+{
+    return (signed char)c >= ' ' && c != '"' && c != '\\';
+}
+
 /* For reading a large document in little memory. Keys are those of the outermost object. */
 typedef struct {
-    /* Only these members are kept, and reading ends once all have been seen, in whatever order they stand.
-     * The array ends with NULL. Without it, every member is kept. */
-    const char *const *keys;
     const char *stop_key; /* Reading ends here, unless it is NULL. */
     const char *list_key; /* Each element of this list goes to take(), and is then forgotten. */
     gboolean (*take)(const SaNode *root, const SaNode *element, gpointer data, GError **error);
     gpointer data;
+    /* Only these members are kept, and reading ends once all have been seen, in whatever order they stand.
+     * The array ends with NULL. Without it, every member is kept. */
+    const char *const *keys;
 } SaJsonOptions;
 
-/* The plan may be NULL. An error has the name and the line. */
-const SaNode *sa_json_read(SaArena *arena, const char *name, const char *text, gsize length, const SaJsonOptions *plan,
-                           GError **error);
+/* The options may be NULL. Comments and a byte-order mark are skipped. An error has the name and the line. */
+const SaNode *sa_json_read(SaArena *arena, const char *name, const char *text, gsize length,
+                           const SaJsonOptions *options, GError **error);
