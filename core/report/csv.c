@@ -1,28 +1,37 @@
-/* findings.csv, and contracts. */
+/* findings.csv. */
 #include "report/report.h"
-
-#include "types/spelling.h"
 
 #include <csv.h>
 #include <string.h>
 
+/* A spreadsheet would run such a cell, quotes or no quotes. */
+static gboolean
+is_formula(const char *text)
+{
+    while (*text == ' ')
+        text++;
+    return *text && !g_ascii_isalnum(*text) && strchr("=+-@\t\r\n", *text);
+}
+
+static void
+put_escaped(GString *out, const char *text)
+{
+    const gsize room = csv_write(NULL, 0, text, strlen(text));
+
+    csv_write(sa_extend(out, room), room, text, strlen(text));
+}
+
 void
 sa_csv_cell(GString *out, const char *text, char terminator)
 {
-    const gsize length = text ? strlen(text) : 0;
-    const char *first = text;
+    if (text && is_formula(text)) {
+        g_autofree char *guarded = g_strconcat("'", text, NULL);
 
-    while (first && *first == ' ')
-        first++;
-    /* A spreadsheet would run such a cell as a formula, quotes or no quotes. */
-    const gboolean is_formula = first && *first && !g_ascii_isalnum(*first) && strchr("=+-@\t\r\n", *first);
-    if (is_formula || (text && memchr(text, '"', length))) {
-        g_autofree char *guarded = g_strconcat(is_formula ? "'" : "", text, NULL);
-        const gsize room = csv_write(NULL, 0, guarded, strlen(guarded));
-
-        csv_write(sa_extend(out, room), room, guarded, strlen(guarded));
+        put_escaped(out, guarded);
+    } else if (text && strchr(text, '"')) {
+        put_escaped(out, text);
     } else if (text) {
-        sa_put_quoted(out, text, length);
+        sa_put_quoted(out, text, strlen(text));
     }
     sa_put(out, &terminator, 1);
 }
@@ -49,107 +58,84 @@ sa_report_csv_header(SaOut *out)
 static void
 put_fingerprints(GString *out, const SaCatalog *catalog, char terminator)
 {
-    g_autofree char *server = catalog ? g_strjoin(" ", catalog->dialect.server, catalog->server_version, NULL) : NULL;
+    if (!catalog) {
+        g_string_append_printf(out, ",,,%c", terminator);
+        return;
+    }
+    g_autofree char *server = g_strjoin(" ", catalog->dialect.server, catalog->server_version, NULL);
 
-    sa_csv_cell(out, catalog ? catalog->module_sha256 : NULL, ',');
-    sa_csv_cell(out, catalog ? catalog->sha256 : NULL, ',');
-    sa_csv_cell(out, catalog ? catalog->client_library : NULL, ',');
+    sa_csv_cell(out, catalog->module_sha256, ',');
+    sa_csv_cell(out, catalog->sha256, ',');
+    sa_csv_cell(out, catalog->client_library, ',');
     sa_csv_cell(out, server, terminator);
+}
+
+static const SaCatalog *
+catalog_at(const SaResult *result, guint index)
+{
+    if (index >= result->sources->len)
+        return NULL;
+    return ((const SaSourceUse *)result->sources->pdata[index])->catalog;
+}
+
+/* The cells that are the same in every row. A job of flows alone has no sides, so its first two sources stand for them.
+ */
+static void
+put_run(GString *out, const SaResult *result)
+{
+    const SaJob *job = result->job;
+
+    sa_csv_cell(out, job->section.name, ',');
+    sa_csv_cell(out, result->run, ',');
+    sa_csv_cell(out, result->lattice_sha256, ',');
+    put_fingerprints(out, catalog_at(result, 0), ',');
+    put_fingerprints(out, job->target ? sa_result_catalog(result, job->target) : catalog_at(result, 1), '\n');
+}
+
+static void
+put_finding(GString *out, const SaFinding *finding)
+{
+    const gboolean has_causes = finding->verdict || finding->rule == SA_RULE_TYPE_CAVEAT;
+    const char *const cells[] = {
+        finding->id,
+        sa_rules[finding->rule].id,
+        sa_rules[finding->rule].code,
+        sa_severity_names[finding->severity],
+        finding->continuing ? "continuing" : "new",
+        finding->waiver ? finding->waiver->section.name : NULL,
+        finding->schema,
+        finding->table,
+        finding->column,
+        finding->target_schema,
+        finding->expected,
+        finding->actual,
+        finding->verdict ? sa_outcome_names[finding->verdict->outcome] : NULL,
+        has_causes ? finding->cause : NULL,
+        finding->witness,
+        finding->suggestion,
+        finding->place.file,
+        finding->step,
+        finding->details,
+        finding->message,
+    };
+
+    for (gsize i = 0; i < G_N_ELEMENTS(cells); i++)
+        sa_csv_cell(out, cells[i], ',');
+    put_count(out, finding->place.line ? (gint64)finding->place.line : -1);
+    put_count(out, finding->rows_checked);
+    put_count(out, finding->rows_unfit);
 }
 
 void
 sa_report_csv(const SaResult *result, SaOut *out)
 {
-    const SaJob *job = result->job;
-    const GPtrArray *uses = result->sources;
-    g_autoptr(GString) common = g_string_new(NULL);
+    g_autoptr(GString) run = g_string_new(NULL);
 
-    sa_csv_cell(common, job->section.name, ',');
-    sa_csv_cell(common, result->run, ',');
-    sa_csv_cell(common, result->lattice_sha256, ',');
-    /* A job of flows alone has no sides, so its first two sources stand for them. */
-    put_fingerprints(common, uses->len ? ((const SaSourceUse *)uses->pdata[0])->catalog : NULL, ',');
-    put_fingerprints(common,
-                     job->target     ? sa_result_catalog(result, job->target)
-                     : uses->len > 1 ? ((const SaSourceUse *)uses->pdata[1])->catalog
-                                     : NULL,
-                     '\n');
+    put_run(run, result);
     SA_EACH(const SaFinding, finding, result->findings) {
-        const char *const cells[] = {
-            finding->id,
-            sa_rules[finding->rule].id,
-            sa_rules[finding->rule].code,
-            sa_severity_names[finding->severity],
-            finding->continuing ? "continuing" : "new",
-            finding->waiver ? finding->waiver->section.name : NULL,
-            finding->schema,
-            finding->table,
-            finding->column,
-            finding->target_schema,
-            finding->expected,
-            finding->actual,
-            finding->verdict ? sa_outcome_names[finding->verdict->outcome] : NULL,
-            finding->verdict || finding->rule == SA_RULE_TYPE_CAVEAT ? finding->cause : NULL,
-            finding->witness,
-            finding->suggestion,
-            finding->place.file,
-            finding->step,
-            finding->details,
-            finding->message,
-        };
-
-        for (gsize i = 0; i < G_N_ELEMENTS(cells); i++)
-            sa_csv_cell(out->text, cells[i], ',');
-        put_count(out->text, finding->place.line ? (gint64)finding->place.line : -1);
-        put_count(out->text, finding->rows_checked);
-        put_count(out->text, finding->rows_unfit);
-        sa_put(out->text, common->str, common->len);
+        put_finding(out->text, finding);
+        sa_put(out->text, run->str, run->len);
         sa_out_flush(out, FALSE);
     }
     sa_out_flush(out, TRUE);
-}
-
-/* A name that is not plain goes in quotes of its own, which also keeps a spreadsheet from running it. */
-static void
-put_path(GString *out, GString *scratch, const char *first, const char *second, char terminator)
-{
-    sa_path_append(g_string_truncate(scratch, 0), first);
-    sa_path_append(scratch, second);
-    const char *start = scratch->str, *end = g_utf8_find_prev_char(start, start + scratch->len);
-    if (end && (g_unichar_isspace(g_utf8_get_char(start)) || g_unichar_isspace(g_utf8_get_char(end)))) {
-        g_string_truncate(scratch, 0); /* A reader trims any white space, even that which a plain name may have. */
-        if (first)
-            sa_append_quoted(scratch, first, '"');
-        sa_append_quoted(g_string_append(scratch, first ? "." : ""), second, '"');
-    }
-    sa_csv_cell(out, scratch->len ? scratch->str : NULL, terminator);
-}
-
-void
-sa_report_contract(const SaCatalog *catalog, SaOut *out)
-{
-    g_autoptr(GString) scratch = g_string_new(NULL);
-    const SaTable *first = catalog->tables->pdata[0], *last = catalog->tables->pdata[catalog->tables->len - 1];
-
-    g_string_append(out->text, "table,column,type\n");
-    SA_EACH(const SaTable, table, catalog->tables) {
-        const char *schema = first->schema == last->schema ? NULL : table->schema;
-
-        if (!table->columns->len) {
-            put_path(out->text, scratch, schema, table->name, ',');
-            g_string_append(out->text, ",\n");
-        }
-        SA_EACH(const SaColumn, column, table->columns) {
-            const char *native = column->type->native;
-
-            put_path(out->text, scratch, schema, table->name, ',');
-            put_path(out->text, scratch, NULL, column->name, ',');
-            if (g_ascii_isalpha(*native) && (!strchr(native, '(') || strchr(native, ')')) &&
-                !g_str_has_suffix(native, " "))
-                sa_csv_cell(out->text, native, '\n');
-            else
-                put_path(out->text, scratch, NULL, native, '\n');
-        }
-        sa_out_flush(out, FALSE);
-    }
 }

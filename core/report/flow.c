@@ -20,15 +20,33 @@ findings_by_step(SaArena *arena, const SaResult *result)
     GHashTable *lists = sa_arena_map(arena, g_str_hash, g_str_equal);
 
     SA_EACH(SaFinding, finding, result->findings) {
-        char *key = finding->step ? sa_arena_printf(arena, "%s\n%s", finding->place.file, finding->step) : NULL;
-        GPtrArray *list = key ? g_hash_table_lookup(lists, key) : NULL;
+        if (!finding->step)
+            continue;
+        char *key = sa_arena_printf(arena, "%s\n%s", finding->place.file, finding->step);
+        GPtrArray *list = g_hash_table_lookup(lists, key);
 
-        if (key) {
-            sa_list_add(arena, &list, finding);
-            g_hash_table_insert(lists, key, list);
-        }
+        sa_list_add(arena, &list, finding);
+        g_hash_table_insert(lists, key, list);
     }
     return lists;
+}
+
+static void
+put_step_heading(SaArena *arena, const SaStepFormat *format, GString *out)
+{
+    const SaStep *step = format->step;
+    g_autoptr(GPtrArray) inputs = g_ptr_array_new();
+    g_autoptr(GString) line = g_string_new(NULL);
+
+    SA_EACH(const SaStepInput, input, step->inputs)
+        g_ptr_array_add(inputs, (gpointer)input->text);
+    g_string_printf(line, "[%s %s] from %s", sa_step_kind_names[step->kind], step->name,
+                    sa_list_join(arena, inputs, ", "));
+    if (step->table)
+        g_string_append_printf(line, " into %s", step->table->text);
+    if (format->failed)
+        g_string_append(line, "  FAILS");
+    sa_append_line(out, "%s", line->str);
 }
 
 void
@@ -39,13 +57,8 @@ sa_report_flow_text(const SaResult *result, SaOut *out)
 
     SA_EACH(const SaStepFormat, format, result->formats) {
         const SaStep *step = format->step;
-        g_autoptr(GString) inputs = g_string_new(NULL);
 
-        SA_EACH(const SaStepInput, input, step->inputs)
-            g_string_append_printf(inputs, "%s%s", inputs->len ? ", " : "", input->text);
-        sa_append_line(out->text, "[%s %s] from %s%s%s%s", sa_step_kind_names[step->kind], step->name, inputs->str,
-                       step->table ? " into " : "", step->table ? step->table->text : "",
-                       format->failed ? "  FAILS" : "");
+        put_step_heading(arena, format, out->text);
         SA_EACH(const SaField, field, format->fields)
             sa_append_line(out->text, "  %-24s %s", field->name, type_of(field));
         if (format->open)

@@ -1,4 +1,4 @@
-/* report.json. What later runs and history need stands first, so that they can stop reading early. */
+/* report.json. What later runs and history need stands first, so that they read little of it. */
 #include "report/report.h"
 
 #include "catalog/origin.h"
@@ -95,33 +95,33 @@ put_lattice(SaJson *json, const SaResult *result)
 static void
 put_sources(SaJson *json, const SaResult *result)
 {
+    static const char *const unknown[] = { "provider", "server", "catalog_sha256", "tables", "columns" };
+
     sa_json_open(json, "sources", '[', FALSE);
     SA_EACH(const SaSourceUse, use, result->sources) {
-        const SaCatalog *catalog = use->catalog;
-
         sa_json_open(json, NULL, '{', FALSE);
         sa_json_text(json, "name", use->source->section.name);
-        if (catalog) {
-            sa_json_origin(json, catalog);
+        if (use->catalog) {
+            sa_json_origin(json, use->catalog);
+            sa_json_text(json, "catalog_sha256", use->catalog->sha256);
+            sa_json_count(json, "tables", use->catalog->tables->len);
+            sa_json_count(json, "columns", use->catalog->n_columns);
         } else {
-            sa_json_raw(json, "provider", NULL);
-            sa_json_raw(json, "server", NULL);
+            for (gsize i = 0; i < G_N_ELEMENTS(unknown); i++)
+                sa_json_raw(json, unknown[i], NULL);
         }
-        sa_json_text(json, "catalog_sha256", catalog ? catalog->sha256 : NULL);
-        sa_json_count(json, "tables", catalog ? (gint64)catalog->tables->len : -1);
-        sa_json_count(json, "columns", catalog ? (gint64)catalog->n_columns : -1);
         sa_json_close(json, '}');
     }
     sa_json_close(json, ']');
 }
 
 static void
-put_tally(SaJson *json, const char *key, SaCoverageCount tally)
+put_counts(SaJson *json, const char *key, SaCoverageCount count)
 {
     sa_json_open(json, key, '{', TRUE);
-    sa_json_count(json, "checked", tally.checked);
-    sa_json_count(json, "excluded", tally.excluded);
-    sa_json_count(json, "unreadable", tally.unreadable);
+    sa_json_count(json, "checked", count.checked);
+    sa_json_count(json, "excluded", count.excluded);
+    sa_json_count(json, "unreadable", count.unreadable);
     sa_json_close(json, '}');
 }
 
@@ -143,6 +143,32 @@ put_inputs(SaJson *json, const SaResult *result)
 }
 
 static void
+put_unchecked(SaJson *json, const char *key, const SaResult *result, gboolean with_reason)
+{
+    sa_json_open(json, key, '[', FALSE);
+    SA_EACH(const SaUnchecked, object, result->unchecked)
+        if (with_reason == (object->reason != NULL))
+            PUT_OBJECT(json, NULL, "source", object->source, "schema", object->schema, "table", object->table, "column",
+                       object->column, "reason", object->reason);
+    sa_json_close(json, ']');
+}
+
+static void
+put_not_compared(SaJson *json, const SaResult *result)
+{
+    sa_json_open(json, "not_compared", '[', FALSE);
+    SA_EACH(const SaNotCompared, entry, result->not_compared) {
+        sa_json_open(json, NULL, '{', TRUE);
+        sa_json_text(json, "source", entry->source);
+        sa_json_text(json, "kind", entry->kind);
+        sa_json_count(json, "count", entry->count);
+        sa_json_text(json, "why", entry->why);
+        sa_json_close(json, '}');
+    }
+    sa_json_close(json, ']');
+}
+
+static void
 put_coverage(SaJson *json, const SaResult *result)
 {
     sa_json_open(json, "coverage", '{', FALSE);
@@ -150,19 +176,13 @@ put_coverage(SaJson *json, const SaResult *result)
     SA_EACH(const SaSourceUse, use, result->sources) {
         sa_json_open(json, NULL, '{', TRUE);
         sa_json_text(json, "name", use->source->section.name);
-        put_tally(json, "tables", use->tables);
-        put_tally(json, "columns", use->columns);
+        put_counts(json, "tables", use->tables);
+        put_counts(json, "columns", use->columns);
         sa_json_close(json, '}');
     }
     sa_json_close(json, ']');
-    for (int unreadable = 0; unreadable < 2; unreadable++) {
-        sa_json_open(json, unreadable ? "unreadable" : "excluded", '[', FALSE);
-        SA_EACH(const SaUnchecked, omission, result->unchecked)
-            if (unreadable == (omission->reason != NULL))
-                PUT_OBJECT(json, NULL, "source", omission->source, "schema", omission->schema, "table", omission->table,
-                           "column", omission->column, "reason", omission->reason);
-        sa_json_close(json, ']');
-    }
+    put_unchecked(json, "excluded", result, FALSE);
+    put_unchecked(json, "unreadable", result, TRUE);
     put_inputs(json, result);
     sa_json_close(json, '}');
 }
@@ -229,6 +249,18 @@ put_accepted(SaJson *json, const SaResult *result)
 }
 
 static void
+put_causes(SaJson *json, const SaFinding *finding)
+{
+    if (finding->rule != SA_RULE_TYPE_CAVEAT) {
+        sa_json_mask(json, "causes", finding->verdict ? finding->verdict->causes : 0, sa_cause_names);
+        return;
+    }
+    sa_json_open(json, "causes", '[', TRUE);
+    sa_json_text(json, NULL, finding->cause);
+    sa_json_close(json, ']');
+}
+
+static void
 put_waiver(SaJson *json, const SaWaiver *waiver)
 {
     if (!waiver) {
@@ -250,8 +282,6 @@ put_waiver(SaJson *json, const SaWaiver *waiver)
 void
 sa_report_finding_json(const SaFinding *finding, SaJson *json)
 {
-    const gboolean is_caveat = finding->rule == SA_RULE_TYPE_CAVEAT;
-
     sa_json_open(json, NULL, '{', TRUE);
     sa_json_text(json, "id", finding->id);
     sa_json_text(json, "rule", sa_rules[finding->rule].id);
@@ -266,11 +296,7 @@ sa_report_finding_json(const SaFinding *finding, SaJson *json)
     sa_json_text(json, "expected", finding->expected);
     sa_json_text(json, "actual", finding->actual);
     sa_json_text(json, "verdict", finding->verdict ? sa_outcome_names[finding->verdict->outcome] : NULL);
-    sa_json_mask(json, "causes",
-                 is_caveat          ? 1
-                 : finding->verdict ? finding->verdict->causes
-                                    : 0,
-                 is_caveat ? &finding->cause : sa_cause_names);
+    put_causes(json, finding);
     sa_json_text(json, "witness", finding->witness);
     sa_json_text(json, "suggestion", finding->suggestion);
     sa_json_text(json, "file", finding->place.file);
@@ -311,6 +337,7 @@ sa_report_json(const SaResult *result, SaOut *out)
         sa_report_finding_json(finding, &json);
     sa_json_close(&json, ']');
     put_coverage(&json, result);
+    put_not_compared(&json, result);
     put_accepted(&json, result);
     sa_report_flow_json(result, &json, "steps");
     sa_json_close(&json, '}');

@@ -14,7 +14,9 @@ enum {
     N_METRICS
 };
 
-static const char *const metrics[N_METRICS][3] = {
+static const struct {
+    const char *name, *type, *help;
+} metrics[N_METRICS] = {
     { "schemaudit_status", "gauge", "1 for the status of the job's last run, and 0 for the others." },
     { "schemaudit_last_run_timestamp_seconds", "gauge", "When the job's last run ended." },
     { "schemaudit_last_complete_run_timestamp_seconds", "gauge",
@@ -45,7 +47,7 @@ add_sample(GString *const *families, int metric, const char *job, const char *co
 
     for (; labels && *labels; labels += 2)
         append_label(text, labels[0], labels[1]);
-    g_string_append_printf(families[metric], "%s{%s} %.15g\n", metrics[metric][0], text->str, value);
+    g_string_append_printf(families[metric], "%s{%s} %.15g\n", metrics[metric].name, text->str, value);
 }
 
 static void
@@ -54,7 +56,8 @@ add_findings(GString *const *families, const SaResult *result, const char *job)
     guint counts[SA_N_RULES][SA_SEVERITY_NEVER] = { 0 };
 
     SA_EACH(const SaFinding, finding, result->findings)
-        counts[finding->rule][finding->severity] += !finding->waiver;
+        if (!finding->waiver)
+            counts[finding->rule][finding->severity]++;
     for (SaRuleId rule = 0; rule < SA_N_RULES; rule++)
         for (SaSeverity severity = SA_SEVERITY_ERROR; severity >= SA_SEVERITY_NOTICE; severity--) {
             const SaSeverity usual =
@@ -96,34 +99,46 @@ add_result(GString *const *families, const SaResult *result, const char *job, gb
                    coercion->count);
 }
 
+/* Copies a metric's earlier samples: those of this job, or those of all the others. Returns whether there were any. */
+static gboolean
+copy_samples(GString *family, int metric, char *const *lines, const char *job, gboolean of_this_job)
+{
+    g_autofree char *start = g_strconcat(metrics[metric].name, "{", NULL);
+    gboolean has_copied = FALSE;
+
+    for (char *const *line = lines; *line; line++) {
+        if (!g_str_has_prefix(*line, start) || g_str_has_prefix(*line + strlen(start), job) != of_this_job)
+            continue;
+        g_string_append(family, *line);
+        g_string_append_c(family, '\n');
+        has_copied = TRUE;
+    }
+    return has_copied;
+}
+
 char *
 sa_report_merge_metrics(const SaResult *result, const char *earlier)
 {
     g_autoptr(GString) job = g_string_new(NULL);
     g_auto(GStrv) lines = g_strsplit(earlier ? earlier : "", "\n", -1);
-    GString *families[N_METRICS], *all = g_string_new(NULL);
+    GString *families[N_METRICS];
+    GString *all = g_string_new(NULL);
     gboolean keeps_last_complete = FALSE;
 
     append_label(job, "audit_job", result->job->section.name);
     for (int metric = 0; metric < N_METRICS; metric++) {
-        g_autofree char *start = g_strconcat(metrics[metric][0], "{", NULL);
-        const gboolean outlives = metric == LAST_COMPLETE && sa_result_status(result) == SA_INCOMPLETE;
-
         families[metric] = g_string_new(NULL);
-        for (char **line = lines; *line; line++) {
-            if (!g_str_has_prefix(*line, start))
-                continue;
-            const gboolean is_ours = g_str_has_prefix(*line + strlen(start), job->str);
-            if (!is_ours || outlives)
-                g_string_append_c(g_string_append(families[metric], *line), '\n');
-            keeps_last_complete = keeps_last_complete || (is_ours && outlives);
-        }
+        copy_samples(families[metric], metric, lines, job->str, FALSE);
     }
+    if (sa_result_status(result) == SA_INCOMPLETE)
+        keeps_last_complete = copy_samples(families[LAST_COMPLETE], LAST_COMPLETE, lines, job->str, TRUE);
     add_result(families, result, job->str, keeps_last_complete);
     for (int metric = 0; metric < N_METRICS; metric++) {
-        if (families[metric]->len)
-            g_string_append_printf(all, "# HELP %s %s\n# TYPE %s %s\n%s", metrics[metric][0], metrics[metric][2],
-                                   metrics[metric][0], metrics[metric][1], families[metric]->str);
+        const char *name = metrics[metric].name;
+
+        if (families[metric]->len > 0)
+            g_string_append_printf(all, "# HELP %s %s\n# TYPE %s %s\n%s", name, metrics[metric].help, name,
+                                   metrics[metric].type, families[metric]->str);
         g_string_free(families[metric], TRUE);
     }
     return g_string_free(all, FALSE);

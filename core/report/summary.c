@@ -1,186 +1,196 @@
 /* What an operator reads at 7 a.m.: the verdict and the coverage, then what is new, on about one screen. */
-#include "report/summary.h"
+#include "report/report.h"
+
+#include "base/text.h"
+#include "report/summary-findings.h"
 
 #include <string.h>
 
 enum {
-    FINDING_LINES = 30,
     MOST_OF_A_LIST = 5,
 };
 
-void
-sa_summary_paint(const SaSummary *summary, SaSeverity severity, const char *word)
-{
-    static const char *const colours[] = {
-        [SA_SEVERITY_OFF] = "32", [SA_SEVERITY_NOTICE] = "36", [SA_SEVERITY_WARNING] = "33", [SA_SEVERITY_ERROR] = "31"
-    };
+typedef struct {
+    const SaResult *result;
+    SaStyle style;
+    GString *text;
+    SaArena *arena;
+} Summary;
 
-    if (summary->style.colour)
-        g_string_append_printf(summary->out->text, "\033[1;%sm%s\033[0m", colours[severity], word);
-    else
-        g_string_append(summary->out->text, word);
-}
-
-const char *
-sa_summary_object(const SaSummary *summary, const SaFinding *finding)
+static const char *
+number(const Summary *summary, gint64 count)
 {
-    return finding->table && !finding->step
-               ? sa_path_text(summary->arena,
-                              g_strcmp0(finding->schema, summary->schema) == 0 || summary->result->tenants
-                                  ? NULL
-                                  : finding->schema,
-                              finding->table, finding->column)
-               : NULL;
+    return sa_count_text(summary->arena, count, "");
 }
 
 static void
-put_verdict(const SaSummary *summary)
+put_verdict(const Summary *summary)
 {
-    static const SaSeverity colours[] = { SA_SEVERITY_OFF, SA_SEVERITY_ERROR, SA_SEVERITY_WARNING };
-    static const char *const words[] = { "PASS", "FAIL", "INCOMPLETE" };
+    static const struct {
+        const char *word;
+        SaSeverity colour;
+    } verdicts[] = {
+        [SA_PASS] = { "PASS", SA_SEVERITY_OFF },
+        [SA_FAIL] = { "FAIL", SA_SEVERITY_ERROR },
+        [SA_INCOMPLETE] = { "INCOMPLETE", SA_SEVERITY_WARNING },
+    };
     const SaResult *result = summary->result;
     const SaStatus status = sa_result_status(result);
     const SaCounts counts = sa_result_counts(result);
-    GString *out = summary->out->text;
+    GString *text = summary->text;
 
-    g_string_append_printf(out, "%s: ", result->job->section.name);
-    sa_summary_paint(summary, colours[status], words[status]);
+    g_string_append_printf(text, "%s: ", result->job->section.name);
+    sa_summary_paint(text, summary->style, verdicts[status].colour, verdicts[status].word);
     for (SaSeverity severity = SA_SEVERITY_ERROR; severity >= SA_SEVERITY_NOTICE; severity--)
-        if (counts.open[severity])
-            g_string_append_printf(out, ", %s",
+        if (counts.open[severity] > 0)
+            g_string_append_printf(text, ", %s",
                                    sa_count_text(summary->arena, counts.open[severity], sa_severity_names[severity]));
-    if (counts.waived)
-        g_string_append_printf(out, ", %s waived", sa_count_text(summary->arena, counts.waived, ""));
+    if (counts.waived > 0)
+        g_string_append_printf(text, ", %s waived", number(summary, counts.waived));
     if (result->baseline) {
-        g_string_append_printf(out, " (%s new, %s resolved", sa_count_text(summary->arena, counts.fresh, ""),
-                               sa_count_text(summary->arena, result->resolved->len, ""));
+        g_string_append_printf(text, " (%s new, %s resolved", number(summary, counts.fresh),
+                               number(summary, result->resolved->len));
         if (result->suppressed->len > 0)
-            g_string_append_printf(out, ", %s suppressed", sa_count_text(summary->arena, result->suppressed->len, ""));
-        g_string_append_printf(out, " since %s)", result->baseline);
+            g_string_append_printf(text, ", %s suppressed", number(summary, result->suppressed->len));
+        g_string_append_printf(text, " since %s)", result->baseline);
     }
-    g_string_append_c(out, '\n');
-}
-
-static const char *
-left_out(SaArena *arena, guint tables, guint columns, const char *how)
-{
-    return tables || columns
-               ? sa_arena_printf(arena, "; %s %s",
-                                 sa_count_text(arena, tables ? tables : columns, tables ? "table" : "column"), how)
-               : "";
+    g_string_append_c(text, '\n');
 }
 
 static void
-put_coverage(const SaSummary *summary)
+append_left_out(const Summary *summary, GString *line, guint tables, guint columns, const char *how)
+{
+    if (tables > 0)
+        g_string_append_printf(line, "; %s %s", sa_count_text(summary->arena, tables, "table"), how);
+    else if (columns > 0)
+        g_string_append_printf(line, "; %s %s", sa_count_text(summary->arena, columns, "column"), how);
+}
+
+static void
+put_source(const Summary *summary, const SaSourceUse *use)
+{
+    const SaJob *job = summary->result->job;
+    const gboolean is_target = use->source == job->target && use->source != job->source;
+    const char *version = use->catalog->server_version;
+    g_autoptr(GString) line = g_string_new(is_target ? "  to   " : "  from ");
+
+    g_string_append_printf(line, "%s (%s %.*s): checked %s, %s", use->source->section.name,
+                           use->catalog->dialect.server, (int)strcspn(version, " -"), version,
+                           sa_count_text(summary->arena, use->tables.checked, "table"),
+                           sa_count_text(summary->arena, use->columns.checked, "column"));
+    append_left_out(summary, line, use->tables.excluded, use->columns.excluded, "excluded");
+    append_left_out(summary, line, use->tables.unreadable, use->columns.unreadable, "unreadable");
+    sa_append_line(summary->text, "%s", line->str);
+}
+
+static void
+put_coverage(const Summary *summary)
 {
     const SaResult *result = summary->result;
     SaArena *arena = summary->arena;
-    gint64 files = 0, statements = 0, unjudged = 0;
+    gint64 contracts = 0;
+    gint64 statements = 0;
+    gint64 untyped = 0;
 
     SA_EACH(const SaSourceUse, use, result->sources)
         if (use->catalog)
-            sa_append_line(summary->out->text, "  %s %s (%s %.*s): checked %s, %s%s%s",
-                           use->source == result->job->target && use->source != result->job->source ? "to  " : "from",
-                           use->source->section.name, use->catalog->dialect.server,
-                           (int)strcspn(use->catalog->server_version, " -"), use->catalog->server_version,
-                           sa_count_text(arena, use->tables.checked, "table"),
-                           sa_count_text(arena, use->columns.checked, "column"),
-                           left_out(arena, use->tables.excluded, use->columns.excluded, "excluded"),
-                           left_out(arena, use->tables.unreadable, use->columns.unreadable, "unreadable"));
+            put_source(summary, use);
     SA_EACH(const SaInput, input, result->inputs) {
-        files += !input->is_flow;
+        if (input->is_flow)
+            continue;
+        contracts++;
         statements += sa_input_statements(input);
-        unjudged += sa_input_unjudged(input);
+        untyped += sa_input_unjudged(input);
     }
-    if (files)
-        sa_append_line(summary->out->text, "  contracts: %s in %s; %s with no type to judge",
-                       sa_count_text(arena, statements, "statement"), sa_count_text(arena, files, "file"),
-                       sa_count_text(arena, unjudged, ""));
-    if (result->flows->len)
-        sa_append_line(summary->out->text, "  flows: %s in %s", sa_count_text(arena, result->formats->len, "step"),
+    if (contracts > 0)
+        sa_append_line(summary->text, "  contracts: %s in %s; %s with no type to judge",
+                       sa_count_text(arena, statements, "statement"), sa_count_text(arena, contracts, "file"),
+                       number(summary, untyped));
+    if (result->flows->len > 0)
+        sa_append_line(summary->text, "  flows: %s in %s", sa_count_text(arena, result->formats->len, "step"),
                        sa_count_text(arena, result->flows->len, "file"));
 }
 
-/* Whether a list's item is shown. In place of the first that is not, says how many are left. */
-static gboolean
-shows_item(const SaSummary *summary, const GPtrArray *list, guint index, const char *label)
+typedef const char *(*Describe)(SaArena *arena, gconstpointer item);
+
+/* A line for each of a list's first items, and one for how many are left. */
+static void
+put_list(const Summary *summary, const char *label, const GPtrArray *items, Describe describe)
 {
-    if (summary->style.all || index < MOST_OF_A_LIST)
-        return index < list->len;
-    if (index < list->len)
-        sa_append_line(summary->out->text, "%s: and %s more", label,
-                       sa_count_text(summary->arena, list->len - index, ""));
-    return FALSE;
+    const guint shown = summary->style.all ? items->len : MIN(items->len, MOST_OF_A_LIST);
+
+    for (guint i = 0; i < shown; i++)
+        sa_append_line(summary->text, "%s: %s", label, describe(summary->arena, items->pdata[i]));
+    if (shown < items->len)
+        sa_append_line(summary->text, "%s: and %s more", label, number(summary, items->len - shown));
 }
 
-static void
-put_texts(const SaSummary *summary, const GPtrArray *texts, const char *label)
+static const char *
+describe_text(SaArena *arena G_GNUC_UNUSED, gconstpointer text)
 {
-    for (guint i = 0; shows_item(summary, texts, i, label); i++)
-        sa_append_line(summary->out->text, "%s: %s", label, (const char *)texts->pdata[i]);
+    return text;
 }
 
-static void
-put_findings(SaSummary *summary)
+static const char *
+describe_suppressed(SaArena *arena, gconstpointer item)
 {
-    const SaResult *result = summary->result;
-    GPtrArray *fresh = sa_arena_list(summary->arena), *old = sa_arena_list(summary->arena),
-              *tenants = sa_arena_list(summary->arena);
+    const SaPastFinding *gone = item;
+    const char *object = sa_path_text(arena, gone->schema, gone->table, gone->column);
 
-    SA_EACH(SaFinding, finding, result->findings)
-        if (!finding->waiver)
-            g_ptr_array_add(result->tenants && finding->target_schema && !summary->style.all ? tenants
-                            : finding->continuing                                            ? old
-                                                                                             : fresh,
-                            finding);
-    const guint parts = (fresh->len > 0) + (old->len > 0) + (tenants->len > 0);
-    if (parts)
-        g_string_append_c(summary->out->text, '\n');
-    if (fresh->len && result->baseline)
-        g_string_append(summary->out->text, "New:\n");
-    sa_summary_groups(summary, fresh, FINDING_LINES / MAX(parts, 1));
-    sa_summary_tenants(summary, tenants, FINDING_LINES / MAX(parts, 1));
-    if (old->len && fresh->len)
-        g_string_append(summary->out->text, "Continuing:\n");
-    sa_summary_groups(summary, old, FINDING_LINES / MAX(parts, 1));
-    if (parts)
-        g_string_append_c(summary->out->text, '\n');
+    return sa_arena_printf(arena, "%s%s%s is hidden by the config, not mended", gone->rule, *object ? " " : "", object);
 }
 
-static void
-put_waived(SaSummary *summary)
+static const char *
+describe_unused_edge(SaArena *arena, gconstpointer edge)
 {
-    GPtrArray *waived = sa_arena_list(summary->arena);
-
-    SA_EACH(SaFinding, finding, summary->result->findings)
-        if (finding->waiver)
-            g_ptr_array_add(waived, finding);
-    if (waived->len == 0)
-        return;
-    g_string_append(summary->out->text, "Waived:\n");
-    sa_summary_groups(summary, waived, FINDING_LINES);
-    g_string_append_c(summary->out->text, '\n');
+    return sa_arena_printf(arena, "[coercion %s] is unused: it accepted nothing in this job",
+                           ((const SaEdge *)edge)->section.name);
 }
 
-static void
-put_suppressed(const SaSummary *summary)
+const char *
+sa_drift_text(SaArena *arena, const SaDrift *drift)
 {
-    const GPtrArray *suppressed = summary->result->suppressed;
+    const char *change =
+        sa_arena_printf(arena, "%s %s %s", drift->source,
+                        sa_path_text(arena, drift->schema, drift->table, drift->column), drift->change);
 
-    for (guint i = 0; shows_item(summary, suppressed, i, "suppressed"); i++) {
-        const SaPastFinding *gone = suppressed->pdata[i];
-        const char *object = sa_path_text(summary->arena, gone->schema, gone->table, gone->column);
+    if (drift->before && drift->after)
+        return sa_arena_printf(arena, "%s: %s -> %s", change, sa_shorten(arena, drift->before),
+                               sa_shorten(arena, drift->after));
+    if (drift->before || drift->after)
+        return sa_arena_printf(arena, "%s: %s", change,
+                               sa_shorten(arena, drift->before ? drift->before : drift->after));
+    return change;
+}
 
-        sa_append_line(summary->out->text, "suppressed: %s%s%s is hidden by the config, not mended", gone->rule,
-                       *object ? " " : "", object);
+static const char *
+describe_drift(SaArena *arena, gconstpointer drift)
+{
+    return sa_drift_text(arena, drift);
+}
+
+/* Sources that lack something for the same reason share a line. */
+static void
+put_not_compared(const Summary *summary)
+{
+    g_autoptr(GHashTable) said = g_hash_table_new(g_str_hash, g_str_equal);
+
+    SA_EACH(const SaNotCompared, entry, summary->result->not_compared) {
+        g_autoptr(GPtrArray) sources = g_ptr_array_new();
+
+        if (!g_hash_table_add(said, (gpointer)entry->why))
+            continue;
+        SA_EACH(const SaNotCompared, other, summary->result->not_compared)
+            if (g_str_equal(other->why, entry->why) && !g_ptr_array_find(sources, other->source, NULL))
+                g_ptr_array_add(sources, (gpointer)other->source);
+        sa_append_line(summary->text, "not compared: %s: %s", sa_list_join(summary->arena, sources, ", "), entry->why);
     }
 }
 
 /* Names the columns that no probe has settled and no finding tells of. */
 static void
-put_caveat(const SaSummary *summary, SaCaveat caveat)
+put_caveat(const Summary *summary, SaCaveat caveat)
 {
-    SaArena *arena = summary->arena;
     const SaCaveatColumn *first = NULL;
     guint others = 0;
 
@@ -194,74 +204,49 @@ put_caveat(const SaSummary *summary, SaCaveat caveat)
     }
     if (!first)
         return;
-    const char *columns = sa_path_text(arena, first->table->name, first->column->name, NULL);
+    const char *columns = sa_path_text(summary->arena, first->table->name, first->column->name, NULL);
     if (others > 0)
-        columns = sa_arena_printf(arena, "%s and %s more", columns, sa_count_text(arena, others, ""));
-    sa_append_line(summary->out->text, "caveat %s (%s): %s", sa_caveat_names[caveat], columns,
-                   sa_caveat_effects[caveat]);
+        columns = sa_arena_printf(summary->arena, "%s and %s more", columns, number(summary, others));
+    sa_append_line(summary->text, "caveat %s (%s): %s", sa_caveat_names[caveat], columns, sa_caveat_effects[caveat]);
 }
 
 static void
-put_accepted(const SaSummary *summary)
+put_accepted(const Summary *summary)
 {
-    const SaResult *result = summary->result;
-    SaArena *arena = summary->arena;
-    gint64 accepted = 0, reviewed = 0;
+    gint64 accepted = 0;
+    gint64 reviewed = 0;
 
-    for (SaCaveat caveat = 0; caveat < SA_N_CAVEATS; caveat++)
-        put_caveat(summary, caveat);
-    SA_EACH(const SaCoercion, coercion, result->coercions) {
+    SA_EACH(const SaCoercion, coercion, summary->result->coercions) {
         accepted += coercion->count;
-        reviewed += coercion->edge ? coercion->count : 0;
+        if (coercion->edge)
+            reviewed += coercion->count;
     }
-    if (accepted)
-        sa_append_line(summary->out->text, "accepted: %s%s", sa_count_text(arena, accepted, "widening"),
-                       reviewed ? sa_arena_printf(arena, ", %s by reviewed edges", sa_count_text(arena, reviewed, ""))
-                                : "");
-    for (guint i = 0; shows_item(summary, result->unused_edges, i, "note"); i++)
-        sa_append_line(summary->out->text, "note: [coercion %s] is unused: it accepted nothing in this job",
-                       ((const SaSection *)result->unused_edges->pdata[i])->name);
-}
-
-const char *
-sa_drift_text(SaArena *arena, const SaDrift *drift)
-{
-    return sa_arena_printf(
-        arena, "%s %s %s%s%s%s%s", drift->source, sa_path_text(arena, drift->schema, drift->table, drift->column),
-        drift->change, drift->before || drift->after ? ": " : "", drift->before ? sa_shorten(arena, drift->before) : "",
-        drift->before && drift->after ? " -> " : "", drift->after ? sa_shorten(arena, drift->after) : "");
-}
-
-/* That of all the first source's tables. */
-static const char *
-only_schema(const SaResult *result)
-{
-    const SaCatalog *catalog = result->sources->len ? ((const SaSourceUse *)result->sources->pdata[0])->catalog : NULL;
-
-    if (!catalog || !catalog->tables->len)
-        return NULL;
-    const SaTable *first = catalog->tables->pdata[0], *last = catalog->tables->pdata[catalog->tables->len - 1];
-    return first->schema == last->schema ? first->schema : NULL;
+    const char *widenings = sa_count_text(summary->arena, accepted, "widening");
+    if (reviewed > 0)
+        sa_append_line(summary->text, "accepted: %s, %s by reviewed edges", widenings, number(summary, reviewed));
+    else if (accepted > 0)
+        sa_append_line(summary->text, "accepted: %s", widenings);
 }
 
 void
 sa_report_summary(const SaResult *result, SaStyle style, SaOut *out)
 {
     g_autoptr(SaArena) arena = sa_arena_new();
-    SaSummary summary = { result, style, out, arena, only_schema(result), FALSE };
+    const Summary summary = { .result = result, .style = style, .text = out->text, .arena = arena };
 
     put_verdict(&summary);
     put_coverage(&summary);
-    put_texts(&summary, result->problems, "not checked");
-    put_findings(&summary);
-    if (style.all)
-        put_waived(&summary);
-    put_suppressed(&summary);
-    for (guint i = 0; shows_item(&summary, result->drift, i, "changed"); i++)
-        sa_append_line(out->text, "changed: %s", sa_drift_text(arena, result->drift->pdata[i]));
+    put_list(&summary, "not checked", result->problems, describe_text);
+    const gboolean shows_every_finding = sa_summary_findings(result, style, out);
+    put_list(&summary, "suppressed", result->suppressed, describe_suppressed);
+    put_list(&summary, "changed", result->drift, describe_drift);
+    for (SaCaveat caveat = 0; caveat < SA_N_CAVEATS; caveat++)
+        put_caveat(&summary, caveat);
     put_accepted(&summary);
-    put_texts(&summary, result->notes, "note");
-    if (summary.is_cut)
+    put_not_compared(&summary);
+    put_list(&summary, "note", result->unused_edges, describe_unused_edge);
+    put_list(&summary, "note", result->notes, describe_text);
+    if (!shows_every_finding)
         g_string_append(out->text, "--all lists every finding.\n");
     if (result->folder)
         sa_append_line(out->text, "report: %s", result->folder);

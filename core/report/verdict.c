@@ -11,13 +11,12 @@ sa_report_verdict_text(const SaVerdict *verdict, SaOut *out)
         [SA_LOSSY] = "some value is changed or rejected", [SA_INCOMPATIBLE] = "the target holds another kind of value",
         [SA_UNDECIDED] = "it cannot be judged",
     };
-    const SaDialect *dialect = verdict->to->dialect;
+    const gboolean is_forgiven = verdict->edge && !verdict->causes;
     g_autoptr(SaArena) arena = sa_arena_new();
     guint told = 0;
 
     sa_append_line(out->text, "%s: %s", sa_outcome_names[verdict->outcome],
-                   verdict->edge && !verdict->causes ? "a reviewed edge forgives what is lost"
-                                                     : meanings[verdict->outcome]);
+                   is_forgiven ? "a reviewed edge forgives what is lost" : meanings[verdict->outcome]);
     sa_append_line(out->text, "  from        %s, which holds %s", verdict->from->native, verdict->from->neutral);
     sa_append_line(out->text, "  to          %s, which holds %s", verdict->to->native, verdict->to->neutral);
     SA_EACH(const SaLoss, loss, verdict->losses) {
@@ -37,10 +36,10 @@ sa_report_verdict_text(const SaVerdict *verdict, SaOut *out)
         sa_append_line(out->text, "  edge        %s", verdict->edge);
     if (verdict->outcome == SA_UNDECIDED)
         sa_append_line(out->text, "  reason      %s", verdict->advice);
+    else if (verdict->suggestion)
+        sa_append_line(out->text, "  suggestion  %s", verdict->suggestion);
     else if (verdict->causes)
-        sa_append_line(out->text,
-                       verdict->suggestion ? "  suggestion  %s" : "  suggestion  none: no %s type holds every value",
-                       verdict->suggestion ? verdict->suggestion : dialect->engine);
+        sa_append_line(out->text, "  suggestion  none: no %s type holds every value", verdict->to->dialect->engine);
 }
 
 void

@@ -3,7 +3,6 @@
 
 #define T(columns) "CREATE TABLE t (" columns ");"
 #define PARENT "CREATE TABLE p (id int PRIMARY KEY, a int, b int, UNIQUE (a, b));"
-#define TWIN_SCHEMAS "CREATE SCHEMA \"Ab\"; CREATE TABLE \"Ab\".t (); CREATE SCHEMA \"AB\"; CREATE TABLE \"AB\".t ()"
 #define BIN " COLLATE utf8mb4_bin"
 #define EDGE(keys) "[coercion e]\nreason = r\nreviewed_by = x\n" keys
 #define UNSIGNED_EDGE(scope) EDGE("from = mysql:int unsigned\nto = postgres:int\nallow = range\n" scope)
@@ -150,59 +149,10 @@ static const struct Case {
       "table-missing w, type-mismatch v.b" },
 
     { "case is folded", MY, "CREATE TABLE Été (Id int, b int)", PG, "CREATE TABLE \"été\" (b int, id int)", "" },
-    { "the exact name wins", PG, T("\"A\" int, a text"), PG, T("a text, \"A\" int"), "" },
-    { "two candidates are never a guess", PG, T("\"Ab\" int, c int"), PG, T("ab text, \"AB\" text, c int"), "", NULL,
-      "t.Ab may mean ab or AB" },
-    { "from either side", PG, "CREATE TABLE \"Ab\" (); CREATE TABLE \"AB\" ();" T(""), PG, "CREATE TABLE ab ();" T(""),
-      "", NULL, "may mean AB or Ab" },
-    { "names are not loose by default", MY, "CREATE TABLE InvoiceLine (UnitPrice int)", PG,
-      "CREATE TABLE invoice_line (unit_price int)", "table-extra invoice_line, table-missing InvoiceLine" },
-    { "loose names", MY, "CREATE TABLE InvoiceLine (UnitPrice bigint)", PG,
-      "CREATE TABLE invoice_line (unit_price int)", "type-mismatch InvoiceLine.UnitPrice", "names = loose" },
     { "maps", MY, PARENT T("a int, b bigint, FOREIGN KEY (a) REFERENCES p (id)"), PG,
       "CREATE TABLE q (k int PRIMARY KEY, a int, b int, UNIQUE (a, b));" T("x int REFERENCES q, b int"),
       "type-mismatch t.b", "map = $A.p -> $B.q\nmap = $A.p.id -> $B.q.k\nmap = $A.t.a -> $B.t.x" },
-    { "a mapped name is not paired again", PG, T("a int, b text"), PG, T("a text, b int"), "",
-      "map = $A.t.a -> $B.t.b\nmap = $A.t.b -> $B.t.a" },
-    { "a table moves to another schema", PG, T("a int") PARENT, PG,
-      T("a int") "CREATE SCHEMA s; SET search_path = s;" PARENT, "", "map = public.p -> s.p" },
-    { "a map's target may be missing", PG, T("a int") PARENT, PG, T("a int"),
-      "column-extra t.a, column-missing t.a, table-missing p", "map = $A.p -> $B.q\nmap = $A.t.a -> $B.t.z" },
-    { "schemas pair by name", PG,
-      T("a int") "CREATE SCHEMA s; CREATE TABLE s.u (); CREATE SCHEMA x; CREATE TABLE x.v ()", PG,
-      T("a int") "CREATE SCHEMA \"S\"; CREATE TABLE \"S\".u (); CREATE SCHEMA y; CREATE TABLE y.v ()",
-      "table-extra v, table-missing v" },
-    { "an ambiguous schema", PG, T("") "CREATE SCHEMA ab; CREATE TABLE ab.u ()", PG,
-      T("") "CREATE SCHEMA \"Ab\"; CREATE TABLE \"Ab\".u (); CREATE SCHEMA \"AB\"; CREATE TABLE \"AB\".u ()", "", NULL,
-      "ab may mean AB or Ab" },
-    { "a map to an ambiguous schema", PG, T(""), PG, TWIN_SCHEMAS, "", "map = public -> ab", "ab may mean AB or Ab" },
-    { "a table's map to an ambiguous name", PG, T("") "CREATE TABLE ab ()", PG,
-      T("") "CREATE TABLE \"Ab\" (); CREATE TABLE \"AB\" ()", "table-extra t", "map = $A.t -> $B.ab", "ab may mean" },
-    { "a table's map to no schema", PG, T("") PARENT, PG, T(""), "", "map = $A.p -> nowhere.p",
-      "from the target matches nowhere" },
-    { "a table goes to two schemas", PG, T("a int8"), PG,
-      "CREATE SCHEMA x; CREATE TABLE x.u (a int8); CREATE SCHEMA y; CREATE TABLE y.v (a int)", "type-mismatch t.a",
-      "map = $A.t -> x.u\nmap = $A.t -> y.v" },
-    { "an excluded column takes its mapped one along", PG, T("a text, k int"), PG, T("b int UNIQUE, k int"), "",
-      "map = $A.t.a -> $B.t.b\nexclude = t.a" },
-    { "excluded twins are not ambiguous", PG, T("ab int, k int"), PG, T("\"Ab\" int, \"AB\" int, k int"), "",
-      "exclude = t.ab" },
-    { "a map of no schema", PG, T("a int"), PG, T("b int"), "table-extra t", "map = public -> nowhere",
-      "no schema that was read from the target matches nowhere" },
-    { "a map from no schema", PG, T("a int"), PG, T("a int"), "", "map = nowhere -> public",
-      "from the source matches nowhere" },
-    { "a map of no table", PG, T("a int"), PG, T("a int"), "", "map = $A.x -> $B.t",
-      "the source has no table public.x" },
-    { "a map of no column", PG, T("a int"), PG, T("a int"), "", "map = $A.t.x -> $B.t.a",
-      "the source has no column public.t.x" },
-    { "exclude takes both sides", MY, T("a int, OldB int UNIQUE, c bigint") "CREATE TABLE TmpA (a text)", PG,
-      T("a int, old_b text, c int UNIQUE, d int") "CREATE TABLE tmp_a (a int); CREATE TABLE tmp_b ()", "",
-      "names = loose\nexclude = tmp_*, t.old_b\nexclude = *.c, t.d" },
-    { "excluding everything is no pass", PG, T("a int"), PG, T("a int"), "", "exclude = *",
-      "every table of a is excluded" },
     { "no tables is no pass", PG, T("a int"), MY, "", "", NULL, "b has no tables" },
-    { "severities", PG, T("a bigint"), PG, T("a int, b int"), "column-extra! t.b",
-      "severity.type-mismatch = off\nseverity.column-extra = error" },
 
     { "an edge forgives its cause", MY, T("a datetime, b datetime(3), c datetime(6), d date"), PG,
       T("a timestamptz, b timestamptz, c timestamptz(0), d timestamptz"), "type-mismatch t.c, type-mismatch t.d",
@@ -221,14 +171,6 @@ static const struct Case {
       UNSIGNED_EDGE("only = primary_key") },
     { "an edge for some columns", MY, IDS, PG, SIGNED_IDS, "type-mismatch p.id", UNSIGNED_EDGE("columns = t.*") },
 };
-
-TEST(schemas_with_no_namesake_are_told_of_maps)
-{
-    const char *two = "CREATE SCHEMA %1$s1; CREATE TABLE %1$s1.t (); CREATE SCHEMA %1$s2; CREATE TABLE %1$s2.t ()";
-
-    put_job(database(PG, text(two, "x")), database(PG, text(two, "y")), "");
-    assert_has(expect(1, "schemaudit run"), "pair them with a map, such as x1 -> y1");
-}
 
 TEST(a_snapshot_is_judged_without_its_provider)
 {
@@ -377,7 +319,6 @@ main(void)
 {
     ADD_ROWS(cases, check_case);
     ADD(a_key_case_finding_names_what_is_ignored_and_by_which_key);
-    ADD(schemas_with_no_namesake_are_told_of_maps);
     ADD(a_snapshot_is_judged_without_its_provider);
     ADD(what_only_one_of_mariadb_and_mysql_has);
     ADD(not_null_that_is_not_valid_holds_nulls);

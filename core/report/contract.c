@@ -1,0 +1,69 @@
+/* A CSV contract that a catalog satisfies. */
+#include "report/report.h"
+
+#include "base/quoting.h"
+
+#include <string.h>
+
+/* A reader trims any white space, even the kinds that a plain name may have. */
+static gboolean
+has_space_at_an_end(const GString *text)
+{
+    const char *last = g_utf8_find_prev_char(text->str, text->str + text->len);
+
+    return last && (g_unichar_isspace(g_utf8_get_char(text->str)) || g_unichar_isspace(g_utf8_get_char(last)));
+}
+
+/* A name that is not plain goes in quotes of its own, which also keeps a spreadsheet from running it. */
+static void
+put_name(GString *out, GString *scratch, const char *schema, const char *name, char terminator)
+{
+    g_string_truncate(scratch, 0);
+    sa_path_append(scratch, schema);
+    sa_path_append(scratch, name);
+    if (has_space_at_an_end(scratch)) {
+        g_string_truncate(scratch, 0);
+        if (schema) {
+            sa_append_quoted(scratch, schema, '"');
+            g_string_append_c(scratch, '.');
+        }
+        sa_append_quoted(scratch, name, '"');
+    }
+    sa_csv_cell(out, scratch->len > 0 ? scratch->str : NULL, terminator);
+}
+
+/* A user's type may have any name. */
+static gboolean
+reads_back_as_a_type(const char *native)
+{
+    if (!g_ascii_isalpha(*native) || g_str_has_suffix(native, " "))
+        return FALSE;
+    return !strchr(native, '(') || strchr(native, ')');
+}
+
+void
+sa_report_contract(const SaCatalog *catalog, SaOut *out)
+{
+    g_autoptr(GString) scratch = g_string_new(NULL);
+    const SaTable *first = catalog->tables->pdata[0];
+    const SaTable *last = catalog->tables->pdata[catalog->tables->len - 1];
+
+    g_string_append(out->text, "table,column,type\n");
+    SA_EACH(const SaTable, table, catalog->tables) {
+        const char *schema = first->schema == last->schema ? NULL : table->schema;
+
+        if (table->columns->len == 0) {
+            put_name(out->text, scratch, schema, table->name, ',');
+            g_string_append(out->text, ",\n");
+        }
+        SA_EACH(const SaColumn, column, table->columns) {
+            put_name(out->text, scratch, schema, table->name, ',');
+            put_name(out->text, scratch, NULL, column->name, ',');
+            if (reads_back_as_a_type(column->type->native))
+                sa_csv_cell(out->text, column->type->native, '\n');
+            else
+                put_name(out->text, scratch, NULL, column->type->native, '\n');
+        }
+        sa_out_flush(out, FALSE);
+    }
+}

@@ -1,0 +1,97 @@
+/* The writers of JSON, CSV and metrics, on results made in process. */
+#include "report/report.h"
+#include "support/audits.h"
+#include "support/support.h"
+
+static const char *
+written(void (*write)(const SaResult *result, SaOut *out), const SaResult *result)
+{
+    g_autoptr(GString) buffer = g_string_new(NULL);
+
+    write(result, &(SaOut){ .text = buffer });
+    return text("%s", buffer->str);
+}
+
+static SaResult *
+one_narrowing(const char *lines)
+{
+    return audit_of(catalog_of("postgres", "t (a int8, b int); x ()"), catalog_of("postgres", "t (a int, b int8)"),
+                    lines);
+}
+
+TEST(json_holds_the_finding_and_the_coverage)
+{
+    const char *json = written(sa_report_json, one_narrowing("exclude = x"));
+    const SaNode *report = sa_json_read(test_arena(), "report", json, strlen(json), NULL, NULL);
+    const SaNode *finding = sa_node_first(sa_node_get(report, "findings"));
+
+    assert_string_equal(sa_node_text(report, "status"), "fail");
+    assert_int_equal(sa_node_count(sa_node_get(report, "counts"), "error"), 1);
+    assert_string_equal(sa_node_text(finding, "suggestion"), "bigint");
+    assert_string_equal(sa_node_first(sa_node_get(finding, "causes"))->text, "range");
+    assert_null(sa_node_text(finding, "rows_unfit"));
+    assert_string_equal(sa_node_text(sa_node_first(sa_node_get(sa_node_get(report, "coverage"), "excluded")), "table"),
+                        "x");
+    assert_string_equal(sa_node_text(sa_node_first(sa_node_get(report, "coercions_accepted")), "to"), "int64");
+}
+
+TEST(a_row_of_csv_has_as_many_cells_as_the_header)
+{
+    g_autoptr(GString) header = g_string_new(NULL);
+
+    sa_report_csv_header(&(SaOut){ .text = header });
+    g_auto(GStrv) names = g_strsplit(header->str, ",", -1);
+    g_autoptr(GRegex) quoted = g_regex_new("\"[^\"]*\"", 0, 0, NULL);
+    const char *row = written(sa_report_csv, one_narrowing("exclude = x"));
+    g_autofree char *bare = g_regex_replace_literal(quoted, row, -1, 0, "", 0, NULL);
+    g_auto(GStrv) cells = g_strsplit(bare, ",", -1);
+
+    assert_int_equal(g_strv_length(cells), g_strv_length(names));
+    assert_has(row, "\"type-mismatch\",,\"error\",\"new\",,\"s\",\"t\",\"a\"");
+}
+
+static const struct Cell {
+    const char *name, *value, *written;
+} cells[] = {
+    { "no value", NULL, "," },
+    { "an empty value", "", "\"\"," },
+    { "a quote", "a\"b", "\"a\"\"b\"," },
+    { "a formula", "=1+1", "\"'=1+1\"," },
+    { "a formula after spaces", "  @x", "\"'  @x\"," },
+    { "a sign within", "a=1", "\"a=1\"," },
+};
+
+TEST(check_cell)
+{
+    const struct Cell *row = *state;
+    g_autoptr(GString) out = g_string_new(NULL);
+
+    sa_csv_cell(out, row->value, ',');
+    assert_string_equal(out->str, row->written);
+}
+
+TEST(metrics_keep_other_jobs_and_the_last_complete_run)
+{
+    const char *other = "schemaudit_status{audit_job=\"j2\",status=\"pass\"} 1\n";
+    SaResult *result = one_narrowing("exclude = x");
+    g_autofree char *first = sa_report_merge_metrics(result, other);
+
+    assert_has(first, other);
+    assert_has(first, "schemaudit_findings{audit_job=\"j\",rule=\"type-mismatch\",severity=\"error\"} 1\n");
+    sa_result_add_problem(result, "down");
+    result->finished = "2030-01-02T00:00:00Z";
+    g_autofree char *second = sa_report_merge_metrics(result, first);
+    assert_has(second, "schemaudit_status{audit_job=\"j\",status=\"fail\"} 0\n");
+    assert_lacks(second, "status=\"fail\"} 1");
+    assert_has(second, "schemaudit_last_complete_run_timestamp_seconds{audit_job=\"j\"} 1893456001\n");
+}
+
+int
+main(void)
+{
+    ADD(json_holds_the_finding_and_the_coverage);
+    ADD(a_row_of_csv_has_as_many_cells_as_the_header);
+    ADD_ROWS(cells, check_cell);
+    ADD(metrics_keep_other_jobs_and_the_last_complete_run);
+    return run_added_tests();
+}
