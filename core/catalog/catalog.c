@@ -1,28 +1,23 @@
-/* Building a catalog. */
+/* Building a catalog: its server, types, tables, columns and constraints.
+ * A call that lacks an argument is noted and returns something harmless, so that a provider's bug ends in an error. */
 #include "catalog/catalog.h"
 
 #include "base/names.h"
 #include "base/text.h"
 #include "types/type.h"
 
-#include <string.h>
-
-const char *const sa_column_flag_names[] = {
-    "not_null",        "default",         "identity",  "sequence",        "generated", "on_update", "ignores_case",
-    "ignores_accents", "ignores_padding", "old_nulls", "identity_always", "virtual",   "invisible", NULL,
-};
-const char *const sa_table_flag_names[] = { "view",      "update_trigger", "partitioned",   "materialized",
-                                            "external",  "volatile",       "discards_rows", "versioned",
-                                            "inherited", "of_extension",   "row_security",  NULL };
-const char *const sa_constraint_flag_names[] = { "primary",    "not_valid",  "nulls_equal", "match_full", "of_domain",
-                                                 "deferrable", "deferred",   "exclusion",   "overlaps",   "on_elements",
-                                                 "invisible",  "index_only", NULL };
-const char *const sa_constraint_kind_names[] = { "key", "foreign_key", "check", "index", NULL };
+static guint
+hash_two_texts(const char *first, const char *second)
+{
+    return g_str_hash(first) * 1000003 + g_str_hash(second);
+}
 
 static guint
-hash_type(gconstpointer type)
+hash_type(gconstpointer data)
 {
-    return g_str_hash(((const SaType *)type)->native) ^ g_str_hash(((const SaType *)type)->neutral) * 31;
+    const SaType *type = data;
+
+    return hash_two_texts(type->native, type->neutral);
 }
 
 static gboolean
@@ -32,15 +27,35 @@ equal_types(gconstpointer a, gconstpointer b)
 }
 
 static guint
-hash_table(gconstpointer table)
+hash_table(gconstpointer data)
 {
-    return g_str_hash(((const SaTable *)table)->schema) * 1000003 + g_str_hash(((const SaTable *)table)->name);
+    const SaTable *table = data;
+
+    return hash_two_texts(table->schema, table->name);
 }
 
 static gboolean
 equal_tables(gconstpointer a, gconstpointer b)
 {
-    const SaTable *x = a, *y = b;
+    const SaTable *x = a;
+    const SaTable *y = b;
+
+    return g_str_equal(x->name, y->name) && g_str_equal(x->schema, y->schema);
+}
+
+static guint
+hash_sequence(gconstpointer data)
+{
+    const SaSequence *sequence = data;
+
+    return hash_two_texts(sequence->schema, sequence->name);
+}
+
+static gboolean
+equal_sequences(gconstpointer a, gconstpointer b)
+{
+    const SaSequence *x = a;
+    const SaSequence *y = b;
 
     return g_str_equal(x->name, y->name) && g_str_equal(x->schema, y->schema);
 }
@@ -49,8 +64,10 @@ SaCatalog *
 sa_catalog_new(void)
 {
     SaCatalog *catalog = g_atomic_rc_box_new0(SaCatalog);
-    SaArena *arena = catalog->arena = sa_arena_new();
+    SaArena *arena = sa_arena_new();
 
+    catalog->arena = arena;
+    catalog->syntax.size = sizeof(SaSyntax);
     catalog->schemas = sa_arena_list(arena);
     catalog->types = sa_arena_list(arena);
     catalog->tables = sa_arena_list(arena);
@@ -66,6 +83,7 @@ sa_catalog_new(void)
     catalog->type_set = sa_arena_map(arena, hash_type, equal_types);
     catalog->table_set = sa_arena_map(arena, hash_table, equal_tables);
     catalog->schema_set = sa_arena_map(arena, g_str_hash, g_str_equal);
+    catalog->sequence_set = sa_arena_map(arena, hash_sequence, equal_sequences);
     catalog->column_maps = sa_arena_map(arena, NULL, NULL);
     return catalog;
 }
@@ -91,17 +109,28 @@ sa_catalog_unref(SaCatalog *catalog)
     g_atomic_rc_box_release_full(catalog, clear_catalog);
 }
 
+void
+sa_catalog_note_misuse(SaCatalog *catalog, const char *function, const char *missing)
+{
+    if (!catalog->misuse)
+        catalog->misuse = sa_arena_printf(catalog->arena, "%s() was called without %s", function, missing);
+}
+
+/* 101119 for "10.11.19-MariaDB". */
 static guint
-number_version(const char *version)
+version_number(const char *version)
 {
     guint number = 0;
     char *at = (char *)version;
 
     for (int part = 0; part < 3; part++) {
-        const guint64 value = g_ascii_isdigit(*at) ? g_ascii_strtoull(at, &at, 10) : 0;
+        guint64 value = 0;
 
+        if (g_ascii_isdigit(*at))
+            value = g_ascii_strtoull(at, &at, 10);
+        if (*at == '.')
+            at++;
         number = number * 100 + (guint)MIN(value, 99);
-        at += *at == '.';
     }
     return number;
 }
@@ -111,7 +140,7 @@ sa_catalog_set_server(SaCatalog *catalog, const char *server, const char *versio
                       const char *charset)
 {
     catalog->dialect.server = sa_catalog_text(catalog, server);
-    catalog->dialect.version = version ? number_version(version) : 0;
+    catalog->dialect.version = version ? version_number(version) : 0;
     catalog->dialect.charset = sa_catalog_text(catalog, charset);
     catalog->server_version = sa_catalog_text(catalog, version);
     catalog->identity = sa_catalog_text(catalog, identity);
@@ -126,16 +155,24 @@ sa_catalog_dialect(const SaCatalog *catalog)
 const char *
 sa_catalog_text(SaCatalog *catalog, const char *text)
 {
-    char *kept = text ? g_hash_table_lookup(catalog->texts, text) : NULL;
+    if (!text)
+        return NULL;
+    char *kept = g_hash_table_lookup(catalog->texts, text);
 
-    if (text && !kept)
-        g_hash_table_add(catalog->texts, kept = sa_arena_text(catalog->arena, text));
+    if (!kept) {
+        kept = sa_arena_text(catalog->arena, text);
+        g_hash_table_add(catalog->texts, kept);
+    }
     return kept;
 }
 
 const SaType *
 sa_catalog_add_type(SaCatalog *catalog, SaType *type, const char *native, const char *alias)
 {
+    if (!native) {
+        sa_catalog_note_misuse(catalog, G_STRFUNC, "the type's native spelling");
+        native = "";
+    }
     g_autofree char *spelling = g_utf8_make_valid(native, -1);
     g_autoptr(SaType) added = type ? type : sa_type_new_unknown(spelling);
 
@@ -156,6 +193,10 @@ sa_catalog_add_schema(SaCatalog *catalog, const char *schema)
 {
     gpointer kept = (gpointer)sa_catalog_text(catalog, schema);
 
+    if (!kept) {
+        sa_catalog_note_misuse(catalog, G_STRFUNC, "a name");
+        return;
+    }
     if (g_hash_table_add(catalog->schema_set, kept))
         g_ptr_array_add(catalog->schemas, kept);
 }
@@ -169,7 +210,7 @@ sa_catalog_add_gap(SaCatalog *catalog, const char *schema, const char *format, .
     va_start(arguments, format);
     g_autofree char *reason = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    *gap = (SaGap){ sa_catalog_text(catalog, schema), sa_catalog_text(catalog, reason) };
+    *gap = (SaGap){ .schema = sa_catalog_text(catalog, schema), .reason = sa_catalog_text(catalog, reason) };
     g_ptr_array_add(catalog->gaps, gap);
 }
 
@@ -184,11 +225,16 @@ sa_catalog_add_table(SaCatalog *catalog, const char *schema, const char *name, g
 {
     SaTable *table = sa_arena_make(catalog->arena, SaTable, 1);
 
-    schema = schema ? schema : ""; /* The check of the whole refuses these. */
-    name = name ? name : "";
+    table->schema = sa_catalog_text(catalog, schema);
+    table->name = sa_catalog_text(catalog, name);
+    table->flags = flags;
+    table->columns = sa_arena_list(catalog->arena);
+    table->constraints = sa_arena_list(catalog->arena);
+    if (!schema || !name) {
+        sa_catalog_note_misuse(catalog, G_STRFUNC, "a schema or a name");
+        return table;
+    }
     sa_catalog_add_schema(catalog, schema);
-    *table = (SaTable){ sa_catalog_text(catalog, schema), sa_catalog_text(catalog, name), flags,
-                        sa_arena_list(catalog->arena), .constraints = sa_arena_list(catalog->arena) };
     g_ptr_array_add(catalog->tables, table);
     g_hash_table_add(catalog->table_set, table);
     return table;
@@ -197,7 +243,11 @@ sa_catalog_add_table(SaCatalog *catalog, const char *schema, const char *name, g
 SaTable *
 sa_catalog_find_table(const SaCatalog *catalog, const char *schema, const char *name)
 {
-    return g_hash_table_lookup(catalog->table_set, &(SaTable){ .schema = schema, .name = name });
+    const SaTable wanted = { .schema = schema, .name = name };
+
+    if (!schema || !name)
+        return NULL;
+    return g_hash_table_lookup(catalog->table_set, &wanted);
 }
 
 const GPtrArray *
@@ -211,28 +261,51 @@ sa_catalog_add_column(SaCatalog *catalog, SaTable *table, const char *name, cons
 {
     SaColumn *column = sa_arena_make(catalog->arena, SaColumn, 1);
 
-    *column = (SaColumn){ sa_catalog_text(catalog, name), type, .flags = flags, .position = table->columns->len };
+    column->name = sa_catalog_text(catalog, name);
+    column->type = type;
+    column->flags = flags;
+    if (!table) {
+        sa_catalog_note_misuse(catalog, G_STRFUNC, "a table");
+        return column;
+    }
+    column->position = table->columns->len;
     g_ptr_array_add(table->columns, column);
     return column;
+}
+
+/* Made when it is first needed, and brought up to date with the columns that were added since. */
+static GHashTable *
+column_map(SaCatalog *catalog, const SaTable *table)
+{
+    GHashTable *map = g_hash_table_lookup(catalog->column_maps, table);
+
+    if (!map) {
+        map = sa_arena_map(catalog->arena, NULL, NULL);
+        g_hash_table_insert(catalog->column_maps, (gpointer)table, map);
+    }
+    for (guint i = g_hash_table_size(map); i < table->columns->len; i++) {
+        SaColumn *column = table->columns->pdata[i];
+
+        g_hash_table_insert(map, (gpointer)column->name, column);
+    }
+    return map;
 }
 
 SaColumn *
 sa_catalog_find_column(SaCatalog *catalog, const SaTable *table, const char *name)
 {
+    if (!table || !name)
+        return NULL;
     const char *kept = g_hash_table_lookup(catalog->texts, name);
 
-    if (table->columns->len <= SA_COLUMNS_WORTH_A_MAP) {
-        SA_EACH(SaColumn, column, table->columns)
-            if (column->name == kept)
-                return column;
+    if (!kept)
         return NULL;
-    }
-    GHashTable *map = g_hash_table_lookup(catalog->column_maps, table);
-    if (!map)
-        g_hash_table_insert(catalog->column_maps, (gpointer)table, map = sa_arena_map(catalog->arena, NULL, NULL));
-    for (guint i = g_hash_table_size(map); i < table->columns->len; i++)
-        g_hash_table_insert(map, (gpointer)((SaColumn *)table->columns->pdata[i])->name, table->columns->pdata[i]);
-    return g_hash_table_lookup(map, kept);
+    if (table->columns->len > SA_COLUMNS_WORTH_A_MAP)
+        return g_hash_table_lookup(column_map(catalog, table), kept);
+    SA_EACH(SaColumn, column, table->columns)
+        if (column->name == kept)
+            return column;
+    return NULL;
 }
 
 SaConstraint *
@@ -243,7 +316,9 @@ sa_catalog_add_constraint(SaCatalog *catalog, SaTable *table, SaConstraintKind k
     constraint->kind = kind;
     constraint->name = sa_catalog_text(catalog, name);
     constraint->parts = sa_arena_list(catalog->arena);
-    if (kind == SA_INDEX)
+    if (!table)
+        sa_catalog_note_misuse(catalog, G_STRFUNC, "a table");
+    else if (kind == SA_INDEX)
         sa_list_add(catalog->arena, &table->indexes, constraint);
     else
         g_ptr_array_add(table->constraints, constraint);
@@ -255,54 +330,33 @@ sa_catalog_add_part(SaCatalog *catalog, SaConstraint *constraint, const SaColumn
 {
     SaPart *part = sa_arena_make(catalog->arena, SaPart, 1);
 
-    part->column = column;
-    part->comparison = column ? column->flags & SA_COLUMN_COMPARISON : 0;
-    part->collation = column ? column->collation : NULL;
-    g_ptr_array_add(constraint->parts, part);
+    if (column) {
+        part->column = column;
+        part->comparison = column->flags & SA_COLUMN_COMPARISON;
+        part->collation = column->collation;
+    }
+    if (constraint)
+        g_ptr_array_add(constraint->parts, part);
+    else
+        sa_catalog_note_misuse(catalog, G_STRFUNC, "a constraint");
     return part;
+}
+
+static gboolean
+gap_covers(const SaCatalog *catalog, const SaGap *gap, const char *schema)
+{
+    if (gap->schema)
+        return sa_glob_matches(gap->schema, schema);
+    return !g_hash_table_contains(catalog->schema_set, schema);
 }
 
 gboolean
 sa_catalog_may_hide(const SaCatalog *catalog, const char *schema)
 {
+    if (!schema)
+        return catalog->gaps->len > 0;
     SA_EACH(const SaGap, gap, catalog->gaps)
-        if (!schema ||
-            (gap->schema ? sa_glob_matches(gap->schema, schema) : !g_hash_table_contains(catalog->schema_set, schema)))
+        if (gap_covers(catalog, gap, schema))
             return TRUE;
     return FALSE;
-}
-
-char *
-sa_constraint_describe(const SaConstraint *constraint)
-{
-    static const char *const kinds[] = { "unique", "foreign key", "check on", "index" };
-    GString *text = g_string_new(constraint->flags & SA_CONSTRAINT_PRIMARY ? "primary key" : kinds[constraint->kind]);
-    g_autoptr(GString) references = g_string_new(NULL);
-
-    g_string_append(text, " (");
-    SA_EACH(const SaPart, part, constraint->parts) {
-        const char *comma = part == constraint->parts->pdata[0] ? "" : ", ";
-
-        g_string_append_printf(
-            text, part->comparison & ~part->column->flags & SA_COLUMN_IGNORES_CASE ? "%slower(%s)" : "%s%s", comma,
-            part->column->name);
-        if (part->prefix)
-            g_string_append_printf(text, "(%u)", part->prefix);
-        if (part->references)
-            g_string_append_printf(references, "%s%s", comma, part->references);
-    }
-    g_string_append_c(text, ')');
-    if (constraint->kind == SA_FOREIGN_KEY)
-        g_string_append_printf(text, " references %s (%s)", constraint->parent_table, references->str);
-    if (constraint->expression && constraint->kind != SA_CHECK)
-        g_string_append_printf(text, " by %s", constraint->expression);
-    if (constraint->predicate)
-        g_string_append_printf(text, " where %s", constraint->predicate);
-    if (constraint->flags & SA_CONSTRAINT_NULLS_EQUAL)
-        g_string_append(text, " nulls not distinct");
-    if (constraint->flags & SA_CONSTRAINT_MATCH_FULL)
-        g_string_append(text, " match full");
-    if (constraint->flags & SA_CONSTRAINT_NOT_VALID)
-        g_string_append(text, " not valid");
-    return g_string_free(text, FALSE);
 }

@@ -17,6 +17,7 @@ typedef struct {
     (SA_DETAIL_DEFAULTS | SA_DETAIL_CHECKS | SA_DETAIL_INDEXES | SA_DETAIL_FOREIGN_KEY_ACTIONS |                       \
      SA_DETAIL_PARTITIONS | SA_DETAIL_SEQUENCES | SA_DETAIL_TABLE_KINDS | SA_DETAIL_COLLATIONS | SA_DETAIL_TRIGGERS |  \
      SA_DETAIL_ROUTINES)
+#define SA_OPTIONAL_DETAILS (SA_DETAIL_DEFINITIONS | SA_DETAIL_PRIVILEGES | SA_DETAIL_COMMENTS)
 
 /* A detail that the account may not see in full. */
 typedef struct {
@@ -47,13 +48,23 @@ struct SaCatalog {
     guint n_columns;
     guint pause; /* Milliseconds before another read may do better; 0 if none would. */
 
-    /* Set by sa_snapshot_seal(). */
-    char sha256[SA_SHA256_TEXT];
+    const char *misuse; /* The first call that a provider got wrong, which sa_catalog_finish() reports; or NULL. */
+
+    /* Set by sa_snapshot_seal(), or as the snapshot that it was read from has them. */
+    char sha256[SA_SHA256_TEXT];             /* Of what every audit reads. */
+    char definitions_sha256[SA_SHA256_TEXT]; /* Of the optional details. Empty if none were read. */
     GBytes *snapshot;
     char snapshot_sha256[SA_SHA256_TEXT];
 
-    GHashTable *texts, *type_set, *table_set, *schema_set, *column_maps;
-    GHashTable *sql_by_text, *sql_list_by_text, *collation_by_name;
+    GHashTable *texts; /* Each text is held once, so equal names have one address. */
+    GHashTable *type_set;
+    GHashTable *table_set;
+    GHashTable *schema_set;
+    GHashTable *sequence_set;
+    GHashTable *column_maps; /* For each wide table, its columns by the address of their name. */
+    GHashTable *sql_by_text;
+    GHashTable *sql_list_by_text;
+    GHashTable *collation_by_name;
 };
 
 SaCatalog *sa_catalog_new(void);
@@ -64,17 +75,28 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(SaCatalog, sa_catalog_unref)
 
 /* Checks what a provider or a snapshot built, and sorts it. */
 gboolean sa_catalog_finish(SaCatalog *catalog, GError **error);
+/* Keeps only the hash of each trigger's and routine's body. Call it after finishing, and before sealing. */
+void sa_catalog_forget_bodies(SaCatalog *catalog);
+/* Records that a provider called a function with something missing, such as "a table". */
+void sa_catalog_note_misuse(SaCatalog *catalog, const char *function, const char *missing);
 /* Whether a table that the catalog lacks may be there all the same. A NULL schema is any. */
 gboolean sa_catalog_may_hide(const SaCatalog *catalog, const char *schema);
 /* NULL if the catalog does not describe it. A NULL name is the default collation. */
 const SaCollation *sa_catalog_find_collation(const SaCatalog *catalog, const char *name);
-/* An order by what a constraint enforces, not by its name. */
+/* NULL if the catalog has none of that name. */
+const SaSequence *sa_catalog_find_sequence(const SaCatalog *catalog, const char *schema, const char *name);
+/* An order by what a finished constraint enforces, not by its name or by how its SQL is spelled. */
 int sa_constraint_compare(const SaConstraint *a, const SaConstraint *b);
-/* "unique (a, lower(b))", "foreign key (a) references t (id)". The caller frees it. */
+/* "unique (a, lower(b))", "foreign key (a) references t (id)". Finding ids depend on it. The caller frees it. */
 char *sa_constraint_describe(const SaConstraint *constraint);
 
-/* The names of the SaDetail bits, lowest first, and of each SaObjectKind and SaAction. Each ends in NULL. */
-extern const char *const sa_detail_names[], *const sa_object_kind_names[], *const sa_action_names[];
-/* The names of the flags and kinds in provider.h, lowest first, ending in NULL. */
-extern const char *const sa_column_flag_names[], *const sa_table_flag_names[], *const sa_constraint_flag_names[],
-                                                                                   *const sa_constraint_kind_names[];
+/* The names of the bits and members of the enums in public.h, lowest first. Each list ends in NULL. */
+extern const char *const sa_column_flag_names[];
+extern const char *const sa_table_flag_names[];
+extern const char *const sa_constraint_flag_names[];
+extern const char *const sa_trigger_flag_names[];
+extern const char *const sa_detail_names[];
+extern const char *const sa_constraint_kind_names[];
+extern const char *const sa_object_kind_names[];
+extern const char *const sa_action_names[];
+extern const char *const sa_partition_method_names[];

@@ -2,25 +2,34 @@
 #include "catalog/catalog.h"
 
 #include "base/text.h"
-#include "expr/expr.h"
 
-const char *const sa_detail_names[] = {
-    "default",   "check",   "index",   "foreign-key-action", "partition", "sequence", "table-kind",
-    "collation", "trigger", "routine", "definition",         "privilege", "comment",  NULL,
-};
-const char *const sa_object_kind_names[] = {
-    "trigger", "routine", "view", "policy", "privilege", "extension", "type", "table-options", NULL,
-};
-const char *const sa_action_names[] = {
-    "unknown", "no action", "restrict", "cascade", "set null", "set default", NULL
-};
+#include <string.h>
 
 void
 sa_catalog_set_syntax(SaCatalog *catalog, const SaSyntax *syntax)
 {
-    catalog->syntax = *syntax;
-    catalog->syntax.synonyms =
-        sa_arena_own(catalog->arena, g_strdupv((char **)syntax->synonyms), (GDestroyNotify)g_strfreev);
+    if (!syntax || syntax->size < sizeof(syntax->size)) {
+        sa_catalog_note_misuse(catalog, G_STRFUNC, "the size of its SaSyntax");
+        return;
+    }
+    /* A module of another release has fewer members, or more. Those that it lacks stay zero. */
+    SaSyntax copy = { 0 };
+    memcpy(&copy, syntax, MIN(syntax->size, sizeof(copy)));
+    copy.size = sizeof(copy);
+
+    if (copy.synonyms) {
+        const guint count = g_strv_length((char **)copy.synonyms);
+        const char **synonyms = sa_arena_make(catalog->arena, const char *, count + 1);
+
+        if (count % 2 != 0) {
+            sa_catalog_note_misuse(catalog, G_STRFUNC, "the standard name of its last synonym");
+            return;
+        }
+        for (guint i = 0; i < count; i++)
+            synonyms[i] = sa_catalog_text(catalog, copy.synonyms[i]);
+        copy.synonyms = synonyms;
+    }
+    catalog->syntax = copy;
 }
 
 void
@@ -40,45 +49,18 @@ sa_catalog_add_hidden_detail(SaCatalog *catalog, SaDetail detail, gint64 count, 
     va_start(arguments, format);
     g_autofree char *reason = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    *hidden = (SaHiddenDetail){ detail, count, sa_catalog_text(catalog, reason) };
+    *hidden = (SaHiddenDetail){ .detail = detail, .count = MAX(count, -1), .reason = sa_catalog_text(catalog, reason) };
     g_ptr_array_add(catalog->hidden_details, hidden);
     catalog->details &= ~detail;
-}
-
-static const SaSql *
-keep_sql(SaCatalog *catalog, GHashTable *by_text, const char *text,
-         const SaExpr *(*read)(SaArena *arena, const char *text, const SaSyntax *syntax))
-{
-    if (!text)
-        return NULL;
-    SaSql *sql = g_hash_table_lookup(by_text, text);
-
-    if (!sql) {
-        sql = sa_arena_make(catalog->arena, SaSql, 1);
-        sql->text = sa_catalog_text(catalog, text);
-        sql->tree = read(catalog->arena, text, &catalog->syntax);
-        sql->normal = sa_expr_normalize(catalog->arena, sql->tree);
-        sql->normal_text = sa_expr_print(catalog->arena, sql->normal);
-        g_hash_table_insert(by_text, (gpointer)sql->text, sql);
-    }
-    return sql;
-}
-
-const SaSql *
-sa_catalog_sql(SaCatalog *catalog, const char *text)
-{
-    return keep_sql(catalog, catalog->sql_by_text, text, sa_expr_read);
-}
-
-const SaSql *
-sa_catalog_sql_list(SaCatalog *catalog, const char *text)
-{
-    return keep_sql(catalog, catalog->sql_list_by_text, text, sa_expr_read_list);
 }
 
 SaColumnExtras *
 sa_catalog_column_extras(SaCatalog *catalog, SaColumn *column)
 {
+    if (!column) {
+        sa_catalog_note_misuse(catalog, G_STRFUNC, "a column");
+        return sa_arena_make(catalog->arena, SaColumnExtras, 1);
+    }
     if (!column->extras)
         column->extras = sa_arena_make(catalog->arena, SaColumnExtras, 1);
     return column->extras;
@@ -101,7 +83,10 @@ sa_catalog_add_index_term(SaCatalog *catalog, SaConstraint *index)
 {
     SaIndexTerm *term = sa_arena_make(catalog->arena, SaIndexTerm, 1);
 
-    sa_list_add(catalog->arena, &index->terms, term);
+    if (index)
+        sa_list_add(catalog->arena, &index->terms, term);
+    else
+        sa_catalog_note_misuse(catalog, G_STRFUNC, "an index");
     return term;
 }
 
@@ -110,7 +95,9 @@ sa_catalog_new_partitioning(SaCatalog *catalog, SaPartitionMethod method, const 
 {
     SaPartitioning *partitioning = sa_arena_make(catalog->arena, SaPartitioning, 1);
 
-    *partitioning = (SaPartitioning){ method, sa_catalog_sql_list(catalog, key), sa_arena_list(catalog->arena) };
+    partitioning->method = method;
+    partitioning->key = sa_catalog_sql_list(catalog, key);
+    partitioning->partitions = sa_arena_list(catalog->arena);
     return partitioning;
 }
 
@@ -120,7 +107,10 @@ sa_catalog_add_partition(SaCatalog *catalog, SaPartitioning *partitioning, const
     SaPartition *partition = sa_arena_make(catalog->arena, SaPartition, 1);
 
     partition->name = sa_catalog_text(catalog, name);
-    g_ptr_array_add(partitioning->partitions, partition);
+    if (partitioning)
+        g_ptr_array_add(partitioning->partitions, partition);
+    else
+        sa_catalog_note_misuse(catalog, G_STRFUNC, "a partitioning");
     return partition;
 }
 
@@ -144,13 +134,31 @@ sa_catalog_add_collation(SaCatalog *catalog, const char *name)
     return collation;
 }
 
+const SaSequence *
+sa_catalog_find_sequence(const SaCatalog *catalog, const char *schema, const char *name)
+{
+    const SaSequence wanted = { .schema = schema, .name = name };
+
+    if (!schema || !name)
+        return NULL;
+    return g_hash_table_lookup(catalog->sequence_set, &wanted);
+}
+
 SaSequence *
 sa_catalog_add_sequence(SaCatalog *catalog, const char *schema, const char *name)
 {
-    SaSequence *sequence = sa_arena_make(catalog->arena, SaSequence, 1);
+    SaSequence *sequence = (SaSequence *)sa_catalog_find_sequence(catalog, schema, name);
 
+    if (sequence)
+        return sequence;
+    sequence = sa_arena_make(catalog->arena, SaSequence, 1);
+    if (!schema || !name) {
+        sa_catalog_note_misuse(catalog, G_STRFUNC, "a schema or a name");
+        return sequence;
+    }
     sequence->schema = sa_catalog_text(catalog, schema);
     sequence->name = sa_catalog_text(catalog, name);
+    g_hash_table_add(catalog->sequence_set, sequence);
     g_ptr_array_add(catalog->sequences, sequence);
     return sequence;
 }
@@ -166,6 +174,13 @@ sa_catalog_add_object(SaCatalog *catalog, SaObjectKind kind, const char *schema,
     object->name = sa_catalog_text(catalog, name);
     g_ptr_array_add(catalog->objects, object);
     return object;
+}
+
+void
+sa_catalog_forget_bodies(SaCatalog *catalog)
+{
+    SA_EACH(SaObject, object, catalog->objects)
+        object->body = NULL;
 }
 
 GPtrArray *

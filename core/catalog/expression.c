@@ -61,8 +61,10 @@ sa_catalog_add_expression(SaCatalog *catalog, const SaTable *table, SaConstraint
         if (column && !has_part(constraint, first, column))
             sa_catalog_add_part(catalog, constraint, column);
     }
-    if (constraint->kind != SA_KEY)
+    if (constraint->kind == SA_CHECK) {
+        constraint->expression = sa_catalog_text(catalog, sql);
         return;
+    }
     if (constraint->parts->len == first + 1 && only_folds(sql)) {
         ((SaPart *)constraint->parts->pdata[first])->comparison |= SA_COLUMN_IGNORES_CASE;
         return;

@@ -21,7 +21,8 @@ sa_json_origin(SaJson *json, const SaCatalog *catalog)
 gboolean
 sa_origin_read(const SaNode *object, SaCatalog *catalog)
 {
-    const SaNode *provider = sa_node_get(object, "provider"), *server = sa_node_get(object, "server");
+    const SaNode *provider = sa_node_get(object, "provider");
+    const SaNode *server = sa_node_get(object, "server");
 
     catalog->dialect.engine = sa_catalog_text(catalog, sa_node_text(provider, "name"));
     catalog->provider_version = sa_catalog_text(catalog, sa_node_text(provider, "version"));

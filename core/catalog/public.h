@@ -284,7 +284,8 @@ SA_API SaConstraint *sa_catalog_add_constraint(SaCatalog *catalog, SaTable *tabl
                                                const char *name);
 SA_API SaPart *sa_catalog_add_part(SaCatalog *catalog, SaConstraint *constraint, const SaColumn *column);
 /* Adds a part for each of the table's columns that an SQL expression names. For a key or an index,
- * lower(column) and upper(column) become a part that ignores case. Anything else goes into its expression. */
+ * lower(column) and upper(column) become a part that ignores case. Anything else, and a check's text, goes into its
+ * expression. */
 SA_API void sa_catalog_add_expression(SaCatalog *catalog, const SaTable *table, SaConstraint *constraint,
                                       const char *sql);
 /* A check of a domain, in which the word VALUE stands for the column. */
@@ -296,6 +297,7 @@ SA_API SaPartitioning *sa_catalog_new_partitioning(SaCatalog *catalog, SaPartiti
 SA_API SaPartition *sa_catalog_add_partition(SaCatalog *catalog, SaPartitioning *partitioning, const char *name);
 /* Add each that a column or key uses, and the default one if the engine has such. A second call returns the same. */
 SA_API SaCollation *sa_catalog_add_collation(SaCatalog *catalog, const char *name);
+/* A second call returns the same. */
 SA_API SaSequence *sa_catalog_add_sequence(SaCatalog *catalog, const char *schema, const char *name);
 /* Leave out the objects that an extension owns. table may be NULL. */
 SA_API SaObject *sa_catalog_add_object(SaCatalog *catalog, SaObjectKind kind, const char *schema, const char *table,

@@ -3,14 +3,11 @@
 
 #include "catalog/catalog.h"
 
-#define SA_SNAPSHOT_FORMAT 1
+#define SA_SNAPSHOT_FORMAT 2
 
-/* Gives a finished catalog its fingerprint and its snapshot. */
+/* Gives a finished catalog its fingerprints and its snapshot. */
 void sa_snapshot_seal(SaCatalog *catalog);
-/* A sealed catalog. Refuses a snapshot that is cut short, edited or of a newer format. */
+/* A catalog with the bytes and the fingerprints that were stored, in the format that they were stored in.
+ * Refuses a snapshot that is truncated, edited or of a newer format. */
 SaCatalog *sa_snapshot_parse(const char *name, GBytes *bytes, GError **error);
 SaCatalog *sa_snapshot_load(const char *path, GError **error);
-
-/* The last member of a snapshot: the hash of all the text before it. */
-#define SA_SEAL_START ",\n  \"sha256\": \""
-#define SA_SEAL_END "\"\n}\n"

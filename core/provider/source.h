@@ -8,7 +8,8 @@ typedef struct {
     const char *url, *scheme;
     const char *directory; /* Of the file that names it. */
     const char *password_file;
-    GPtrArray *schemas; /* Of char; or NULL. */
-    gint64 timeout;     /* Microseconds; 0 if it is not stated. */
-    guint details;      /* The SaDetail bits to read besides those that every audit needs. */
+    GPtrArray *schemas;    /* Of char; or NULL. */
+    gint64 timeout;        /* Microseconds; 0 if it is not stated. */
+    guint details;         /* The SaDetail bits to read besides those that every audit needs. */
+    gboolean keeps_bodies; /* Of triggers and routines, which may hold secrets. Otherwise only their hashes are kept. */
 } SaSource;

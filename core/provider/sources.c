@@ -1,6 +1,7 @@
-/* Reading one source: against a deadline, and again after a failure that may pass. */
+/* Reading one source: a snapshot from its file, or a database through its provider. */
 #include "provider/sources.h"
 
+#include "base/encoding.h"
 #include "base/file.h"
 #include "base/url.h"
 #include "catalog/snapshot.h"
@@ -8,10 +9,11 @@
 #include <string.h>
 
 enum {
-    USUAL_TIMEOUT = 120 * G_USEC_PER_SEC,
-    USUAL_PATIENCE = 3 * G_USEC_PER_SEC, /* For a server to come back, where no timeout says how long to wait. */
-    LONGEST_PAUSE = G_USEC_PER_SEC,
-    MOST_UNSETTLED_READS = 3,
+    DEFAULT_TIMEOUT = 120 * G_USEC_PER_SEC,
+    DEFAULT_RETRY_PERIOD = 3 * G_USEC_PER_SEC, /* For a server to come back, where no timeout says how long to wait. */
+    FIRST_BACKOFF = G_USEC_PER_SEC / 20,
+    LONGEST_BACKOFF = G_USEC_PER_SEC,
+    MOST_CATALOGS_READ = 3, /* When each asks for another try. */
 };
 
 /* A read runs on a thread of its own, which its caller can leave behind: no client library bounds every wait. */
@@ -19,13 +21,20 @@ typedef struct {
     SaArena *arena;
     SaModule module;
     SaRequest *request;
-    gint64 patience;
-    GMutex mutex;
+    gint64 retry_period; /* For how long after the first failure it tries again. */
+
+    GMutex mutex; /* Guards what follows. */
     GCond changed;
     gboolean done;
-    SaCatalog *catalog; /* The best so far. */
-    GError *error;      /* The latest. */
+    SaCatalog *catalog; /* The latest that was read. */
+    GError *error;      /* Of the latest try. */
 } Read;
+
+typedef struct {
+    gint64 backoff;
+    gint64 give_up; /* 0 until a try has failed. */
+    guint catalogs_read;
+} Retries;
 
 gboolean
 sa_source_is_snapshot(const SaSource *source)
@@ -33,19 +42,34 @@ sa_source_is_snapshot(const SaSource *source)
     return g_str_equal(source->scheme, "snapshot");
 }
 
+static gint64
+timeout_of(const SaSource *source)
+{
+    return source->timeout ? source->timeout : DEFAULT_TIMEOUT;
+}
+
+static const char *const *
+copy_schemas(SaArena *arena, const GPtrArray *schemas)
+{
+    if (!schemas)
+        return NULL;
+    const char **copy = sa_arena_make(arena, const char *, schemas->len + 1);
+
+    for (guint i = 0; i < schemas->len; i++)
+        copy[i] = sa_arena_text(arena, schemas->pdata[i]);
+    return copy;
+}
+
 static SaRequest *
 new_request(SaArena *arena, const SaSources *sources, const SaSource *source)
 {
     SaRequest *request = sa_arena_make(arena, SaRequest, 1);
-    const char **schemas = source->schemas ? sa_arena_make(arena, const char *, source->schemas->len + 1) : NULL;
 
-    for (guint i = 0; schemas && i < source->schemas->len; i++)
-        schemas[i] = sa_arena_text(arena, source->schemas->pdata[i]);
     *request = (SaRequest){
         .url = sa_arena_text(arena, source->url),
         .directory = sa_arena_take(arena, g_canonicalize_filename(source->directory, NULL)),
-        .schemas = schemas,
-        .deadline = g_get_monotonic_time() + (source->timeout ? source->timeout : USUAL_TIMEOUT),
+        .schemas = copy_schemas(arena, source->schemas),
+        .deadline = g_get_monotonic_time() + timeout_of(source),
         .stop = sources->stop,
         .details = SA_USUAL_DETAILS | source->details,
     };
@@ -56,52 +80,61 @@ SaRequest *
 sa_source_request(SaArena *arena, const SaSources *sources, const SaSource *source, GError **error)
 {
     SaRequest *request = new_request(arena, sources, source);
-    g_autoptr(GBytes) secret =
-        source->password_file ? sa_file_read(source->password_file, SA_INPUT_LIMIT, error) : NULL;
 
-    if (source->password_file && !secret)
+    if (!source->password_file)
+        return request;
+    g_autoptr(GBytes) bytes = sa_file_read(source->password_file, SA_INPUT_LIMIT, error);
+    if (!bytes)
         return NULL;
-    if (secret && g_bytes_get_size(secret)) {
-        const char *text = g_bytes_get_data(secret, NULL);
-
-        text += g_str_has_prefix(text, "\xef\xbb\xbf") ? 3 : 0;
+    const char *text = sa_utf8_text(source->password_file, bytes, error);
+    if (!text)
+        return NULL;
+    if (*text)
         request->password = sa_arena_text_len(arena, text, strcspn(text, "\r\n"));
-    }
     return request;
 }
 
 gboolean
 sa_source_check_url(SaSources *sources, const SaSource *source, GPtrArray *secret_files, GError **error)
 {
-    g_autoptr(SaArena) arena = sa_arena_new();
-
-    if (sa_source_is_snapshot(source))
-        return !source->schemas ||
-               sa_fail(error, "a snapshot holds the schemas that it was taken of; narrow it with a job's exclude");
+    if (sa_source_is_snapshot(source)) {
+        if (source->schemas)
+            return sa_fail(error, "a snapshot holds the schemas that it was taken of; narrow it with a job's exclude");
+        return TRUE;
+    }
     if (source->password_file)
         g_ptr_array_add(secret_files, g_strdup(source->password_file));
+
     const SaModule *module = sa_modules_load(sources->modules, source->scheme, NULL);
-    return !module || !module->provider->check_url ||
-           module->provider->check_url(new_request(arena, sources, source), secret_files, error);
+    if (!module || !module->provider->check_url)
+        return TRUE;
+    g_autoptr(SaArena) arena = sa_arena_new();
+    return module->provider->check_url(new_request(arena, sources, source), secret_files, error);
 }
 
 static SaCatalog *
 read_snapshot(SaSources *sources, const SaSource *source, GError **error)
 {
     const char *name = strchr(source->url, ':') + 1;
-    g_autofree char *path = sa_path_from(source->directory, name + (g_str_has_prefix(name, "//") ? 2 : 0));
 
+    if (g_str_has_prefix(name, "//"))
+        name += strlen("//");
+    g_autofree char *path = sa_path_from(source->directory, name);
     return sa_modules_load_snapshot(sources->modules, path, error);
 }
 
 gboolean
 sa_source_check_files(SaSources *sources, const SaSource *source, GError **error)
 {
-    g_autoptr(SaArena) arena = sa_arena_new();
+    if (sa_source_is_snapshot(source)) {
+        g_autoptr(SaCatalog) catalog = read_snapshot(sources, source, error);
 
-    if (sa_source_is_snapshot(source))
-        return sa_arena_own(arena, read_snapshot(sources, source, error), (GDestroyNotify)sa_catalog_unref) != NULL;
-    return sa_modules_load(sources->modules, source->scheme, error) && sa_source_request(arena, sources, source, error);
+        return catalog != NULL;
+    }
+    if (!sa_modules_load(sources->modules, source->scheme, error))
+        return FALSE;
+    g_autoptr(SaArena) arena = sa_arena_new();
+    return sa_source_request(arena, sources, source, error) != NULL;
 }
 
 static SaCatalog *
@@ -140,37 +173,90 @@ clear_read(gpointer data)
     sa_arena_free(read->arena);
 }
 
+static void
+release_read(Read *read)
+{
+    g_atomic_rc_box_release_full(read, clear_read);
+}
+
+/* Microseconds to wait before the next try; 0 if there is to be none. */
+static gint64
+pause_after_catalog(Retries *retries, const SaCatalog *catalog)
+{
+    retries->catalogs_read++;
+    if (retries->catalogs_read >= MOST_CATALOGS_READ)
+        return 0;
+    return (gint64)catalog->pause * G_TIME_SPAN_MILLISECOND;
+}
+
+/* Likewise. */
+static gint64
+pause_after_error(Retries *retries, const Read *read, const GError *error)
+{
+    const gint64 pause = retries->backoff;
+    const gint64 next_try = g_get_monotonic_time() + pause;
+
+    if (!g_error_matches(error, SA_ERROR, SA_ERROR_TRANSIENT))
+        return 0;
+    if (retries->give_up == 0)
+        retries->give_up = next_try + read->retry_period;
+    if (next_try > retries->give_up)
+        return 0;
+    retries->backoff = MIN(pause * 2, LONGEST_BACKOFF);
+    return pause;
+}
+
+/* Takes the catalog and the error, of which one is NULL. */
+static void
+publish_try(Read *read, SaCatalog *catalog, GError *error, gboolean is_last)
+{
+    g_mutex_lock(&read->mutex);
+    if (catalog) {
+        g_clear_pointer(&read->catalog, sa_catalog_unref);
+        read->catalog = catalog;
+    }
+    g_clear_error(&read->error);
+    read->error = error;
+    read->done = is_last;
+    g_cond_signal(&read->changed);
+    g_mutex_unlock(&read->mutex);
+}
+
 static gpointer
 keep_reading(gpointer data)
 {
     Read *read = data;
-    gint64 backoff = G_USEC_PER_SEC / 20, give_up = 0;
-    guint catalogs = 0;
+    Retries retries = { .backoff = FIRST_BACKOFF };
 
-    for (gboolean again = TRUE; again; backoff = MIN(backoff * 2, LONGEST_PAUSE)) {
+    for (;;) {
         GError *error = NULL;
         SaCatalog *catalog = read_once(read, &error);
-        const gint64 pause = catalog ? (gint64)catalog->pause * 1000 : backoff, next = g_get_monotonic_time() + pause;
+        gint64 pause = 0;
 
-        give_up = give_up || catalog ? give_up : next + read->patience;
-        again = next < read->request->deadline &&
-                (catalog ? pause && ++catalogs < MOST_UNSETTLED_READS
-                         : g_error_matches(error, SA_ERROR, SA_ERROR_TRANSIENT) && next <= give_up);
-        g_mutex_lock(&read->mutex);
-        if (catalog) {
-            g_clear_pointer(&read->catalog, sa_catalog_unref);
-            read->catalog = catalog;
-        }
-        g_clear_error(&read->error);
-        read->error = error;
-        read->done = !again;
-        g_cond_signal(&read->changed);
-        g_mutex_unlock(&read->mutex);
-        if (again)
-            g_usleep((gulong)pause);
+        if (catalog)
+            pause = pause_after_catalog(&retries, catalog);
+        else
+            pause = pause_after_error(&retries, read, error);
+        const gboolean is_last = pause == 0 || g_get_monotonic_time() + pause >= read->request->deadline;
+        publish_try(read, catalog, error, is_last);
+        if (is_last)
+            break;
+        g_usleep((gulong)pause);
     }
-    g_atomic_rc_box_release_full(read, clear_read);
+    release_read(read);
     return NULL;
+}
+
+static void
+fail_timed_out(const SaSource *source, const char *last_error, GError **error)
+{
+    const double seconds = (double)timeout_of(source) / G_USEC_PER_SEC;
+
+    if (last_error)
+        sa_fail(error, "timed out: no whole catalog within the timeout of %g s; the last error was: %s", seconds,
+                last_error);
+    else
+        sa_fail(error, "timed out: no whole catalog within the timeout of %g s", seconds);
 }
 
 static SaCatalog *
@@ -179,15 +265,18 @@ await_read(SaSources *sources, const SaSource *source, Read *read, GError **erro
     GThread *thread = g_thread_try_new("read", keep_reading, g_atomic_rc_box_acquire(read), error);
 
     if (!thread) { /* Without one, nothing would hold the read to its timeout. */
-        g_atomic_rc_box_release_full(read, clear_read);
+        release_read(read);
         g_prefix_error(error, "cannot start a thread to read it; lower --jobs, or check ulimit -u and TasksMax: ");
         return NULL;
     }
     g_mutex_lock(&read->mutex);
-    while (!read->done && g_cond_wait_until(&read->changed, &read->mutex, read->request->deadline))
+    while (!read->done) {
+        if (!g_cond_wait_until(&read->changed, &read->mutex, read->request->deadline))
+            break;
         if (read->error)
             sa_progress_set(sources->progress, source, "%s: trying again after: %s", source->section.name,
                             read->error->message);
+    }
     const gboolean done = read->done;
     SaCatalog *catalog = g_steal_pointer(&read->catalog);
     g_autofree char *reason = read->error ? sa_url_redact(read->error->message) : NULL;
@@ -198,13 +287,13 @@ await_read(SaSources *sources, const SaSource *source, Read *read, GError **erro
         g_thread_unref(thread);
         g_atomic_int_inc(&sources->abandoned);
     }
-    if (!catalog && done)
+    if (catalog)
+        return catalog;
+    if (done)
         sa_fail(error, "%s", reason);
-    else if (!catalog)
-        sa_fail(error, "timed out: no whole catalog within the timeout of %g s%s%s",
-                (double)(source->timeout ? source->timeout : USUAL_TIMEOUT) / G_USEC_PER_SEC,
-                reason ? "; the last error was: " : "", reason ? reason : "");
-    return catalog;
+    else
+        fail_timed_out(source, reason, error);
+    return NULL;
 }
 
 static SaCatalog *
@@ -218,21 +307,32 @@ read_live(SaSources *sources, const SaSource *source, GError **error)
     read->arena = sa_arena_new();
     read->module = *module;
     read->request = sa_source_request(read->arena, sources, source, error);
-    read->patience = source->timeout ? source->timeout : USUAL_PATIENCE;
+    read->retry_period = source->timeout ? source->timeout : DEFAULT_RETRY_PERIOD;
     g_mutex_init(&read->mutex);
     g_cond_init(&read->changed);
-    SaCatalog *catalog = read->request ? await_read(sources, source, read, error) : NULL;
-    g_atomic_rc_box_release_full(read, clear_read);
-    if (catalog)
-        sa_snapshot_seal(catalog);
+
+    SaCatalog *catalog = NULL;
+    if (read->request)
+        catalog = await_read(sources, source, read, error);
+    release_read(read);
+    if (!catalog)
+        return NULL;
+    if (!source->keeps_bodies)
+        sa_catalog_forget_bodies(catalog);
+    sa_snapshot_seal(catalog);
     return catalog;
 }
 
 SaCatalog *
 sa_source_read(SaSources *sources, const SaSource *source, GError **error)
 {
+    SaCatalog *catalog = NULL;
+
     sa_progress_set(sources->progress, source, "reading %s", source->section.name);
-    SaCatalog *catalog = (sa_source_is_snapshot(source) ? read_snapshot : read_live)(sources, source, error);
+    if (sa_source_is_snapshot(source))
+        catalog = read_snapshot(sources, source, error);
+    else
+        catalog = read_live(sources, source, error);
     sa_progress_end(sources->progress, source);
     if (!catalog)
         g_prefix_error(error, "%s: ", source->section.name);

@@ -160,7 +160,7 @@ TEST(a_snapshot_is_a_source_like_any_other)
     static const char *const edits[][2] = {
         { "head -c 700", "truncated" },
         { "sed s/int64/int32/", "was edited: its content does not match" },
-        { "jq '.format = 2'", "format 2, which is newer" },
+        { "jq '.format = 3'", "format 3, which is newer" },
         { "jq '.tables[0].constraints[0].name = \"x\"'", "was edited" },
         { "jq '.server.version = \"1\"'", "was edited" },
         { "jq '.tables = []'", "was edited" },

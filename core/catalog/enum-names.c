@@ -1,0 +1,38 @@
+/* Snapshots and reports hold these names: add new ones, and never rename one. */
+#include "catalog/catalog.h"
+
+const char *const sa_column_flag_names[] = {
+    "not_null",        "default",         "identity",  "sequence",        "generated", "on_update", "ignores_case",
+    "ignores_accents", "ignores_padding", "old_nulls", "identity_always", "virtual",   "invisible", NULL,
+};
+
+const char *const sa_table_flag_names[] = {
+    "view",          "update_trigger", "partitioned", "materialized", "external",     "volatile",
+    "discards_rows", "versioned",      "inherited",   "of_extension", "row_security", NULL,
+};
+
+const char *const sa_constraint_flag_names[] = {
+    "primary",   "not_valid", "nulls_equal", "match_full", "of_domain",  "deferrable", "deferred",
+    "exclusion", "overlaps",  "on_elements", "invisible",  "index_only", NULL,
+};
+
+const char *const sa_trigger_flag_names[] = {
+    "insert", "update", "delete", "truncate", "before", "instead", "each_row", "disabled", NULL,
+};
+
+const char *const sa_detail_names[] = {
+    "default",   "check",   "index",   "foreign-key-action", "partition", "sequence", "table-kind",
+    "collation", "trigger", "routine", "definition",         "privilege", "comment",  NULL,
+};
+
+const char *const sa_constraint_kind_names[] = { "key", "foreign_key", "check", "index", NULL };
+
+const char *const sa_object_kind_names[] = {
+    "trigger", "routine", "view", "policy", "privilege", "extension", "type", "table-options", NULL,
+};
+
+const char *const sa_action_names[] = {
+    "unknown", "no action", "restrict", "cascade", "set null", "set default", NULL,
+};
+
+const char *const sa_partition_method_names[] = { "range", "list", "hash", "other", NULL };
