@@ -12,10 +12,11 @@ const SaExpr *sa_expr_read_list(SaArena *arena, const char *text, const SaSyntax
 
 /* See SaSql.normal. */
 const SaExpr *sa_expr_normalize(SaArena *arena, const SaExpr *expr);
-/* As standard SQL that reads back as the same tree. */
+/* As standard SQL that reads back as the same tree; a list has no brackets, and reads back as a list. */
 const char *sa_expr_print(SaArena *arena, const SaExpr *expr);
 
-/* The same tree with other names for its columns. rename() returns the name itself to keep it. */
+/* The same tree with other names for its columns. rename() returns the name itself to keep it. An unknown part in
+ * which a name changes no longer equals any that was read. */
 const SaExpr *sa_expr_rename_columns(SaArena *arena, const SaExpr *expr,
                                      const char *(*rename)(const char *name, gconstpointer data), gconstpointer data);
 /* Adds to names (of char, borrowed) each column that it names, once, in the order written. */

@@ -23,7 +23,8 @@ typedef enum {
     SA_EXPR_IN,       /* The value, and then each item. = ANY (ARRAY[...]) is read as this too. */
     SA_EXPR_BETWEEN,  /* The value, the lower end and the upper end. */
     SA_EXPR_LIKE,     /* The value and the pattern. */
-    SA_EXPR_OPERATOR, /* text: any other, such as + or ~*. One argument if it is a prefix, and else two or more. */
+    SA_EXPR_OPERATOR, /* text: any other, such as + or ~*. One argument if it is a prefix, and else two or more, from
+                       * the left. Words are div, xor, regexp, glob, "is distinct from", and "is" before a boolean. */
     SA_EXPR_CALL,     /* text: the function's standard name, in lower case. CURRENT_DATE is a call too. */
     SA_EXPR_CAST,     /* text: the type, as the engine spells it. One argument. DATE '2024-01-01' is a cast too. */
     SA_EXPR_COLLATE,  /* text: the collation. One argument. */
@@ -36,7 +37,7 @@ typedef enum {
 typedef struct SaExpr {
     SaExprKind kind;
     const char *text;     /* Or NULL. */
-    GPtrArray *arguments; /* Of SaExpr; NULL if it has none. */
+    GPtrArray *arguments; /* Of SaExpr; NULL if it has none. Read it with SA_EACH, or len and pdata, only. */
 } SaExpr;
 
 /* An expression of a catalog. */
@@ -44,7 +45,8 @@ typedef struct {
     const char *text; /* As the server prints it. */
     const SaExpr *tree;
     /* The tree without what is only spelling, such as brackets, casts that change nothing, BETWEEN, and the order of
-     * an AND. Two expressions that have the same normal form mean the same. */
+     * an AND. Over the same columns, two expressions that have the same normal form mean the same. A column that is
+     * compared with a plain string here may have had a cast to text: check its type before relying on more. */
     const SaExpr *normal;
     const char *normal_text;
 } SaSql;
@@ -53,7 +55,17 @@ typedef struct {
 typedef struct {
     gsize size;                 /* sizeof(SaSyntax), so that a later release knows which members a module has. */
     gboolean backslash_escapes; /* In strings. */
-    /* Pairs of a function's name here and its standard name, ending in NULL: "lcase", "lower". The standard names
-     * that have a meaning to the core are listed in schemaudit-providers(7). */
+    /* Pairs of a function's name here and its standard name, ending in NULL: "lcase", "lower". Both are in
+     * lower case, and the first may have a schema. These are the standard names:
+     *
+     *   text     char_length (characters), octet_length (bytes), lower, upper, concat, substring(text, from, count),
+     *            trim, ltrim and rtrim(text, characters), strpos(text, part), json_valid
+     *   numbers  abs, ceiling, power, random
+     *   clock    current_timestamp, localtimestamp, current_date, current_time, localtime, extract('unit', value),
+     *            timezone(zone, value)
+     *   session  current_user, session_user, system_user, current_role, current_schema, current_catalog
+     *   others   coalesce, nextval, uuid (a new one)
+     *
+     * These need no pair: now, character_length, lcase, ucase, btrim, position, ifnull, ceil, pow and rand. */
     const char *const *synonyms;
 } SaSyntax;
