@@ -113,7 +113,7 @@ void
 sa_catalog_note_misuse(SaCatalog *catalog, const char *function, const char *missing)
 {
     if (!catalog->misuse)
-        catalog->misuse = sa_arena_printf(catalog->arena, "%s() was called without %s", function, missing);
+        catalog->misuse = sa_arena_printf(catalog->arena, "a call to %s() has no %s", function, missing);
 }
 
 /* 101119 for "10.11.19-MariaDB". */
@@ -170,7 +170,7 @@ const SaType *
 sa_catalog_add_type(SaCatalog *catalog, SaType *type, const char *native, const char *alias)
 {
     if (!native) {
-        sa_catalog_note_misuse(catalog, G_STRFUNC, "the type's native spelling");
+        sa_catalog_note_misuse(catalog, G_STRFUNC, "native spelling");
         native = "";
     }
     g_autofree char *spelling = g_utf8_make_valid(native, -1);
@@ -194,7 +194,7 @@ sa_catalog_add_schema(SaCatalog *catalog, const char *schema)
     gpointer kept = (gpointer)sa_catalog_text(catalog, schema);
 
     if (!kept) {
-        sa_catalog_note_misuse(catalog, G_STRFUNC, "a name");
+        sa_catalog_note_misuse(catalog, G_STRFUNC, "name");
         return;
     }
     if (g_hash_table_add(catalog->schema_set, kept))
@@ -231,7 +231,7 @@ sa_catalog_add_table(SaCatalog *catalog, const char *schema, const char *name, g
     table->columns = sa_arena_list(catalog->arena);
     table->constraints = sa_arena_list(catalog->arena);
     if (!schema || !name) {
-        sa_catalog_note_misuse(catalog, G_STRFUNC, "a schema or a name");
+        sa_catalog_note_misuse(catalog, G_STRFUNC, "name, or no schema");
         return table;
     }
     sa_catalog_add_schema(catalog, schema);
@@ -265,7 +265,7 @@ sa_catalog_add_column(SaCatalog *catalog, SaTable *table, const char *name, cons
     column->type = type;
     column->flags = flags;
     if (!table) {
-        sa_catalog_note_misuse(catalog, G_STRFUNC, "a table");
+        sa_catalog_note_misuse(catalog, G_STRFUNC, "table");
         return column;
     }
     column->position = table->columns->len;
@@ -317,7 +317,7 @@ sa_catalog_add_constraint(SaCatalog *catalog, SaTable *table, SaConstraintKind k
     constraint->name = sa_catalog_text(catalog, name);
     constraint->parts = sa_arena_list(catalog->arena);
     if (!table)
-        sa_catalog_note_misuse(catalog, G_STRFUNC, "a table");
+        sa_catalog_note_misuse(catalog, G_STRFUNC, "table");
     else if (kind == SA_INDEX)
         sa_list_add(catalog->arena, &table->indexes, constraint);
     else
@@ -338,7 +338,7 @@ sa_catalog_add_part(SaCatalog *catalog, SaConstraint *constraint, const SaColumn
     if (constraint)
         g_ptr_array_add(constraint->parts, part);
     else
-        sa_catalog_note_misuse(catalog, G_STRFUNC, "a constraint");
+        sa_catalog_note_misuse(catalog, G_STRFUNC, "constraint");
     return part;
 }
 

@@ -77,7 +77,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(SaCatalog, sa_catalog_unref)
 gboolean sa_catalog_finish(SaCatalog *catalog, GError **error);
 /* Keeps only the hash of each trigger's and routine's body. Call it after finishing, and before sealing. */
 void sa_catalog_forget_bodies(SaCatalog *catalog);
-/* Records that a provider called a function with something missing, such as "a table". */
+/* Records that a provider called a function with something missing, such as its "table". */
 void sa_catalog_note_misuse(SaCatalog *catalog, const char *function, const char *missing);
 /* Whether a table that the catalog lacks may be there all the same. A NULL schema is any. */
 gboolean sa_catalog_may_hide(const SaCatalog *catalog, const char *schema);

@@ -9,7 +9,7 @@ void
 sa_catalog_set_syntax(SaCatalog *catalog, const SaSyntax *syntax)
 {
     if (!syntax || syntax->size < sizeof(syntax->size)) {
-        sa_catalog_note_misuse(catalog, G_STRFUNC, "the size of its SaSyntax");
+        sa_catalog_note_misuse(catalog, G_STRFUNC, "size in its SaSyntax");
         return;
     }
     /* A module of another release has fewer members, or more. Those that it lacks stay zero. */
@@ -22,7 +22,7 @@ sa_catalog_set_syntax(SaCatalog *catalog, const SaSyntax *syntax)
         const char **synonyms = sa_arena_make(catalog->arena, const char *, count + 1);
 
         if (count % 2 != 0) {
-            sa_catalog_note_misuse(catalog, G_STRFUNC, "the standard name of its last synonym");
+            sa_catalog_note_misuse(catalog, G_STRFUNC, "standard name for its last synonym");
             return;
         }
         for (guint i = 0; i < count; i++)
@@ -58,7 +58,7 @@ SaColumnExtras *
 sa_catalog_column_extras(SaCatalog *catalog, SaColumn *column)
 {
     if (!column) {
-        sa_catalog_note_misuse(catalog, G_STRFUNC, "a column");
+        sa_catalog_note_misuse(catalog, G_STRFUNC, "column");
         return sa_arena_make(catalog->arena, SaColumnExtras, 1);
     }
     if (!column->extras)
@@ -86,7 +86,7 @@ sa_catalog_add_index_term(SaCatalog *catalog, SaConstraint *index)
     if (index)
         sa_list_add(catalog->arena, &index->terms, term);
     else
-        sa_catalog_note_misuse(catalog, G_STRFUNC, "an index");
+        sa_catalog_note_misuse(catalog, G_STRFUNC, "index");
     return term;
 }
 
@@ -110,7 +110,7 @@ sa_catalog_add_partition(SaCatalog *catalog, SaPartitioning *partitioning, const
     if (partitioning)
         g_ptr_array_add(partitioning->partitions, partition);
     else
-        sa_catalog_note_misuse(catalog, G_STRFUNC, "a partitioning");
+        sa_catalog_note_misuse(catalog, G_STRFUNC, "partitioning");
     return partition;
 }
 
@@ -153,7 +153,7 @@ sa_catalog_add_sequence(SaCatalog *catalog, const char *schema, const char *name
         return sequence;
     sequence = sa_arena_make(catalog->arena, SaSequence, 1);
     if (!schema || !name) {
-        sa_catalog_note_misuse(catalog, G_STRFUNC, "a schema or a name");
+        sa_catalog_note_misuse(catalog, G_STRFUNC, "name, or no schema");
         return sequence;
     }
     sequence->schema = sa_catalog_text(catalog, schema);

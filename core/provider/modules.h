@@ -29,6 +29,6 @@ char *sa_installed_prefix(void);
 
 /* Makes the dialect that of the provider's engine. */
 void sa_dialect_set_provider(SaDialect *dialect, const SaProvider *provider);
-/* Loads a snapshot, and its engine's module if that is installed. Only suggestions, edges and native spellings need it.
- */
+/* Loads a snapshot, and its engine's module if that is installed.
+ * Only suggestions, edges and native spellings need the module. */
 SaCatalog *sa_modules_load_snapshot(SaModules *modules, const char *path, GError **error);
