@@ -1,5 +1,6 @@
 #include "catalog/sql.h"
 
+#include "base/names.h"
 #include "expr/expr.h"
 
 static const SaSql *
@@ -50,32 +51,99 @@ value_to_column(const char *name, gconstpointer data)
 }
 
 static const SaSql *
-read_check(SaCatalog *catalog, const SaConstraint *check)
+read_domain_check(SaCatalog *catalog, const SaConstraint *check)
 {
     const SaSql *sql = sa_catalog_sql(catalog, check->expression);
 
-    if (!sql || !(check->flags & SA_CONSTRAINT_OF_DOMAIN) || check->parts->len != 1)
+    if (!sql || check->parts->len != 1)
         return sql;
     const SaPart *part = check->parts->pdata[0];
     return new_sql(catalog, sql->text,
                    sa_expr_rename_columns(catalog->arena, sql->tree, value_to_column, part->column));
 }
 
-static void
-read_constraint(SaCatalog *catalog, SaConstraint *constraint)
+const SaColumn *
+sa_table_resolve_column(SaCatalog *catalog, const SaTable *table, const char *name)
 {
-    if (constraint->kind == SA_CHECK)
-        constraint->expression_sql = read_check(catalog, constraint);
+    const SaColumn *found = sa_catalog_find_column(catalog, table, name);
+
+    if (found)
+        return found;
+    SA_EACH(const SaColumn, column, table->columns) {
+        if (!column->name || !sa_name_equal(column->name, name))
+            continue;
+        if (found)
+            return NULL;
+        found = column;
+    }
+    return found;
+}
+
+/* Where the names in an expression are looked up. */
+typedef struct {
+    SaCatalog *catalog;
+    const SaTable *table;
+} Scope;
+
+static const char *
+declared_name(const char *name, gconstpointer data)
+{
+    const Scope *scope = data;
+    const SaColumn *column = sa_table_resolve_column(scope->catalog, scope->table, name);
+
+    return column ? column->name : name;
+}
+
+static gboolean
+names_column_in_other_case(const Scope *scope, const SaExpr *expr)
+{
+    if (expr->kind == SA_EXPR_UNKNOWN)
+        return FALSE;
+    if (expr->kind == SA_EXPR_COLUMN)
+        return !g_str_equal(declared_name(expr->text, scope), expr->text);
+    SA_EACH(const SaExpr, argument, expr->arguments)
+        if (names_column_in_other_case(scope, argument))
+            return TRUE;
+    return FALSE;
+}
+
+/* Some engines keep SQL as it was typed, in which a column's name may have any case. */
+static const SaSql *
+with_declared_names(const Scope *scope, const SaSql *sql)
+{
+    if (!sql || !names_column_in_other_case(scope, sql->tree))
+        return sql;
+    const SaExpr *tree = sa_expr_rename_columns(scope->catalog->arena, sql->tree, declared_name, scope);
+    return new_sql(scope->catalog, sql->text, tree);
+}
+
+static void
+read_constraint(const Scope *scope, SaConstraint *constraint)
+{
+    SaCatalog *catalog = scope->catalog;
+
+    if (constraint->kind != SA_CHECK)
+        constraint->expression_sql = with_declared_names(scope, sa_catalog_sql_list(catalog, constraint->expression));
+    else if (constraint->flags & SA_CONSTRAINT_OF_DOMAIN)
+        constraint->expression_sql = read_domain_check(catalog, constraint);
     else
-        constraint->expression_sql = sa_catalog_sql_list(catalog, constraint->expression);
-    constraint->predicate_sql = sa_catalog_sql(catalog, constraint->predicate);
+        constraint->expression_sql = with_declared_names(scope, sa_catalog_sql(catalog, constraint->expression));
+    constraint->predicate_sql = with_declared_names(scope, sa_catalog_sql(catalog, constraint->predicate));
+    SA_EACH(SaIndexTerm, term, constraint->terms)
+        term->expression = with_declared_names(scope, term->expression);
 }
 
 void
 sa_table_read_sql(SaCatalog *catalog, SaTable *table)
 {
+    const Scope scope = { .catalog = catalog, .table = table };
+
+    SA_EACH(SaColumn, column, table->columns)
+        column->default_value = with_declared_names(&scope, column->default_value);
     SA_EACH(SaConstraint, constraint, table->constraints)
-        read_constraint(catalog, constraint);
+        read_constraint(&scope, constraint);
     SA_EACH(SaConstraint, index, table->indexes)
-        read_constraint(catalog, index);
+        read_constraint(&scope, index);
+    if (table->partitioning)
+        table->partitioning->key = with_declared_names(&scope, table->partitioning->key);
 }

@@ -3,7 +3,9 @@
 
 #include "catalog/catalog.h"
 
-/* Reads the expressions of a table's constraints and indexes, and gives the columns in all its trees their own names.
+/* The column that a name in SQL means: the one of that name, or else the only one that differs in case. Or NULL. */
+const SaColumn *sa_table_resolve_column(SaCatalog *catalog, const SaTable *table, const char *name);
+/* Reads the expressions of a table's constraints and indexes, and gives columns their declared names in trees.
  */
 void sa_table_read_sql(SaCatalog *catalog, SaTable *table);
 
