@@ -7,30 +7,56 @@ enum {
     LONGEST_COMPARED = 64,
 };
 
+/* Whether it would move the cursor, end the line or reorder the text, without being seen itself. */
+static gboolean
+is_invisible(gunichar c)
+{
+    switch (g_unichar_type(c)) {
+    case G_UNICODE_CONTROL:
+    case G_UNICODE_FORMAT:
+    case G_UNICODE_LINE_SEPARATOR:
+    case G_UNICODE_PARAGRAPH_SEPARATOR:
+        return TRUE;
+    default:
+        return FALSE;
+    }
+}
+
+/* Appends one character that is not printable ASCII, and returns what follows it. */
+static const char *
+append_special(GString *out, const char *at)
+{
+    const gunichar c = g_utf8_get_char_validated(at, -1);
+
+    if (c >= 0x80 && g_unichar_validate(c)) {
+        if (is_invisible(c))
+            g_string_append_printf(out, "\\u%04x", c);
+        else
+            g_string_append_unichar(out, c);
+        return g_utf8_next_char(at);
+    }
+    if (c == '\n')
+        g_string_append(out, "\\n");
+    else if (c == '\t')
+        g_string_append(out, "\\t");
+    else
+        g_string_append_printf(out, "\\x%02x", (guchar)*at);
+    return at + 1;
+}
+
 void
 sa_append_printable(GString *out, const char *text)
 {
-    for (const char *at = text; *at;) {
-        gsize plain = 0;
+    const char *at = text;
 
-        while (at[plain] >= ' ' && at[plain] <= '~')
-            plain++;
-        g_string_append_len(out, at, (gssize)plain);
-        at += plain;
-        if (!*at)
-            break;
-        gunichar c = g_utf8_get_char_validated(at, -1);
-        gboolean valid = c <= 0x10ffff;
-        const char *next = valid ? g_utf8_next_char(at) : at + 1;
-        if (c == '\n' || c == '\t')
-            g_string_append(out, c == '\n' ? "\\n" : "\\t");
-        else if (!valid || c < 0x80)
-            g_string_append_printf(out, "\\x%02x", (guchar)*at);
-        else if (g_unichar_iscntrl(c) || g_unichar_type(c) == G_UNICODE_FORMAT || c == 0x2028 || c == 0x2029)
-            g_string_append_printf(out, "\\u%04x", c);
-        else
-            g_string_append_len(out, at, next - at);
-        at = next;
+    while (*at) {
+        const char *start = at;
+
+        while (g_ascii_isprint(*at))
+            at++;
+        g_string_append_len(out, start, at - start);
+        if (*at)
+            at = append_special(out, at);
     }
 }
 
@@ -78,31 +104,39 @@ sa_shorten(SaArena *arena, const char *text)
 static guint
 edit_distance(const char *a, const char *b)
 {
-    gsize a_length = strnlen(a, LONGEST_COMPARED), b_length = strnlen(b, LONGEST_COMPARED);
-    guint8 d[LONGEST_COMPARED + 1][LONGEST_COMPARED + 1];
+    const gsize a_length = strnlen(a, LONGEST_COMPARED);
+    const gsize b_length = strnlen(b, LONGEST_COMPARED);
+    guint8 edits[LONGEST_COMPARED + 1][LONGEST_COMPARED + 1]; /* From the first i bytes of a to the first j of b. */
 
     for (gsize i = 0; i <= a_length; i++)
-        for (gsize j = 0; j <= b_length; j++) {
-            guint best = (guint)(i + j);
+        edits[i][0] = (guint8)i;
+    for (gsize j = 0; j <= b_length; j++)
+        edits[0][j] = (guint8)j;
+    for (gsize i = 1; i <= a_length; i++) {
+        for (gsize j = 1; j <= b_length; j++) {
+            guint fewest = edits[i - 1][j - 1];
 
-            if (i && j) {
-                best = d[i - 1][j - 1] + (g_ascii_tolower(a[i - 1]) != g_ascii_tolower(b[j - 1]));
-                best = MIN(best, MIN(d[i - 1][j], d[i][j - 1]) + 1U);
-            }
+            if (g_ascii_tolower(a[i - 1]) != g_ascii_tolower(b[j - 1]))
+                fewest++;
+            fewest = MIN(fewest, edits[i - 1][j] + 1U);
+            fewest = MIN(fewest, edits[i][j - 1] + 1U);
             if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
-                best = MIN(best, d[i - 2][j - 2] + 1U);
-            d[i][j] = (guint8)best;
+                fewest = MIN(fewest, edits[i - 2][j - 2] + 1U);
+            edits[i][j] = (guint8)fewest;
         }
-    return d[a_length][b_length];
+    }
+    return edits[a_length][b_length];
 }
 
 void
 sa_nearest_offer(SaNearest *search, const char *known)
 {
-    gboolean extends = strlen(search->name) > 2 && g_str_has_prefix(known, search->name);
-    guint distance = extends ? 1 : edit_distance(search->name, known);
+    if (*known == '\0')
+        return;
 
-    if (*known && (!search->nearest || distance < search->distance)) {
+    const gboolean is_abbreviation = strlen(search->name) > 2 && g_str_has_prefix(known, search->name);
+    const guint distance = is_abbreviation ? 1 : edit_distance(search->name, known);
+    if (!search->nearest || distance < search->distance) {
         search->nearest = known;
         search->distance = distance;
     }
@@ -118,6 +152,18 @@ sa_nearest_of(const char *name, const char *const *known)
     return search.nearest;
 }
 
+gboolean
+sa_fail_unknown(GError **error, const char *what, const char *name, const char *nearest)
+{
+    const char *shown = name;
+
+    if (strpbrk(name, "@=") || strstr(name, "://")) /* It may be a connection string, typed in the wrong place. */
+        shown = "***";
+    if (!nearest)
+        return sa_fail(error, "unknown %s '%s'", what, shown);
+    return sa_fail(error, "unknown %s '%s'; did you mean '%s'?", what, shown, nearest);
+}
+
 void
 sa_list_add(SaArena *arena, GPtrArray **list, gpointer item)
 {
@@ -131,7 +177,10 @@ sa_list_join(SaArena *arena, const GPtrArray *texts, const char *separator)
 {
     g_autoptr(GString) joined = g_string_new(NULL);
 
-    for (guint i = 0; texts && i < texts->len; i++)
-        g_string_append(g_string_append(joined, i ? separator : ""), texts->pdata[i]);
+    for (guint i = 0; texts && i < texts->len; i++) {
+        if (i > 0)
+            g_string_append(joined, separator);
+        g_string_append(joined, g_ptr_array_index(texts, i));
+    }
     return sa_arena_text_len(arena, joined->str, joined->len);
 }

@@ -17,13 +17,16 @@ const char *sa_shorten(SaArena *arena, const char *text);
 
 /* Finds the known name that a misspelt one is closest to. Start with { .name = name }. */
 typedef struct {
-    const char *name, *nearest;
+    const char *name;
+    const char *nearest;
     guint distance;
 } SaNearest;
 
 void sa_nearest_offer(SaNearest *search, const char *known);
 /* Over a list that ends in NULL. */
 const char *sa_nearest_of(const char *name, const char *const *known);
+/* Fails with "unknown key 'x'; did you mean 'y'?". nearest may be NULL. */
+gboolean sa_fail_unknown(GError **error, const char *what, const char *name, const char *nearest);
 
 /* Appends item to a list that it first creates if need be. */
 void sa_list_add(SaArena *arena, GPtrArray **list, gpointer item);

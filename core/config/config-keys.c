@@ -8,6 +8,16 @@
 
 #include <string.h>
 
+enum {
+    MOST_TYPOS = 3,
+    FINDING_ID_DIGITS = 16,
+};
+
+const char *const sa_section_names[] = {
+    [SA_SECTION_MAIN] = "schemaudit",   [SA_SECTION_SOURCE] = "source", [SA_SECTION_JOB] = "job",
+    [SA_SECTION_COERCION] = "coercion", [SA_SECTION_WAIVER] = "waiver", NULL,
+};
+
 static gboolean
 set_text(const SaSetting *setting, GError **error G_GNUC_UNUSED)
 {
@@ -23,15 +33,24 @@ set_path(const SaSetting *setting, GError **error G_GNUC_UNUSED)
 }
 
 static gboolean
+set_age(const SaSetting *setting, GError **error)
+{
+    return sa_value_duration(setting->value, TRUE, setting->field, error);
+}
+
+static gboolean
 set_duration(const SaSetting *setting, GError **error)
 {
-    return sa_value_duration(setting->value, g_str_equal(setting->key, "keep"), setting->field, error);
+    return sa_value_duration(setting->value, FALSE, setting->field, error);
 }
 
 static gboolean
 set_date(const SaSetting *setting, GError **error)
 {
-    return (*(const char **)setting->field = sa_value_date(setting->arena, setting->value, error)) != NULL;
+    const char **date = setting->field;
+
+    *date = sa_value_date(setting->arena, setting->value, error);
+    return *date != NULL;
 }
 
 static gboolean
@@ -41,7 +60,8 @@ set_url(const SaSetting *setting, GError **error)
 
     source->url = setting->value;
     source->directory = setting->directory;
-    return (source->scheme = sa_url_scheme(setting->arena, setting->value, error)) != NULL;
+    source->scheme = sa_url_scheme(setting->arena, setting->value, error);
+    return source->scheme != NULL;
 }
 
 static gboolean
@@ -51,52 +71,98 @@ set_schemas(const SaSetting *setting, GError **error)
 
     if (!sa_path_read_list(setting->arena, setting->raw, paths, error))
         return FALSE;
-    SA_EACH(const SaPath, path, paths)
-        sa_list_add(setting->arena, setting->field, (gpointer)(path->length == 1 ? path->parts[0] : path->text));
+    SA_EACH(const SaPath, path, paths) {
+        const char *schema = path->length == 1 ? path->parts[0] : path->text;
+
+        sa_list_add(setting->arena, setting->field, (gpointer)schema);
+    }
     return TRUE;
 }
 
-/* The words alternate between false and true. */
-static gboolean
-set_switch(const SaSetting *setting, const char *const *words, GError **error)
-{
-    const int choice = sa_value_choice(setting->value, words, error);
+/* A word that a key takes, and what it means. A list of them ends with one that has no word. */
+typedef struct {
+    const char *word;
+    int meaning;
+} Choice;
 
-    *(gboolean *)setting->field = choice % 2 == 1;
-    return choice >= 0;
+/* The meaning of the setting's word, or -1. */
+static int
+choose(const SaSetting *setting, const Choice *choices, GError **error)
+{
+    g_autoptr(GPtrArray) words = g_ptr_array_new();
+
+    for (const Choice *choice = choices; choice->word; choice++)
+        g_ptr_array_add(words, (gpointer)choice->word);
+    g_ptr_array_add(words, NULL);
+
+    const int position = sa_value_choice(setting->value, (const char *const *)words->pdata, error);
+    if (position < 0)
+        return -1;
+    return choices[position].meaning;
+}
+
+static gboolean
+set_boolean(const SaSetting *setting, const Choice *choices, GError **error)
+{
+    const int meaning = choose(setting, choices, error);
+
+    if (meaning < 0)
+        return FALSE;
+    *(gboolean *)setting->field = meaning;
+    return TRUE;
 }
 
 static gboolean
 set_names(const SaSetting *setting, GError **error)
 {
-    return set_switch(setting, (const char *const[]){ "exact", "loose", NULL }, error);
+    static const Choice choices[] = { { "exact", FALSE }, { "loose", TRUE }, { 0 } };
+
+    return set_boolean(setting, choices, error);
 }
 
 static gboolean
 set_probe(const SaSetting *setting, GError **error)
 {
-    return set_switch(setting, (const char *const[]){ "no", "yes", "false", "true", "off", "on", "0", "1", NULL },
-                      error);
+    static const Choice choices[] = {
+        { "no", FALSE },  { "yes", TRUE },  { "false", FALSE },
+        { "true", TRUE }, { "off", FALSE }, { "on", TRUE },
+        { "0", FALSE },   { "1", TRUE },    { 0 },
+    };
+
+    return set_boolean(setting, choices, error);
 }
 
 static gboolean
 set_caveats(const SaSetting *setting, GError **error)
 {
-    const int choice = sa_value_choice(setting->value, (const char *const[]){ "report", "fail", NULL }, error);
+    static const Choice choices[] = { { "report", SA_CAVEATS_REPORT }, { "fail", SA_CAVEATS_FAIL }, { 0 } };
+    const int policy = choose(setting, choices, error);
 
-    *(SaCaveatPolicy *)setting->field = choice == 0 ? SA_CAVEATS_REPORT : SA_CAVEATS_FAIL;
-    return choice >= 0;
+    if (policy < 0)
+        return FALSE;
+    *(SaCaveatPolicy *)setting->field = (SaCaveatPolicy)policy;
+    return TRUE;
 }
 
 static gboolean
 set_fail_on(const SaSetting *setting, GError **error)
 {
-    const int choice = sa_value_choice(setting->value, sa_severity_names + SA_SEVERITY_NOTICE, error);
+    static const Choice choices[] = {
+        { "notice", SA_SEVERITY_NOTICE },
+        { "warning", SA_SEVERITY_WARNING },
+        { "error", SA_SEVERITY_ERROR },
+        { "never", SA_SEVERITY_NEVER },
+        { 0 },
+    };
+    const int severity = choose(setting, choices, error);
 
-    *(SaSeverity *)setting->field = (SaSeverity)(SA_SEVERITY_NOTICE + choice);
-    return choice >= 0;
+    if (severity < 0)
+        return FALSE;
+    *(SaSeverity *)setting->field = (SaSeverity)severity;
+    return TRUE;
 }
 
+/* Its SaRuleId, or -1. */
 static int
 find_rule(const char *name, GError **error)
 {
@@ -104,25 +170,34 @@ find_rule(const char *name, GError **error)
     const int rule = sa_rule_find(id);
     SaNearest search = { .name = name };
 
-    for (int i = 0; i < SA_N_RULES && rule < 0; i++)
+    if (rule >= 0)
+        return rule;
+    for (int i = 0; i < SA_N_RULES; i++)
         sa_nearest_offer(&search, sa_rules[i].id);
-    if (rule < 0)
-        sa_fail_unknown(error, "rule", name, search.nearest);
-    return rule;
+    sa_fail_unknown(error, "rule", name, search.nearest);
+    return -1;
 }
 
 static gboolean
 set_severity(const SaSetting *setting, GError **error)
 {
-    const int rule = find_rule(strchr(setting->key, '.') + 1, error);
-    const int choice = rule < 0
-                           ? -1
-                           : sa_value_choice(setting->value,
-                                             (const char *const[]){ "off", "notice", "warning", "error", NULL }, error);
+    static const Choice choices[] = {
+        { "off", SA_SEVERITY_OFF },
+        { "notice", SA_SEVERITY_NOTICE },
+        { "warning", SA_SEVERITY_WARNING },
+        { "error", SA_SEVERITY_ERROR },
+        { 0 },
+    };
+    SaSeverity *severities = setting->field;
+    const int rule = find_rule(setting->key + strlen("severity."), error);
 
-    if (choice >= 0)
-        ((SaJob *)setting->owner)->severities[rule] = (SaSeverity)(SA_SEVERITY_OFF + choice);
-    return choice >= 0;
+    if (rule < 0)
+        return FALSE;
+    const int severity = choose(setting, choices, error);
+    if (severity < 0)
+        return FALSE;
+    severities[rule] = (SaSeverity)severity;
+    return TRUE;
 }
 
 static gboolean
@@ -131,18 +206,23 @@ set_map(const SaSetting *setting, GError **error)
     SaMap *map = sa_arena_make(setting->arena, SaMap, 1);
     const char *at = setting->value;
 
-    if (!(map->from = sa_path_read(setting->arena, &at, "->", error)))
+    map->from = sa_path_read(setting->arena, &at, "->", error);
+    if (!map->from)
         return FALSE;
-    if (!*at)
+    if (*at == '\0')
         return sa_fail(error, "write it as FROM -> TO");
-    at += 2;
-    if (!(map->to = sa_path_read(setting->arena, &at, "->", error)))
+    at += strlen("->");
+    map->to = sa_path_read(setting->arena, &at, "->", error);
+    if (!map->to)
         return FALSE;
-    if (*at || map->from->length != map->to->length)
+    if (*at != '\0' || map->from->length != map->to->length)
         return sa_fail(error, "write one pair, with both sides as schema, schema.table or schema.table.column");
-    for (guint part = 0; part < map->from->length; part++)
-        if (map->from->wild[part] || (part && map->to->wild[part]))
+    for (guint part = 0; part < map->from->length; part++) {
+        const gboolean is_schema = part == 0;
+
+        if (map->from->wild[part] || (map->to->wild[part] && !is_schema))
             return sa_fail(error, "only the schema on the right may be a pattern");
+    }
     sa_list_add(setting->arena, setting->field, map);
     return TRUE;
 }
@@ -152,7 +232,8 @@ set_paths(const SaSetting *setting, GError **error)
 {
     GPtrArray **paths = setting->field;
 
-    *paths = *paths ? *paths : sa_arena_list(setting->arena);
+    if (!*paths)
+        *paths = sa_arena_list(setting->arena);
     return sa_path_read_list(setting->arena, setting->raw, *paths, error);
 }
 
@@ -162,7 +243,8 @@ set_patterns(const SaSetting *setting, GError **error)
     g_autoptr(GPtrArray) paths = g_ptr_array_new();
     SaPatterns **patterns = setting->field;
 
-    *patterns = *patterns ? *patterns : sa_patterns_new(setting->arena);
+    if (!*patterns)
+        *patterns = sa_patterns_new(setting->arena);
     if (!sa_path_read_list(setting->arena, setting->raw, paths, error))
         return FALSE;
     SA_EACH(SaPath, path, paths)
@@ -173,10 +255,12 @@ set_patterns(const SaSetting *setting, GError **error)
 static gboolean
 set_columns(const SaSetting *setting, GError **error)
 {
-    SaSetting paths = *setting;
+    SaEdge *edge = setting->owner;
 
-    paths.field = &((SaEdge *)setting->owner)->column_paths;
-    return set_patterns(setting, error) && set_paths(&paths, error);
+    if (!set_patterns(setting, error))
+        return FALSE;
+    edge->column_paths = sa_arena_list(setting->arena);
+    return sa_path_read_list(setting->arena, setting->raw, edge->column_paths, error);
 }
 
 static const SaPath *
@@ -184,39 +268,66 @@ read_table(SaArena *arena, const char *text, GError **error)
 {
     const SaPath *table = sa_path_read(arena, &text, NULL, error);
 
-    if (table && table->length > 2)
+    if (table && table->length > 2) {
         sa_fail(error, "a table is table or schema.table");
-    return table && table->length <= 2 ? table : NULL;
+        return NULL;
+    }
+    return table;
+}
+
+static SaFileKey *
+add_files(const SaSetting *setting, const char *pattern)
+{
+    SaFileKey *files = sa_arena_make(setting->arena, SaFileKey, 1);
+
+    files->place = setting->place;
+    files->pattern = sa_ini_unquote(setting->arena, pattern);
+    files->directory = setting->directory;
+    sa_list_add(setting->arena, setting->field, files);
+    return files;
 }
 
 static gboolean
-set_files(const SaSetting *setting, GError **error)
+set_files(const SaSetting *setting, GError **error G_GNUC_UNUSED)
 {
-    SaFileKey *key = sa_arena_make(setting->arena, SaFileKey, 1);
-    const char *arrow = g_str_equal(setting->key, "expect") ? strstr(setting->value, "->") : NULL;
-    const char *pattern =
-        arrow ? g_strchomp(sa_arena_text_len(setting->arena, setting->value, arrow - setting->value)) : setting->value;
+    add_files(setting, setting->value);
+    return TRUE;
+}
 
-    *key = (SaFileKey){ setting->place, sa_ini_unquote(setting->arena, pattern), setting->directory, NULL };
-    sa_list_add(setting->arena, setting->field, key);
-    return !arrow || (key->table = read_table(setting->arena, arrow + 2, error)) != NULL;
+/* FILES, or FILES -> TABLE. */
+static gboolean
+set_expect(const SaSetting *setting, GError **error)
+{
+    const char *arrow = strstr(setting->value, "->");
+
+    if (!arrow)
+        return set_files(setting, error);
+    char *pattern = sa_arena_text_len(setting->arena, setting->value, arrow - setting->value);
+    SaFileKey *files = add_files(setting, g_strchomp(pattern));
+    files->table = read_table(setting->arena, arrow + strlen("->"), error);
+    return files->table != NULL;
 }
 
 static gboolean
 set_field_count(const SaSetting *setting, GError **error)
 {
-    SaFieldCount *count = sa_arena_make(setting->arena, SaFieldCount, 1);
-    char *table = sa_arena_text(setting->arena, setting->raw), *number = table + strlen(table);
-    guint64 value = 0;
+    const char *text = setting->raw;
+    const char *last_word = text + strlen(text);
+    guint64 number = 0;
 
-    while (number > table && !g_ascii_isspace(number[-1]))
-        number--;
-    if (number == table || !g_ascii_string_to_unsigned(number, 10, 0, G_MAXINT, &value, NULL))
+    while (last_word > text && !g_ascii_isspace(last_word[-1]))
+        last_word--;
+    if (last_word == text || !g_ascii_string_to_unsigned(last_word, 10, 0, G_MAXINT, &number, NULL))
         return sa_fail(error, "write it as TABLE COUNT");
-    *number = '\0';
-    *count = (SaFieldCount){ setting->place, read_table(setting->arena, table, error), (guint)value, NULL };
+
+    g_autofree char *name = g_strndup(text, last_word - text);
+    const SaPath *table = read_table(setting->arena, name, error);
+    if (!table)
+        return FALSE;
+    SaFieldCount *count = sa_arena_make(setting->arena, SaFieldCount, 1);
+    *count = (SaFieldCount){ .place = setting->place, .table = table, .count = (guint)number };
     sa_list_add(setting->arena, setting->field, count);
-    return count->table != NULL;
+    return TRUE;
 }
 
 static gboolean
@@ -246,8 +357,8 @@ set_findings(const SaSetting *setting, GError **error)
     for (char **id = ids; *id; id++) {
         if (!**id)
             continue;
-        if (strlen(*id) != 16 || strspn(*id, "0123456789abcdefABCDEF") != 16)
-            return sa_fail(error, "'%s' is not a finding's id of 16 hexadecimal digits", *id);
+        if (strlen(*id) != FINDING_ID_DIGITS || strspn(*id, "0123456789abcdefABCDEF") != FINDING_ID_DIGITS)
+            return sa_fail(error, "'%s' is not a finding's id of %d hexadecimal digits", *id, FINDING_ID_DIGITS);
         sa_list_add(setting->arena, setting->field, sa_arena_take(setting->arena, g_ascii_strdown(*id, -1)));
     }
     return TRUE;
@@ -259,8 +370,11 @@ set_rule(const SaSetting *setting, GError **error)
     SaWaiver *waiver = setting->owner;
     const int rule = find_rule(setting->value, error);
 
-    waiver->rule = (SaRuleId)MAX(rule, 0);
-    return waiver->has_rule = rule >= 0;
+    if (rule < 0)
+        return FALSE;
+    waiver->rule = (SaRuleId)rule;
+    waiver->has_rule = TRUE;
+    return TRUE;
 }
 
 /* The summary prints 2,000, so that is read too. 2.000 is not, as it may mean 2. */
@@ -282,56 +396,109 @@ set_rows(const SaSetting *setting, GError **error)
     return TRUE;
 }
 
-#define MAIN(name, set, member) SA_SECTION_MAIN, name, set, offsetof(SaConfig, member)
-#define SOURCE(name, set, member) SA_SECTION_SOURCE, name, set, offsetof(SaSource, member)
-#define JOB(name, set, member) SA_SECTION_JOB, name, set, offsetof(SaJob, member)
-#define EDGE(name, set, member) SA_SECTION_COERCION, name, set, offsetof(SaEdge, member)
-#define WAIVER(name, set, member) SA_SECTION_WAIVER, name, set, offsetof(SaWaiver, member)
-#define ONCE FALSE, FALSE
-#define REPEATS TRUE, FALSE
-#define REQUIRED FALSE, TRUE
+#define MAIN(key, setter, member)                                                                                      \
+    .section = SA_SECTION_MAIN, .name = key, .set = setter, .offset = offsetof(SaConfig, member)
+#define SOURCE(key, setter, member)                                                                                    \
+    .section = SA_SECTION_SOURCE, .name = key, .set = setter, .offset = offsetof(SaSource, member)
+#define JOB(key, setter, member)                                                                                       \
+    .section = SA_SECTION_JOB, .name = key, .set = setter, .offset = offsetof(SaJob, member)
+#define EDGE(key, setter, member)                                                                                      \
+    .section = SA_SECTION_COERCION, .name = key, .set = setter, .offset = offsetof(SaEdge, member)
+#define WAIVER(key, setter, member)                                                                                    \
+    .section = SA_SECTION_WAIVER, .name = key, .set = setter, .offset = offsetof(SaWaiver, member)
 
 const SaKey sa_keys[] = {
-    { MAIN("archive", set_path, archive), ONCE },
-    { MAIN("include", NULL, arena), REPEATS },
-    { MAIN("metrics", set_path, metrics), ONCE },
-    { MAIN("signing_key", set_path, signing_key), ONCE },
-    { MAIN("keep", set_duration, keep), ONCE },
+    { MAIN("archive", set_path, archive) },
+    { .section = SA_SECTION_MAIN, .name = "include", .use = SA_KEY_REPEATS },
+    { MAIN("metrics", set_path, metrics) },
+    { MAIN("signing_key", set_path, signing_key) },
+    { MAIN("keep", set_age, keep) },
 
-    { SOURCE("url", set_url, url), REQUIRED },
-    { SOURCE("password_file", set_path, password_file), ONCE },
-    { SOURCE("timeout", set_duration, timeout), ONCE },
-    { SOURCE("schemas", set_schemas, schemas), ONCE },
+    { SOURCE("url", set_url, url), .use = SA_KEY_REQUIRED },
+    { SOURCE("password_file", set_path, password_file) },
+    { SOURCE("timeout", set_duration, timeout) },
+    { SOURCE("schemas", set_schemas, schemas) },
 
-    { JOB("source", set_text, source_name), ONCE },
-    { JOB("target", set_text, target_name), ONCE },
-    { JOB("map", set_map, maps), REPEATS },
-    { JOB("names", set_names, loose), ONCE },
-    { JOB("exclude", set_patterns, excluded), REPEATS },
-    { JOB("probe", set_probe, probe), ONCE },
-    { JOB("probe_timeout", set_duration, probe_timeout), ONCE },
-    { JOB("caveats", set_caveats, caveats), ONCE },
-    { JOB("fail_on", set_fail_on, fail_on), ONCE },
-    { JOB("severity.", set_severity, severities), ONCE },
-    { JOB("expect", set_files, expects), REPEATS },
-    { JOB("field_count", set_field_count, field_counts), REPEATS },
-    { JOB("flow", set_files, flows), REPEATS },
+    { JOB("source", set_text, source_name) },
+    { JOB("target", set_text, target_name) },
+    { JOB("map", set_map, maps), .use = SA_KEY_REPEATS },
+    { JOB("names", set_names, loose) },
+    { JOB("exclude", set_patterns, excluded), .use = SA_KEY_REPEATS },
+    { JOB("probe", set_probe, probe) },
+    { JOB("probe_timeout", set_duration, probe_timeout) },
+    { JOB("caveats", set_caveats, caveats) },
+    { JOB("fail_on", set_fail_on, fail_on) },
+    { JOB("severity.", set_severity, severities) },
+    { JOB("expect", set_expect, expects), .use = SA_KEY_REPEATS },
+    { JOB("field_count", set_field_count, field_counts), .use = SA_KEY_REPEATS },
+    { JOB("flow", set_files, flows), .use = SA_KEY_REPEATS },
 
-    { EDGE("from", set_type, from), REQUIRED },
-    { EDGE("to", set_type, to), REQUIRED },
-    { EDGE("allow", set_allow, allow), REQUIRED },
-    { EDGE("columns", set_columns, columns), ONCE },
-    { EDGE("only", set_only, only), ONCE },
-    { EDGE("reason", set_text, reason), REQUIRED },
-    { EDGE("reviewed_by", set_text, reviewed_by), REQUIRED },
+    { EDGE("from", set_type, from), .use = SA_KEY_REQUIRED },
+    { EDGE("to", set_type, to), .use = SA_KEY_REQUIRED },
+    { EDGE("allow", set_allow, allow), .use = SA_KEY_REQUIRED },
+    { EDGE("columns", set_columns, columns) },
+    { EDGE("only", set_only, only) },
+    { EDGE("reason", set_text, reason), .use = SA_KEY_REQUIRED },
+    { EDGE("reviewed_by", set_text, reviewed_by), .use = SA_KEY_REQUIRED },
 
-    { WAIVER("job", set_text, job), ONCE },
-    { WAIVER("finding", set_findings, ids), ONCE },
-    { WAIVER("rule", set_rule, rule), ONCE },
-    { WAIVER("match", set_paths, matches), ONCE },
-    { WAIVER("rows", set_rows, rows), ONCE },
-    { WAIVER("reason", set_text, reason), REQUIRED },
-    { WAIVER("owner", set_text, owner), REQUIRED },
-    { WAIVER("expires", set_date, expires), REQUIRED },
+    { WAIVER("job", set_text, job) },
+    { WAIVER("finding", set_findings, ids) },
+    { WAIVER("rule", set_rule, rule) },
+    { WAIVER("match", set_paths, matches) },
+    { WAIVER("rows", set_rows, rows) },
+    { WAIVER("reason", set_text, reason), .use = SA_KEY_REQUIRED },
+    { WAIVER("owner", set_text, owner), .use = SA_KEY_REQUIRED },
+    { WAIVER("expires", set_date, expires), .use = SA_KEY_REQUIRED },
     { .name = NULL },
 };
+
+char *
+sa_key_spelling(const char *name)
+{
+    return g_strdelimit(g_strdup(name), "- ", '_');
+}
+
+static gboolean
+is_named(const SaKey *key, const char *spelling)
+{
+    if (g_str_has_suffix(key->name, "."))
+        return g_str_has_prefix(spelling, key->name);
+    return g_str_equal(spelling, key->name);
+}
+
+static void
+fail_unknown_key(SaSectionKind section, const char *name, GError **error)
+{
+    SaNearest search = { .name = name };
+
+    for (const SaKey *key = sa_keys; key->name; key++)
+        if (key->section == section)
+            sa_nearest_offer(&search, key->name);
+    if (section == SA_SECTION_JOB && strchr(name, '.'))
+        sa_fail_unknown(error, "key", name, "severity.RULE");
+    else if (search.distance <= MOST_TYPOS)
+        sa_fail_unknown(error, "key", name, search.nearest);
+    else /* It is not shown: it may be a password that ends in =, or the rest of one from the line above. */
+        sa_fail(error, "unknown key in [%s]; schemaudit.ini(5) lists the keys", sa_section_names[section]);
+}
+
+const SaKey *
+sa_key_find(SaSectionKind section, const char *name, GError **error)
+{
+    g_autofree char *spelling = sa_key_spelling(name);
+    const SaKey *elsewhere = NULL;
+
+    for (const SaKey *key = sa_keys; key->name; key++) {
+        if (!is_named(key, spelling))
+            continue;
+        if (key->section == section)
+            return key;
+        elsewhere = key;
+    }
+    if (elsewhere)
+        sa_fail(error, "unknown key '%s' in [%s]; it belongs in [%s]", name, sa_section_names[section],
+                sa_section_names[elsewhere->section]);
+    else
+        fail_unknown_key(section, name, error);
+    return NULL;
+}

@@ -1,4 +1,4 @@
-/* The sections and keys of jobs.ini, as a table for config.c. */
+/* The sections and keys of jobs.ini. */
 #pragma once
 
 #include "config/config.h"
@@ -9,8 +9,9 @@ typedef enum {
     SA_SECTION_JOB,
     SA_SECTION_COERCION,
     SA_SECTION_WAIVER,
-    SA_N_SECTIONS,
 } SaSectionKind;
+
+extern const char *const sa_section_names[]; /* By SaSectionKind; ends in NULL. */
 
 /* One value on its way into the config. */
 typedef struct {
@@ -24,12 +25,23 @@ typedef struct {
     gpointer field;    /* The key's member of that. */
 } SaSetting;
 
+typedef enum {
+    SA_KEY_OPTIONAL,
+    SA_KEY_REQUIRED,
+    SA_KEY_REPEATS,
+} SaKeyUse;
+
 typedef struct {
     SaSectionKind section;
     const char *name;                                          /* One that ends in a dot is followed by a rule's id. */
-    gboolean (*set)(const SaSetting *setting, GError **error); /* NULL for include, which config.c follows. */
-    gsize offset;
-    gboolean repeats, required;
+    gboolean (*set)(const SaSetting *setting, GError **error); /* NULL for include, which sets nothing. */
+    gsize offset;                                              /* Of the field in the section's struct. */
+    SaKeyUse use;
 } SaKey;
 
 extern const SaKey sa_keys[]; /* Ends with a row that has no name. */
+
+/* The key as the table spells it, with _ for a hyphen or a space. The caller frees it. */
+char *sa_key_spelling(const char *name);
+/* An error says which key may have been meant. */
+const SaKey *sa_key_find(SaSectionKind section, const char *name, GError **error);

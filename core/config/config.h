@@ -6,10 +6,16 @@
 
 typedef struct {
     SaArena *arena;
-    const char *archive, *metrics, *signing_key;
-    gint64 keep;                                 /* Microseconds; 0 keeps everything. */
-    GPtrArray *sources, *jobs, *edges, *waivers; /* In the order written. */
-    SaNameIndex *source_index, *job_index;
+    const char *archive;
+    const char *metrics;
+    const char *signing_key;
+    gint64 keep;        /* Microseconds; 0 keeps everything. */
+    GPtrArray *sources; /* Of SaSource. Each list is in the order written. */
+    GPtrArray *jobs;    /* Of SaJob. */
+    GPtrArray *edges;   /* Of SaEdge. */
+    GPtrArray *waivers; /* Of SaWaiver. */
+    SaNameIndex *source_index;
+    SaNameIndex *job_index;
     GPtrArray *secret_files; /* Of char: the config's own files that hold a password. */
 } SaConfig;
 

@@ -1,20 +1,23 @@
-/* inih tells keys from comments and finds where a value starts. How long a line or a section's name may be is fixed
- * when it is built, so it sees only the start of each line, and the text itself comes from here. */
+/* inih reads the lines. Two things are left to this file: section headers, because inih cuts their names to 49 bytes
+ * and never reports an empty section, and comments after a value, because inih would also find them inside quotes. */
 #include "config/ini.h"
 
 #include "base/encoding.h"
-#include "base/text.h"
-#include "types/spelling.h"
+#include "base/quoting.h"
 
 #include <ini.h>
 #include <string.h>
 
+#define KEY_CHARACTERS G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-. "
+#define NO_BREAK_SPACE "\xc2\xa0"
+
 typedef struct {
     SaArena *arena;
-    const char *next;
-    char *line;
+    gboolean verbatim;
+    const char *unread; /* The text after the current line. */
+    GString *line;
+    gsize given; /* How much of the line inih has had. */
     SaPlace place;
-    gboolean verbatim, awaits_key;
     GPtrArray *sections;
     GError *error;
 } Reader;
@@ -24,7 +27,7 @@ sa_ini_add_section(SaArena *arena, GPtrArray *sections, const char *kind, const 
 {
     SaIniSection *section = sa_arena_make(arena, SaIniSection, 1);
 
-    *section = (SaIniSection){ .kind = kind, name, sa_arena_list(arena) };
+    *section = (SaIniSection){ .kind = kind, .name = name, .entries = sa_arena_list(arena) };
     g_ptr_array_add(sections, section);
     return section;
 }
@@ -34,7 +37,7 @@ sa_ini_add_entry(SaArena *arena, SaIniSection *section, const char *key, const c
 {
     SaIniEntry *entry = sa_arena_make(arena, SaIniEntry, 1);
 
-    *entry = (SaIniEntry){ .key = key, value };
+    *entry = (SaIniEntry){ .key = key, .value = value };
     g_ptr_array_add(section->entries, entry);
     return entry;
 }
@@ -43,135 +46,189 @@ const char *
 sa_ini_unquote(SaArena *arena, const char *value)
 {
     const char *end = value;
-    g_autofree char *inside = *value == '"' || *value == '\'' ? sa_read_quoted(&end, FALSE) : NULL;
 
-    return inside && !*end ? sa_arena_text(arena, inside) : value;
+    if (*value != '"' && *value != '\'')
+        return value;
+    g_autofree char *inside = sa_read_quoted(&end, FALSE);
+    if (!inside || *end != '\0')
+        return value;
+    return sa_arena_text(arena, inside);
 }
 
-gboolean
-sa_fail_unknown(GError **error, const char *what, const char *name, const char *nearest)
+/* At " ;" or " # ". */
+static gboolean
+starts_comment(const char *value, const char *c)
 {
-    const char *shown = name;
-
-    if (strpbrk(name, "@=") || strstr(name, "://")) /* It may be a connection string, typed in the wrong place. */
-        shown = "***";
-    if (!nearest)
-        return sa_fail(error, "unknown %s '%s'", what, shown);
-    return sa_fail(error, "unknown %s '%s'; did you mean '%s'?", what, shown, nearest);
+    if (c == value || !g_ascii_isspace(c[-1]))
+        return FALSE;
+    if (*c == '#')
+        return c[1] == '\0' || g_ascii_isspace(c[1]);
+    return *c == ';';
 }
 
-/* A comment starts at " ;" or " # ", outside quotes. An apostrophe within a word opens none. */
-static char *
-cut_comment(char *value)
+/* NULL unless c opens a quote that is closed. An apostrophe within a word opens none. */
+static const char *
+find_closing_quote(const char *value, const char *c)
 {
-    for (char *c = value; *c; c++) {
-        const gboolean after_space = c > value && g_ascii_isspace(c[-1]);
-        char *close = strchr("'\"`", *c) && (c == value || !g_ascii_isalnum(c[-1])) ? strchr(c + 1, *c) : NULL;
+    if (!strchr("'\"`", *c))
+        return NULL;
+    if (c > value && g_ascii_isalnum(c[-1]))
+        return NULL;
+    return strchr(c + 1, *c);
+}
 
-        if (after_space && (*c == ';' || (*c == '#' && (!c[1] || g_ascii_isspace(c[1]))))) {
-            *c = '\0';
-            break;
-        }
-        c = close ? close : c;
+static const char *
+without_comment(SaArena *arena, const char *value)
+{
+    const char *end = value;
+
+    while (*end && !starts_comment(value, end)) {
+        const char *close = find_closing_quote(value, end);
+
+        if (close)
+            end = close;
+        end++;
     }
-    return g_strstrip(value);
+    return g_strchomp(sa_arena_text_len(arena, value, end - value));
 }
 
-static char *
-in_lower_case(char *text)
+/* Whether a header's closing bracket is followed by nothing but a comment. */
+static gboolean
+ends_line(const char *rest)
 {
-    for (char *c = text; *c; c++)
-        *c = g_ascii_tolower(*c);
-    return text;
+    while (g_ascii_isspace(*rest))
+        rest++;
+    return *rest == '\0' || *rest == ';' || *rest == '#';
 }
 
-static void
-read_header(Reader *reader)
+/* Takes the text after the opening bracket. */
+static gboolean
+read_header(Reader *reader, const char *text)
 {
-    char *close = strchr(reader->line, ']');
-    const char *rest = close ? g_strchug(close + 1) : "";
+    const char *close = strchr(text, ']');
 
-    if (!close || (*rest && !strchr(";#", *rest))) {
-        sa_fail_at(&reader->error, reader->place, "a section's header is [kind name], alone on its line");
-        return;
-    }
-    *close = '\0';
-    char *kind = g_strstrip(reader->line + 1), *name = kind + strcspn(kind, " \t:");
-    if (*name)
-        *name++ = '\0';
-    sa_ini_add_section(reader->arena, reader->sections, in_lower_case(kind),
-                       sa_ini_unquote(reader->arena, g_strchug(name)))
-        ->place = reader->place;
+    if (!close || !ends_line(close + 1))
+        return sa_fail_at(&reader->error, reader->place, "a section's header is [kind name], alone on its line");
+
+    char *inside = g_strstrip(sa_arena_text_len(reader->arena, text, close - text));
+    const gsize kind_length = strcspn(inside, " \t:");
+    const char *kind = sa_arena_take(reader->arena, g_ascii_strdown(inside, (gssize)kind_length));
+    const char *name = "";
+    if (inside[kind_length] != '\0')
+        name = sa_ini_unquote(reader->arena, g_strchug(inside + kind_length + 1));
+    SaIniSection *section = sa_ini_add_section(reader->arena, reader->sections, kind, name);
+    section->place = reader->place;
+    return TRUE;
 }
 
 /* Text pasted from a web page brings no-break spaces. */
 static void
-plain_spaces(char *line)
+replace_no_break_spaces(GString *line)
 {
-    char *to = line;
+    g_auto(GStrv) pieces = g_strsplit(line->str, NO_BREAK_SPACE, -1);
+    g_autofree char *joined = g_strjoinv(" ", pieces);
 
-    for (const char *from = line; *from; from++)
-        if (from[0] == '\xc2' && from[1] == '\xa0') {
-            *to++ = ' ';
-            from++;
-        } else
-            *to++ = *from;
-    *to = '\0';
+    g_string_assign(line, joined);
 }
 
+/* FALSE at the end of the text, and on an error. */
+static gboolean
+start_next_line(Reader *reader)
+{
+    if (*reader->unread == '\0')
+        return FALSE;
+    g_string_truncate(reader->line, 0);
+    g_string_append_len(reader->line, reader->unread, (gssize)strcspn(reader->unread, "\r\n"));
+    g_string_append_c(reader->line, '\n');
+    reader->unread += sa_line_length(reader->unread);
+    reader->given = 0;
+    reader->place.line++;
+    if (!reader->verbatim && strstr(reader->line->str, NO_BREAK_SPACE))
+        replace_no_break_spaces(reader->line);
+
+    const char *start = reader->line->str + strspn(reader->line->str, " \t\f\v");
+    if (*start == '[')
+        return read_header(reader, start + 1);
+    return TRUE;
+}
+
+/* Like fgets(): inih asks again until it has the whole line. */
 static char *
-next_line(char *buffer, int size, void *data)
+give_text(char *buffer, int size, void *data)
 {
     Reader *reader = data;
-    const gsize length = sa_line_length(reader->next);
 
-    if (reader->awaits_key && !reader->error) /* The line is not shown, as it may be a password. */
-        sa_fail_at(&reader->error, reader->place, "this is not key = value, a [section] or a ; comment");
-    if (!length || reader->error)
+    if (reader->given == reader->line->len && !start_next_line(reader))
         return NULL;
-    /* Without its indent, no line continues the one above. */
-    reader->line = sa_arena_text_len(reader->arena, reader->next, length);
-    if (!reader->verbatim)
-        plain_spaces(reader->line);
-    g_strstrip(reader->line);
-    reader->next += length;
-    reader->place.line++;
-    reader->awaits_key = *reader->line && !strchr("[;#", *reader->line);
-    g_strlcpy(buffer, *reader->line == '[' ? "" : reader->line, (gsize)size - 2);
-    if (*reader->line == '[')
-        read_header(reader);
+    const gsize length = MIN(reader->line->len - reader->given, (gsize)size - 1);
+    memcpy(buffer, reader->line->str + reader->given, length);
+    buffer[length] = '\0';
+    reader->given += length;
     return buffer;
 }
 
 static int
-on_key(void *data, const char *section G_GNUC_UNUSED, const char *key, const char *start G_GNUC_UNUSED)
+take_entry(void *data, const char *section G_GNUC_UNUSED, const char *key, const char *value)
 {
     Reader *reader = data;
-    char *value = reader->line + strcspn(reader->line, "=:") + 1;
+    SaArena *arena = reader->arena;
 
-    if (!*key || key[strspn(key, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-. ")])
+    if (*key == '\0' || strspn(key, KEY_CHARACTERS) != strlen(key))
         return FALSE;
-    reader->awaits_key = FALSE;
-    if (!reader->sections->len)
+    if (reader->sections->len == 0)
         return sa_fail_at(&reader->error, reader->place, "this line stands before any [section]");
-    sa_ini_add_entry(reader->arena, reader->sections->pdata[reader->sections->len - 1],
-                     in_lower_case(sa_arena_text(reader->arena, key)),
-                     reader->verbatim ? g_strchug(value) : cut_comment(value))
-        ->place = reader->place;
+
+    SaIniSection *current = g_ptr_array_index(reader->sections, reader->sections->len - 1);
+    const char *kept = reader->verbatim ? sa_arena_text(arena, value) : without_comment(arena, value);
+    SaIniEntry *entry = sa_ini_add_entry(arena, current, sa_arena_take(arena, g_ascii_strdown(key, -1)), kept);
+    entry->place = reader->place;
     return TRUE;
+}
+
+/* Debian's inih has these as variables of the whole process, so they are set once, before any thread reads them. */
+static gpointer
+set_inih_options(gpointer unused G_GNUC_UNUSED)
+{
+    ini_use_stack = false;
+    ini_allow_realloc = true;
+    ini_max_line = G_MAXINT;
+    ini_allow_multiline = false;
+    ini_allow_inline_comments = false;
+    ini_stop_on_first_error = true;
+    return NULL;
 }
 
 GPtrArray *
 sa_ini_read(SaArena *arena, const char *name, GBytes *bytes, gboolean verbatim, GError **error)
 {
-    Reader reader = { arena, sa_utf8_text(name, bytes, error), .place = { name, 0 }, verbatim };
+    static GOnce options_set = G_ONCE_INIT;
+    const char *text = sa_utf8_text(name, bytes, error);
 
-    if (!reader.next)
+    if (!text)
         return NULL;
-    reader.sections = sa_arena_list(arena);
-    if (ini_parse_stream(next_line, &reader, on_key, &reader) != 0 && !reader.error)
-        sa_fail_at(&reader.error, reader.place, "this is not key = value");
-    if (reader.error)
+    g_once(&options_set, set_inih_options, NULL);
+
+    g_autoptr(GString) line = g_string_new(NULL);
+    Reader reader = {
+        .arena = arena,
+        .verbatim = verbatim,
+        .unread = text,
+        .line = line,
+        .place = { .file = name },
+        .sections = sa_arena_list(arena),
+    };
+    const int status = ini_parse_stream(give_text, &reader, take_entry, &reader);
+    if (reader.error) {
         g_propagate_error(error, reader.error);
-    return reader.error ? NULL : reader.sections;
+        return NULL;
+    }
+    if (status < 0) {
+        sa_fail_at(error, reader.place, "there is not enough memory for this line");
+        return NULL;
+    }
+    if (status > 0) { /* The line is not shown, as it may be a password. */
+        sa_fail_at(error, reader.place, "this is not key = value, a [section] or a ; comment");
+        return NULL;
+    }
+    return reader.sections;
 }

@@ -1,7 +1,7 @@
 /* The shape that jobs.ini and flow files share. */
 #pragma once
 
-#include "rules/settings.h"
+#include "base/text.h"
 
 typedef struct {
     SaPlace place;
@@ -12,9 +12,9 @@ typedef struct {
 /* [kind name] */
 typedef struct {
     SaPlace place;
-    const char *kind; /* In lower case. */
-    const char *name; /* Empty if there is none. */
-    GPtrArray *entries;
+    const char *kind;   /* In lower case. */
+    const char *name;   /* Empty if there is none. */
+    GPtrArray *entries; /* Of SaIniEntry. */
 } SaIniSection;
 
 /* A list of SaIniSection, in the arena. With verbatim set, no value has a comment. */
@@ -24,5 +24,3 @@ SaIniSection *sa_ini_add_section(SaArena *arena, GPtrArray *sections, const char
 SaIniEntry *sa_ini_add_entry(SaArena *arena, SaIniSection *section, const char *key, const char *value);
 /* The value without the quotes that enclose all of it, if any do. */
 const char *sa_ini_unquote(SaArena *arena, const char *value);
-/* Fails with "unknown key 'x'; did you mean 'y'?". nearest may be NULL. */
-gboolean sa_fail_unknown(GError **error, const char *what, const char *name, const char *nearest);

@@ -1,7 +1,7 @@
 /* Values as people write them in jobs.ini and on the command line. No error has a place yet. */
 #pragma once
 
-#include "rules/settings.h"
+#include "base/arena.h"
 
 /* Replaces each ${NAME} by the environment's value; $${ is a plain ${. In a URL, what a password may not hold is
  * escaped. */
