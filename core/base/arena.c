@@ -5,6 +5,7 @@
 #include <string.h>
 
 enum {
+    ALIGNMENT = 8,
     FIRST_BLOCK = 1024,
     LARGEST_BLOCK = 256 * 1024,
 };
@@ -17,8 +18,9 @@ typedef struct Owned {
 
 struct SaArena {
     GSList *blocks;
-    char *next;
-    gsize left, block_size;
+    char *next; /* The unused part of the latest block. */
+    gsize left;
+    gsize block_size; /* Of the next block. */
     Owned *owned;
 };
 
@@ -43,16 +45,17 @@ sa_arena_free(SaArena *arena)
 gpointer
 sa_arena_alloc(SaArena *arena, gsize size)
 {
-    size = (MAX(size, 1) + 7) & ~(gsize)7;
+    size = (MAX(size, 1) + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
     if (size > arena->left) {
         arena->left = MAX(size, arena->block_size);
         arena->next = g_malloc0(arena->left);
         arena->blocks = g_slist_prepend(arena->blocks, arena->next);
         arena->block_size = MIN(arena->block_size * 2, LARGEST_BLOCK);
     }
-    arena->left -= size;
+    gpointer memory = arena->next;
     arena->next += size;
-    return arena->next - size;
+    arena->left -= size;
+    return memory;
 }
 
 char *
@@ -92,7 +95,7 @@ sa_arena_own(SaArena *arena, gpointer object, GDestroyNotify destroy)
     if (object) {
         Owned *owned = sa_arena_make(arena, Owned, 1);
 
-        *owned = (Owned){ arena->owned, object, destroy };
+        *owned = (Owned){ .next = arena->owned, .object = object, .destroy = destroy };
         arena->owned = owned;
     }
     return object;
@@ -119,11 +122,15 @@ sa_arena_map(SaArena *arena, GHashFunc hash, GEqualFunc equal)
 gpointer *
 sa_each_start(const GPtrArray *array)
 {
-    return array && array->len ? array->pdata : NULL;
+    if (!array || array->len == 0)
+        return NULL;
+    return array->pdata;
 }
 
 gpointer *
 sa_each_end(const GPtrArray *array)
 {
-    return array && array->len ? array->pdata + array->len : NULL;
+    if (!array || array->len == 0)
+        return NULL;
+    return array->pdata + array->len;
 }

@@ -5,21 +5,41 @@
 gsize
 sa_line_length(const char *text)
 {
-    gsize length = strcspn(text, "\r\n");
+    const gsize length = strcspn(text, "\r\n");
 
-    return length + (text[length] == '\r' && text[length + 1] == '\n') + (text[length] != '\0');
+    if (text[length] == '\0')
+        return length;
+    if (text[length] == '\r' && text[length + 1] == '\n')
+        return length + 2;
+    return length + 1;
+}
+
+static guint
+line_of(const char *text, const char *position)
+{
+    guint line = 1;
+
+    for (const char *c = text; c < position; c++)
+        if (*c == '\n' || (*c == '\r' && c[1] != '\n'))
+            line++;
+    return line;
 }
 
 const char *
 sa_utf8_text(const char *name, GBytes *bytes, GError **error)
 {
-    const char *text = g_bytes_get_size(bytes) ? g_bytes_get_data(bytes, NULL) : "", *bad = NULL;
-    SaPlace place = { name, 1 };
+    gsize size = 0;
+    const char *text = g_bytes_get_data(bytes, &size);
+    const char *invalid = NULL;
 
-    if (g_utf8_validate_len(text, g_bytes_get_size(bytes), &bad))
-        return text + (g_str_has_prefix(text, "\xef\xbb\xbf") ? 3 : 0);
-    for (const char *at = text; at < bad; at++)
-        place.line += *at == '\n' || (*at == '\r' && at[1] != '\n');
-    sa_fail_at(error, place, "the file is not UTF-8; save it as UTF-8 (in a spreadsheet, as \"CSV UTF-8\")");
-    return NULL;
+    if (size == 0)
+        return "";
+    if (!g_utf8_validate_len(text, size, &invalid)) {
+        sa_fail_at(error, (SaPlace){ .file = name, .line = line_of(text, invalid) },
+                   "the file is not UTF-8; save it as UTF-8 (in a spreadsheet, as \"CSV UTF-8\")");
+        return NULL;
+    }
+    if (strncmp(text, SA_BYTE_ORDER_MARK, strlen(SA_BYTE_ORDER_MARK)) == 0)
+        return text + strlen(SA_BYTE_ORDER_MARK);
+    return text;
 }

@@ -9,6 +9,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+enum {
+    FIRST_READ = 512, /* From a pipe, whose size is not known. */
+};
+
 gboolean
 sa_fail_errno(GError **error, const char *action, const char *path)
 {
@@ -16,30 +20,42 @@ sa_fail_errno(GError **error, const char *action, const char *path)
 }
 
 static GBytes *
+fail_too_large(const char *path, gsize limit, GError **error)
+{
+    sa_fail(error, "%s is larger than the limit of %zu MiB", path, limit >> 20);
+    return NULL;
+}
+
+static GBytes *
 read_all(int fd, const char *path, gsize limit, GError **error)
 {
     struct stat status;
-    gsize size = fstat(fd, &status) == 0 ? (gsize)status.st_size : 0, length = 0;
-    g_autofree char *data = NULL;
+    gsize capacity = FIRST_READ;
+    gsize length = 0;
 
-    for (gsize room = 0; size <= limit && length <= limit;) {
-        if (length == room) {
-            room = MAX(size + 1, room * 2 + 512);
-            data = g_realloc(data, room + 1);
+    if (fstat(fd, &status) == 0 && status.st_size > 0) {
+        if ((gsize)status.st_size > limit)
+            return fail_too_large(path, limit, error);
+        capacity = (gsize)status.st_size + 1; /* So that the read that finds the end needs no more room. */
+    }
+    g_autofree char *data = g_malloc(capacity);
+    while (length <= limit) {
+        if (length == capacity) {
+            capacity *= 2;
+            data = g_realloc(data, capacity);
         }
-        gssize got = read(fd, data + length, room - length);
+        const gssize got = read(fd, data + length, capacity - length);
         if (got < 0) {
             sa_fail_errno(error, "read", path);
             return NULL;
         }
-        if (!got) {
+        if (got == 0) {
             data[length] = '\0';
             return g_bytes_new_take(g_steal_pointer(&data), length);
         }
         length += (gsize)got;
     }
-    sa_fail(error, "%s is larger than the limit of %zu MiB", path, limit >> 20);
-    return NULL;
+    return fail_too_large(path, limit, error);
 }
 
 GBytes *
@@ -56,22 +72,33 @@ sa_file_read(const char *path, gsize limit, GError **error)
     return bytes;
 }
 
+static GBytes *
+map_all(int fd, const char *path, GError **error)
+{
+    struct stat status;
+
+    if (fstat(fd, &status) != 0 || !S_ISREG(status.st_mode)) {
+        sa_fail(error, "%s is not a regular file", path);
+        return NULL;
+    }
+    g_autoptr(GMappedFile) file = g_mapped_file_new_from_fd(fd, FALSE, error);
+    if (!file)
+        return NULL;
+    return g_mapped_file_get_bytes(file);
+}
+
 GBytes *
 sa_file_map(const char *path, GError **error)
 {
     int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
-    struct stat status;
 
     if (fd < 0) {
         sa_fail_errno(error, "read", path);
         return NULL;
     }
-    gboolean regular = fstat(fd, &status) == 0 && S_ISREG(status.st_mode);
-    g_autoptr(GMappedFile) file = regular ? g_mapped_file_new_from_fd(fd, FALSE, error) : NULL;
+    GBytes *bytes = map_all(fd, path, error);
     close(fd);
-    if (!regular)
-        sa_fail(error, "%s is not a regular file", path);
-    return file ? g_mapped_file_get_bytes(file) : NULL;
+    return bytes;
 }
 
 gboolean
@@ -111,8 +138,9 @@ sa_folder_list(const char *path, GError **error)
 char *
 sa_path_from(const char *directory, const char *path)
 {
-    return g_path_is_absolute(path) || g_str_equal(directory, ".") ? g_strdup(path)
-                                                                   : g_build_filename(directory, path, NULL);
+    if (g_path_is_absolute(path) || g_str_equal(directory, "."))
+        return g_strdup(path);
+    return g_build_filename(directory, path, NULL);
 }
 
 gboolean
@@ -123,47 +151,77 @@ sa_is_file_pattern(const char *pattern)
 
 typedef struct {
     const char *directory;
-    GHashTable *found;
     struct stat avoided;
+    GHashTable *found; /* A set, since ** can reach a file in several ways. */
 } Walk;
+
+static gboolean
+is_folder_to_search(const Walk *walk, const char *path)
+{
+    struct stat status;
+
+    if (stat(path, &status) != 0 || !S_ISDIR(status.st_mode))
+        return FALSE;
+    return status.st_ino != walk->avoided.st_ino || status.st_dev != walk->avoided.st_dev;
+}
+
+/* Whether ** goes down into it. Links are not followed, since they may lead in a circle. */
+static gboolean
+is_visible_subfolder(const char *folder, const char *name)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    struct stat status;
+
+    if (*name == '.')
+        return FALSE;
+    return lstat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+static gboolean
+name_matches(const char *pattern, const char *name)
+{
+    return g_str_equal(pattern, name) || fnmatch(pattern, name, FNM_PERIOD) == 0;
+}
 
 /* Follows the parts that are left of a pattern, from a path that matched the ones before. */
 static gboolean
 walk_from(const Walk *walk, const char *path, char *const *parts, GError **error)
 {
-    g_autofree char *real = sa_path_from(walk->directory, *path ? path : ".");
+    g_autofree char *full_path = sa_path_from(walk->directory, *path ? path : ".");
 
-    if (!*parts) {
-        if (g_file_test(real, G_FILE_TEST_IS_REGULAR))
+    if (!parts[0]) {
+        if (g_file_test(full_path, G_FILE_TEST_IS_REGULAR))
             g_hash_table_add(walk->found, g_strdup(path));
         return TRUE;
     }
-    if (!sa_is_file_pattern(*parts)) {
-        g_autofree char *next = g_build_filename(path, *parts, NULL);
+    if (!sa_is_file_pattern(parts[0])) {
+        g_autofree char *child = g_build_filename(path, parts[0], NULL);
 
-        return walk_from(walk, next, parts + 1, error);
+        return walk_from(walk, child, parts + 1, error);
     }
-    struct stat folder;
-    if (stat(real, &folder) != 0 || !S_ISDIR(folder.st_mode) ||
-        (folder.st_ino == walk->avoided.st_ino && folder.st_dev == walk->avoided.st_dev))
+    if (!is_folder_to_search(walk, full_path))
         return TRUE;
-    g_autoptr(GPtrArray) names = sa_folder_list(real, error);
-    const gboolean deep = g_str_equal(*parts, "**");
-    char *const *here = deep && parts[1] ? parts + 1 : parts;
-    SA_EACH(const char, name, names) {
-        g_autofree char *next = g_build_filename(path, name, NULL);
-        g_autofree char *next_real = g_build_filename(real, name, NULL);
-        struct stat status;
+    g_autoptr(GPtrArray) names = sa_folder_list(full_path, error);
+    if (!names)
+        return FALSE;
 
-        if ((g_str_equal(*here, name) || fnmatch(*here, name, FNM_PERIOD) == 0) &&
-            !walk_from(walk, next, here + 1, error))
-            return FALSE;
-        /* Links are not followed downwards, since they may lead in a circle. */
-        if (deep && *name != '.' && lstat(next_real, &status) == 0 && S_ISDIR(status.st_mode) &&
-            !walk_from(walk, next, parts, error))
-            return FALSE;
+    const gboolean any_depth = g_str_equal(parts[0], "**");
+    char *const *here = parts;
+    if (any_depth && parts[1]) /* It may stand for no folder at all. */
+        here++;
+    SA_EACH(const char, name, names) {
+        g_autofree char *child = g_build_filename(path, name, NULL);
+
+        if (name_matches(here[0], name)) {
+            if (!walk_from(walk, child, here + 1, error))
+                return FALSE;
+        }
+        if (any_depth && is_visible_subfolder(full_path, name)) {
+            if (!walk_from(walk, child, parts, error))
+                return FALSE;
+        }
     }
-    return names != NULL;
+    return TRUE;
 }
 
 GPtrArray *
@@ -171,16 +229,18 @@ sa_files_matching(const char *directory, const char *pattern, const char *avoid,
 {
     g_autoptr(GHashTable) found = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_auto(GStrv) parts = g_strsplit(pattern, "/", -1);
-    GHashTableIter paths;
-    gpointer path = NULL;
+    Walk walk = { .directory = directory, .found = found };
 
-    Walk walk = { directory, .found = found };
     if (avoid)
-        stat(avoid, &walk.avoided);
+        stat(avoid, &walk.avoided); /* If it is not there, there is nothing to avoid. */
     if (!walk_from(&walk, g_path_is_absolute(pattern) ? "/" : "", parts, error))
         return NULL;
+
     GPtrArray *files = g_ptr_array_new_with_free_func(g_free);
-    for (g_hash_table_iter_init(&paths, found); g_hash_table_iter_next(&paths, &path, NULL);)
+    GHashTableIter paths;
+    gpointer path = NULL;
+    g_hash_table_iter_init(&paths, found);
+    while (g_hash_table_iter_next(&paths, &path, NULL))
         g_ptr_array_add(files, g_strdup(path));
     g_ptr_array_sort(files, sa_compare_texts);
     return files;

@@ -16,11 +16,15 @@ sa_name_fold(const char *name)
 char *
 sa_name_loosen(const char *name)
 {
-    char *loose = sa_name_fold(name), *end = loose;
+    char *loose = sa_name_fold(name);
+    char *end = loose;
 
-    for (const char *c = loose; *c; c++)
-        if (*c != '_' && *c != '-' && *c != ' ')
-            *end++ = *c;
+    for (const char *c = loose; *c; c++) {
+        if (*c == '_' || *c == '-' || *c == ' ')
+            continue;
+        *end = *c;
+        end++;
+    }
     *end = '\0';
     return loose;
 }
@@ -46,6 +50,16 @@ sa_glob_matches(const char *pattern, const char *name)
     return g_pattern_match_simple(folded_pattern, folded_name);
 }
 
+/* An index of names */
+
+/* The ways to compare names, in the order in which they are tried. */
+typedef enum {
+    MATCH_EXACT,
+    MATCH_FOLDED,
+    MATCH_LOOSE,
+    N_MATCHES,
+} Match;
+
 typedef struct Entry {
     struct Entry *earlier;
     const char *name;
@@ -53,21 +67,24 @@ typedef struct Entry {
 } Entry;
 
 typedef struct {
-    gpointer first, second;
+    gpointer first;
+    gpointer second;
 } Candidates;
 
 struct SaNameIndex {
     SaArena *arena;
     Entry *entries;
-    guint depth;           /* How many of the ways below it uses. */
-    GHashTable *by_way[3]; /* Each is built when it is first needed, since most names are found by the first. */
+    Match last_match;
+    GHashTable *tables[N_MATCHES]; /* Each is built when it is first needed, since most names match exactly. */
 };
 
-/* The first way is the name itself. */
+/* For any match but the exact one, whose key is the name itself. The caller frees it. */
 static char *
-key_by(guint way, const char *name)
+inexact_key(Match match, const char *name)
 {
-    return way == 1 ? sa_name_fold(name) : sa_name_loosen(name);
+    if (match == MATCH_FOLDED)
+        return sa_name_fold(name);
+    return sa_name_loosen(name);
 }
 
 SaNameIndex *
@@ -76,19 +93,22 @@ sa_name_index_new(SaArena *arena, gboolean loose)
     SaNameIndex *index = sa_arena_make(arena, SaNameIndex, 1);
 
     index->arena = arena;
-    index->depth = loose ? 3 : 2;
+    index->last_match = loose ? MATCH_LOOSE : MATCH_FOLDED;
     return index;
 }
 
 static void
-enter(SaNameIndex *index, guint way, const Entry *entry)
+insert_entry(SaNameIndex *index, Match match, const Entry *entry)
 {
-    const char *key = way ? sa_arena_take(index->arena, key_by(way, entry->name)) : entry->name;
-    Candidates *candidates = g_hash_table_lookup(index->by_way[way], key);
+    const char *key = entry->name;
 
+    if (match != MATCH_EXACT)
+        key = sa_arena_take(index->arena, inexact_key(match, entry->name));
+
+    Candidates *candidates = g_hash_table_lookup(index->tables[match], key);
     if (!candidates) {
         candidates = sa_arena_make(index->arena, Candidates, 1);
-        g_hash_table_insert(index->by_way[way], (gpointer)key, candidates);
+        g_hash_table_insert(index->tables[match], (gpointer)key, candidates);
     }
     candidates->second = candidates->first;
     candidates->first = entry->thing;
@@ -99,25 +119,33 @@ sa_name_index_add(SaNameIndex *index, const char *name, gpointer thing)
 {
     Entry *entry = sa_arena_make(index->arena, Entry, 1);
 
-    *entry = (Entry){ index->entries, name, thing };
+    *entry = (Entry){ .earlier = index->entries, .name = name, .thing = thing };
     index->entries = entry;
-    for (guint way = 0; way < index->depth; way++)
-        if (index->by_way[way])
-            enter(index, way, entry);
+    for (Match match = MATCH_EXACT; match <= index->last_match; match++)
+        if (index->tables[match])
+            insert_entry(index, match, entry);
+}
+
+static const Candidates *
+find_candidates(SaNameIndex *index, Match match, const char *name)
+{
+    if (!index->tables[match]) {
+        index->tables[match] = sa_arena_map(index->arena, g_str_hash, g_str_equal);
+        for (const Entry *entry = index->entries; entry; entry = entry->earlier)
+            insert_entry(index, match, entry);
+    }
+    if (match == MATCH_EXACT)
+        return g_hash_table_lookup(index->tables[match], name);
+    g_autofree char *key = inexact_key(match, name);
+    return g_hash_table_lookup(index->tables[match], key);
 }
 
 gpointer
 sa_name_index_find(SaNameIndex *index, const char *name, gpointer *rival)
 {
-    for (guint way = 0; way < index->depth; way++) {
-        g_autofree char *key = way ? key_by(way, name) : NULL;
+    for (Match match = MATCH_EXACT; match <= index->last_match; match++) {
+        const Candidates *candidates = find_candidates(index, match, name);
 
-        if (!index->by_way[way]) {
-            index->by_way[way] = sa_arena_map(index->arena, g_str_hash, g_str_equal);
-            for (const Entry *entry = index->entries; entry; entry = entry->earlier)
-                enter(index, way, entry);
-        }
-        const Candidates *candidates = g_hash_table_lookup(index->by_way[way], way ? key : name);
         if (candidates) {
             *rival = candidates->second;
             return candidates->first;
@@ -127,35 +155,44 @@ sa_name_index_find(SaNameIndex *index, const char *name, gpointer *rival)
     return NULL;
 }
 
+/* Names with dots between them */
+
 static gboolean
-ends_path(const char *at, const char *separator)
+ends_part(const char *at, const char *separator)
 {
-    return !*at || (separator && g_str_has_prefix(at, separator));
+    if (*at == '\0' || *at == '.')
+        return TRUE;
+    return separator && g_str_has_prefix(at, separator);
 }
 
 static gboolean
 read_part(SaArena *arena, SaPath *path, const char **at, const char *separator, GError **error)
 {
-    const char *start = *at += strspn(*at, " \t");
+    const char *start = *at + strspn(*at, " \t");
+    const char *end = start;
     char *part = NULL;
 
     if (path->length == SA_PATH_PARTS)
         return sa_fail(error, "a name has at most three parts, schema.table.column; put a name with a dot in quotes");
     if (*start == '"' || *start == '`') {
-        part = sa_arena_take(arena, sa_read_quoted(at, FALSE));
+        part = sa_arena_take(arena, sa_read_quoted(&end, FALSE));
         if (!part)
             return sa_fail(error, "a quote is not closed");
-        *at += strspn(*at, " \t");
+        end += strspn(end, " \t");
     } else {
-        while (**at != '.' && !ends_path(*at, separator))
-            ++*at;
-        part = g_strchomp(sa_arena_text_len(arena, start, *at - start));
+        while (!ends_part(end, separator))
+            end++;
+        part = g_strchomp(sa_arena_text_len(arena, start, end - start));
         path->wild[path->length] = strpbrk(part, "*?") != NULL;
     }
-    path->parts[path->length++] = part;
-    if (!*part)
+    if (*part == '\0')
         return sa_fail(error, "a name is missing");
-    return **at == '.' || ends_path(*at, separator) || sa_fail(error, "text follows a closing quote");
+    if (!ends_part(end, separator))
+        return sa_fail(error, "text follows a closing quote");
+    path->parts[path->length] = part;
+    path->length++;
+    *at = end;
+    return TRUE;
 }
 
 SaPath *
@@ -164,11 +201,12 @@ sa_path_read(SaArena *arena, const char **at, const char *separator, GError **er
     SaPath *path = sa_arena_make(arena, SaPath, 1);
     const char *start = *at;
 
-    for (;; ++*at) {
+    if (!read_part(arena, path, at, separator, error))
+        return NULL;
+    while (**at == '.') {
+        (*at)++;
         if (!read_part(arena, path, at, separator, error))
             return NULL;
-        if (**at != '.')
-            break;
     }
     path->text = g_strstrip(sa_arena_text_len(arena, start, *at - start));
     return path;
@@ -183,31 +221,43 @@ sa_path_read_list(SaArena *arena, const char *text, GPtrArray *paths, GError **e
         if (!path)
             return FALSE;
         g_ptr_array_add(paths, path);
-    } while (*text && *++text);
+        if (*text == ',')
+            text++;
+    } while (*text);
     return TRUE;
 }
 
 gboolean
 sa_path_part_matches(const SaPath *path, guint part, const char *name)
 {
-    return path->wild[part] ? sa_glob_matches(path->parts[part], name) : sa_name_equal(path->parts[part], name);
+    if (path->wild[part])
+        return sa_glob_matches(path->parts[part], name);
+    return sa_name_equal(path->parts[part], name);
+}
+
+static gboolean
+needs_quotes(const char *name)
+{
+    for (const char *c = name; *c; c++) {
+        const gboolean is_ascii = (guchar)*c < 0x80;
+
+        if (is_ascii && !g_ascii_isalnum(*c) && *c != '_' && *c != '$')
+            return TRUE;
+    }
+    return *name == '\0';
 }
 
 void
 sa_path_append(GString *path, const char *name)
 {
-    const char *c = name;
-
     if (!name)
         return;
-    if (path->len)
+    if (path->len > 0)
         g_string_append_c(path, '.');
-    while (g_ascii_isalnum(*c) || *c == '_' || *c == '$' || (guchar)*c >= 0x80)
-        c++;
-    if (*c || c == name)
+    if (needs_quotes(name))
         sa_append_quoted(path, name, '"');
     else
-        g_string_append_len(path, name, c - name);
+        g_string_append(path, name);
 }
 
 char *
@@ -221,10 +271,14 @@ sa_path_text(SaArena *arena, const char *first, const char *second, const char *
     return sa_arena_text_len(arena, path->str, path->len);
 }
 
+/* Lists of words */
+
 int
 sa_word_find(const char *const *words, const char *word)
 {
-    for (int i = 0; word && words[i]; i++)
+    if (!word)
+        return -1;
+    for (int i = 0; words[i]; i++)
         if (g_ascii_strcasecmp(words[i], word) == 0)
             return i;
     return -1;
@@ -235,9 +289,13 @@ sa_mask_text(guint mask, const char *const *names, const char *separator)
 {
     GString *text = g_string_new(NULL);
 
-    for (guint i = 0; names[i]; i++)
-        if (mask & 1U << i)
-            g_string_append(g_string_append(text, text->len ? separator : ""), names[i]);
+    for (guint i = 0; names[i]; i++) {
+        if (!(mask & (1U << i)))
+            continue;
+        if (text->len > 0)
+            g_string_append(text, separator);
+        g_string_append(text, names[i]);
+    }
     return g_string_free(text, FALSE);
 }
 

@@ -6,49 +6,74 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#define FIRST_DELAY G_TIME_SPAN_SECOND /* A short run shows nothing. */
+#define REDRAW_INTERVAL (200 * G_TIME_SPAN_MILLISECOND)
+#define USUAL_WIDTH 80
+
 struct SaProgress {
     GMutex mutex;
     GCond ended;
     GThread *thread;
-    GTree *tasks;
-    gboolean is_ending, is_drawn;
+    GTree *tasks; /* The text of each task, by the task's address. */
+    gboolean is_ending;
+    gboolean is_drawn;
 };
 
 static gboolean
-append_task(gpointer task G_GNUC_UNUSED, gpointer text, gpointer line)
+append_task(gpointer task G_GNUC_UNUSED, gpointer text, gpointer data)
 {
-    sa_append_printable(g_string_append(line, ((GString *)line)->len ? "; " : ""), text);
+    GString *line = data;
+
+    if (line->len > 0)
+        g_string_append(line, "; ");
+    sa_append_printable(line, text);
     return FALSE;
 }
 
-static void
-draw(SaProgress *progress, gboolean visible)
+static glong
+terminal_width(void)
 {
-    g_autoptr(GString) line = g_string_new(NULL);
     struct winsize size = { 0 };
 
-    if (visible)
-        g_tree_foreach(progress->tasks, append_task, line);
-    ioctl(STDERR_FILENO, TIOCGWINSZ, &size);
-    g_autofree char *cut =
-        g_utf8_substring(line->str, 0, MIN(g_utf8_strlen(line->str, -1), size.ws_col ? size.ws_col - 1 : 79));
-    if (*cut || progress->is_drawn)
-        fprintf(stderr, "\r\033[K%s", cut);
-    progress->is_drawn = *cut != '\0';
+    if (ioctl(STDERR_FILENO, TIOCGWINSZ, &size) != 0 || size.ws_col == 0)
+        return USUAL_WIDTH;
+    return size.ws_col;
+}
+
+static void
+replace_line(SaProgress *progress, const char *text)
+{
+    if (*text || progress->is_drawn)
+        fprintf(stderr, "\r\033[K%s", text);
+    progress->is_drawn = *text != '\0';
+}
+
+static void
+draw(SaProgress *progress)
+{
+    g_autoptr(GString) line = g_string_new(NULL);
+    const glong room = terminal_width() - 1; /* A full line would wrap. */
+
+    g_tree_foreach(progress->tasks, append_task, line);
+    const glong length = g_utf8_strlen(line->str, -1);
+    g_autofree char *shown = g_utf8_substring(line->str, 0, MIN(length, room));
+    replace_line(progress, shown);
 }
 
 static gpointer
-tick(gpointer data)
+draw_until_ended(gpointer data)
 {
     SaProgress *progress = data;
+    gint64 next = g_get_monotonic_time() + FIRST_DELAY;
 
     g_mutex_lock(&progress->mutex);
-    for (gint64 next = g_get_monotonic_time() + G_USEC_PER_SEC; !progress->is_ending;)
-        if (!g_cond_wait_until(&progress->ended, &progress->mutex, next)) {
-            draw(progress, TRUE);
-            next = g_get_monotonic_time() + G_USEC_PER_SEC / 5;
-        }
-    draw(progress, FALSE);
+    while (!progress->is_ending) {
+        if (g_cond_wait_until(&progress->ended, &progress->mutex, next))
+            continue;
+        draw(progress);
+        next = g_get_monotonic_time() + REDRAW_INTERVAL;
+    }
+    replace_line(progress, "");
     g_mutex_unlock(&progress->mutex);
     return NULL;
 }
@@ -56,7 +81,9 @@ tick(gpointer data)
 static int
 compare_tasks(gconstpointer a, gconstpointer b, gpointer data G_GNUC_UNUSED)
 {
-    return ((gsize)a > (gsize)b) - ((gsize)a < (gsize)b);
+    if (a == b)
+        return 0;
+    return (gsize)a < (gsize)b ? -1 : 1;
 }
 
 SaProgress *
@@ -68,7 +95,7 @@ sa_progress_new(void)
     g_mutex_init(&progress->mutex);
     g_cond_init(&progress->ended);
     progress->tasks = g_tree_new_full(compare_tasks, NULL, NULL, g_free);
-    progress->thread = g_thread_try_new("progress", tick, progress, NULL);
+    progress->thread = g_thread_try_new("progress", draw_until_ended, progress, NULL);
     if (!progress->thread) {
         sa_progress_free(progress);
         return NULL;
@@ -123,7 +150,7 @@ sa_progress_hide(SaProgress *progress)
     if (!progress)
         return;
     g_mutex_lock(&progress->mutex);
-    draw(progress, FALSE);
+    replace_line(progress, "");
 }
 
 void

@@ -1,9 +1,9 @@
 #include "base/stop.h"
 
 struct SaStop {
-    GMutex entry; /* Never released once the program is stopping. */
-    GHashTable *cancels;
-    GRWLock holds;
+    GMutex entry;        /* Never released once the program is stopping. */
+    GHashTable *cancels; /* The Watch of each piece of data. */
+    GRWLock holds;       /* Each hold is a reader, and stopping is the writer. */
 };
 
 typedef struct {
@@ -33,8 +33,11 @@ sa_stop_free(SaStop *stop)
 void
 sa_stop_watch(SaStop *stop, void (*cancel)(gpointer data), gpointer data)
 {
+    Watch *watch = g_new(Watch, 1);
+
+    watch->cancel = cancel;
     g_mutex_lock(&stop->entry);
-    g_hash_table_insert(stop->cancels, data, g_memdup2(&(Watch){ cancel }, sizeof(Watch)));
+    g_hash_table_insert(stop->cancels, data, watch);
     g_mutex_unlock(&stop->entry);
 }
 
@@ -61,7 +64,7 @@ sa_stop_release(SaStop *stop)
 }
 
 static void
-cancel(gpointer data, gpointer watch, gpointer unused G_GNUC_UNUSED)
+cancel_watched(gpointer data, gpointer watch, gpointer unused G_GNUC_UNUSED)
 {
     ((Watch *)watch)->cancel(data);
 }
@@ -71,7 +74,7 @@ sa_stop_all(SaStop *stop)
 {
     g_mutex_lock(&stop->entry);
     g_rw_lock_writer_lock(&stop->holds);
-    g_hash_table_foreach(stop->cancels, cancel, NULL);
+    g_hash_table_foreach(stop->cancels, cancel_watched, NULL);
 }
 
 int

@@ -13,13 +13,16 @@ matches(const char *pattern, const char *text)
     return g_regex_match_simple(pattern, text, G_REGEX_RAW | G_REGEX_CASELESS | G_REGEX_DOTALL, 0);
 }
 
+/* Puts *** for each match. In a pattern, \K marks where the part to hide starts. The caller frees it. */
 static char *
 hide_matches(const char *pattern, const char *text)
 {
     g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_CASELESS | G_REGEX_DOTALL, 0, NULL);
     char *hidden = g_regex_replace_literal(regex, text, -1, 0, "***", 0, NULL);
 
-    return hidden ? hidden : g_strdup("***"); /* The text was too much for the pattern. */
+    if (!hidden) /* The text was too much for the pattern. */
+        return g_strdup("***");
+    return hidden;
 }
 
 /* Whether the user part, the hosts and the rest can be told apart in only one way. */
@@ -81,10 +84,12 @@ sa_url_server(SaArena *arena, const char *url)
     g_autoptr(GString) server = g_string_new(NULL);
     g_autoptr(GMatchInfo) match = NULL;
 
-    for (g_regex_match(parts, url, 0, &match); g_match_info_matches(match); g_match_info_next(match, NULL)) {
+    g_regex_match(parts, url, 0, &match);
+    while (g_match_info_matches(match)) {
         g_autofree char *part = g_match_info_fetch(match, 0);
 
         g_string_append_printf(server, "%s ", part);
+        g_match_info_next(match, NULL);
     }
     return sa_arena_text(arena, server->str);
 }
@@ -95,9 +100,9 @@ sa_url_for_archive(const char *url)
     /* Without //, only the provider knows the syntax, and user:password looks just like scheme:path. */
     if (matches("^[\\w-]+:(?!//)", url) && !matches("^snapshot:", url))
         return hide_matches("^[\\w-]+:\\K.+", url);
-    return hide_matches("^[^/]*//[^:/@?]*:\\K[^/?]*(?=@)|"
-                        "[?&][\\w.-]*" SECRET_KEY "=\\K[^&]*|"
-                        "[?&][\\w.-]*%[\\w%.-]*=\\K[^&]*", /* libpq reads pass%77ord as password. */
+    return hide_matches("^[^/]*//[^:/@?]*:\\K[^/?]*(?=@)|"     /* scheme://user:password@ */
+                        "[?&][\\w.-]*" SECRET_KEY "=\\K[^&]*|" /* ?password=secret */
+                        "[?&][\\w.-]*%[\\w%.-]*=\\K[^&]*",     /* libpq reads pass%77ord as password. */
                         url);
 }
 

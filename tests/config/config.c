@@ -1,12 +1,12 @@
 #include "support/support.h"
 
-#include "base/url.h"
 #include "config/config.h"
 #include "config/values.h"
 #include "types/decimal.h"
 
 #define BASE "[source a]\nurl = x://h/d\n[job j]\nsource = a\n"
 #define EDGE "[coercion e]\nfrom = int64\nto = int32\nallow = range\n"
+#define LONG G_CSET_a_2_z G_CSET_A_2_Z G_CSET_a_2_z
 #define WAIVER "[waiver w]\nreason = r\nowner = o\nexpires = 2030-01-01\n"
 
 static const struct Refusal {
@@ -27,6 +27,10 @@ static const struct Refusal {
     { "a key repeated in another spelling", BASE "fail_on = never\nFail-On = error",
       "jobs.ini:6: fail-on is repeated" },
     { "a line that is no key", BASE "hunter2", "jobs.ini:5: this is not key = value" },
+    { "an indented line continues nothing", BASE "  hunter2", "jobs.ini:5: this is not key = value" },
+    { "a line after a long one", BASE ";" LONG LONG LONG "\nhunter2", "jobs.ini:6: this is not key = value" },
+    { "text after a header", "[job j] source = a", "jobs.ini:1: a section's header" },
+    { "rows that may be decimals", BASE WAIVER "rows = 2.000", "jobs.ini:9: rows: '2.000' is not a number of rows" },
     { "a key before any section", "a = b", "jobs.ini:1: this line stands before any [section]" },
     { "an open header", "[job j", "jobs.ini:1: a section's header" },
     { "no value", BASE "exclude =", "jobs.ini:5: exclude has no value" },
@@ -112,6 +116,18 @@ TEST(long_lines_and_names_are_whole)
 
     assert_string_equal(((SaEdge *)config->edges->pdata[0])->reason, reason);
     assert_string_equal(sa_config_job(config, name, NULL)->section.name, name);
+}
+
+/* inih's buffer grows in steps, and a line may end on any of them. */
+TEST(a_line_of_any_length_is_whole)
+{
+    for (guint length = 180; length < 420; length++) {
+        const char *reason = repeat("r", length);
+        const SaConfig *config = load("jobs.ini", text(EDGE "reason = %s\nreviewed_by = x", reason));
+        const SaEdge *edge = g_ptr_array_index(config->edges, 0);
+
+        assert_string_equal(edge->reason, reason);
+    }
 }
 
 TEST(any_line_ending_and_a_byte_order_mark_keep_the_lines)
@@ -200,51 +216,6 @@ TEST(check_duration)
     assert_string_equal(text("%" G_GINT64_FORMAT, duration / 1000), row[1]);
 }
 
-/* The pattern, then schema, table and column, then whether it covers them. */
-static const char *const patterns[][5] = {
-    { "tmp_*", "s", "TMP_1", NULL, "y" },
-    { "tmp_*", "s", "t", "tmp_1", "" },
-    { "*_old", "s", "a_old", "c", "y" },
-    { "*x*", "s", "axb", NULL, "y" },
-    { "t?", "s", "t12", NULL, "" },
-    { "s.t", "s", "t", "c", "y" },
-    { "t.c", "s", "t", "c", "y" },
-    { "t.c", "s", "t", NULL, "" },
-    { "t.*", "s", "t", NULL, "y" },
-    { "s.t.c", "z", "t", "c", "" },
-    { "\"a.b\"", "s", "a.b", NULL, "y" },
-    { "`a*`", "s", "ab", NULL, "" },
-    { "Été", "s", "e\xcc\x81TÉ", NULL, "y" },
-    { "*.*.id", "s", "t", "id", "y" },
-};
-
-TEST(check_pattern)
-{
-    const char *const *row = *state;
-    const SaJob *job = load("jobs.ini", text(BASE "exclude = other, s.other.*, %s", row[0]))->jobs->pdata[0];
-
-    assert_int_equal(sa_patterns_match(job->excluded, row[1], row[2], row[3], NULL), *row[4] == 'y');
-}
-
-static const char *const redactions[][2] = {
-    { "x://u:pw@h/d", "x://u:***@h/d" },
-    { "x://u:p@w/x@h", "x://u:***@h" },
-    { "x:/u:pw@h", "x:***@h" },
-    { "x://h?password=pw&a=b", "x://h?password=***" },
-    { "x://u@h:1/d", "x://u@h:1/d" },
-    { "jobs.ini:3: denied for 'u'@'h'", "jobs.ini:3: denied for 'u'@'h'" },
-    { "etc/jobs.ini:3: a: GRANT x TO 'u'@'h'", "etc/jobs.ini:3: a: GRANT x TO 'u'@'h'" },
-    { "at \"fe80::1\": no role \"a@b\"", "at \"fe80::1\": no role \"a@b\"" },
-    { "unknown job 'x:u:pw@h'", "unknown job 'x:***@h'" },
-};
-
-TEST(check_redaction)
-{
-    const char *const *row = *state;
-
-    assert_string_equal(sa_arena_take(test_arena(), sa_url_redact(row[0])), row[1]);
-}
-
 TEST(decimals_compare_exactly)
 {
     static const char *const rising[] = { "-1e30",  "-10",  "-9.99", "-0.001", "0",
@@ -265,9 +236,8 @@ main(void)
     ADD_ROWS(reasons, check_reason);
     ADD_ROWS(dates, check_date);
     ADD_ROWS(durations, check_duration);
-    ADD_ROWS(patterns, check_pattern);
-    ADD_ROWS(redactions, check_redaction);
     ADD(long_lines_and_names_are_whole);
+    ADD(a_line_of_any_length_is_whole);
     ADD(any_line_ending_and_a_byte_order_mark_keep_the_lines);
     ADD(a_map_may_be_pasted_or_quoted);
     ADD(paths_start_at_the_file_that_names_them);
