@@ -1,21 +1,28 @@
 #!/usr/bin/env bash
 # Holds a provider to the promises of schemaudit-providers(7). It needs schemaudit and jq on the PATH.
 #
-#   conformance.sh --sql            prints statements to load into an empty database, adapted as its engine needs
-#   conformance.sh URL MISSING_URL  checks the provider on that database, and on one that is not there
+#   conformance.sh --sql                      prints statements to load into an empty database; adapt them to its engine
+#   conformance.sh URL MISSING_URL [TRIGGER]  checks the provider on that database, and on one that is not there
+#
+# No CREATE TRIGGER suits every engine. To have triggers checked, create one AFTER DELETE ON child FOR EACH ROW, and name it.
 set -uo pipefail
 
 if [ "${1:-}" = --sql ]; then
     cat <<'SQL'
 CREATE TABLE parent (id integer NOT NULL, code integer NOT NULL, PRIMARY KEY (id), UNIQUE (code, id));
-CREATE TABLE child (label text NOT NULL, note text, amount integer DEFAULT 1, parent_id integer, CHECK (amount > 0), FOREIGN KEY (parent_id) REFERENCES parent (id));
+CREATE TABLE child (label text NOT NULL, note text, amount integer DEFAULT 1, parent_id integer, CHECK (amount > 0), FOREIGN KEY (parent_id) REFERENCES parent (id) ON DELETE CASCADE);
+CREATE INDEX by_amount ON child (amount, parent_id);
 CREATE VIEW labels AS SELECT label FROM child;
 INSERT INTO child (label, note) VALUES ('a', 'b'), ('c', NULL);
 SQL
     exit
 fi
-url=${1:?usage: conformance.sh --sql | URL MISSING_URL} missing=${2:?the URL of a database that is not there is needed}
-scheme=${url%%:*} passed=0 failed=0
+url=${1:?usage: conformance.sh --sql | URL MISSING_URL [TRIGGER]}
+missing=${2:?the URL of a database that is not there is needed}
+trigger=${3:-}
+scheme=${url%%:*}
+passed=0
+failed=0
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
@@ -35,6 +42,17 @@ promise() {
 snapshot() { schemaudit snapshot "$url" >"$work/$1"; }
 same_again() { snapshot again.json && cmp "$work/catalog.json" "$work/again.json"; }
 holds() { jq -e "def table(\$name): .tables[] | select(.name == \$name); $1" "$work/catalog.json"; }
+
+# A provider is held to a detail only if its catalog claims to record it.
+promise_of_detail() {
+    local detail=$1 name=$2 filter=$3
+    if holds "any(.details[]; . == \"$detail\")" >/dev/null 2>&1; then
+        promise "$name" holds "$filter"
+    else
+        echo "not claimed: $name"
+    fi
+}
+
 job() {
     printf '[source s]\nurl = %s\n[job j]\nsource = s\nfail_on = notice\n%b\n' "$url" "$1" >"$work/jobs.ini"
     schemaudit run -c "$work/jobs.ini" --no-archive --format json
@@ -56,6 +74,12 @@ suggestions_are_safe() {
         suggestion=$(schemaudit explain --format json "$type" "$scheme:$native" | jq -r '.suggestion // empty')
         [ -z "$suggestion" ] || schemaudit explain "$type" "$scheme:$suggestion" || return
     done
+}
+
+# An audit reads less than a snapshot does, and must come to the same fingerprint.
+fingerprints_agree() {
+    job 'target = s' >"$work/report.json"
+    holds ".catalog_sha256 == $(jq '.sources[0].catalog_sha256' "$work/report.json")"
 }
 
 exits() {
@@ -83,6 +107,23 @@ promise "it lists keys" holds \
 promise "it lists foreign keys and checks" holds \
     '[table("child").constraints[] | [.kind, .parent_table, .parts[0].column, .parts[0].references]]
      == [["foreign_key", "parent", "parent_id", "id"], ["check", null, "amount", null]]'
+promise_of_detail default "it records each default's SQL" \
+    '[table("child").columns[].default | values | gsub("[^0-9]"; "")] == ["1"]'
+promise_of_detail check "it records each check's SQL" \
+    '[table("child").constraints[] | select(.kind == "check") | .expression | gsub("[^a-z0-9>]"; "")] == ["amount>0"]'
+promise_of_detail index "it lists indexes" \
+    '[table("child").indexes[] | select(.name == "by_amount") | [.terms, .parts[].column]] == [[null, "amount", "parent_id"]]'
+promise_of_detail foreign-key-action "it records ON DELETE and ON UPDATE" \
+    'table("child").constraints[0] | .on_delete == "cascade" and (.on_update | IN("no action", "restrict"))'
+promise_of_detail partition "it finds no partitions where there are none" 'all(.tables[]; .partitioning == null)'
+promise_of_detail sequence "it finds no sequences where there are none" '.sequences == null'
+promise_of_detail collation "it describes each collation that a column has" \
+    '[.tables[].columns[].collation | values] - [.collations[]? | select(.identity) | .name] == []'
+if [ -n "$trigger" ]; then
+    promise_of_detail trigger "it lists triggers" \
+        "[.objects[] | select(.kind == \"trigger\") | [.table, .name, .flags]] == [[\"child\", \"$trigger\", [\"delete\", \"each_row\"]]]"
+fi
+promise "its fingerprint does not depend on the details asked for" fingerprints_agree
 promise "it reads a spelling as it reads a column" types_agree
 promise "it refuses a spelling that is none" exits 2 schemaudit explain "$scheme:no such type" int8
 promise "its suggestions are safe" suggestions_are_safe

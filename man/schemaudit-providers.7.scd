@@ -11,9 +11,10 @@ _providers/_ beside the program, or from _PREFIX/lib/schemaudit_. A link gives i
 another name. A file that is no module, has another ABI version, lacks its client
 library or is writable by other users is refused, and only its own jobs suffer.
 
-_provider.h_ is the reference. A module exports one *SaProvider*, and calls the
-header's functions, which are in the program. It needs no list of pairs: once it
-says what each type holds, every rule works with every other engine.
+_provider.h_ and the headers that it includes are the reference. A module exports
+one *SaProvider*, and calls the headers' functions, which are in the program. It
+needs to know no other engine: once it says what each type holds, every rule
+works between its engine and all the others.
 
 The worked example is _contrib/sqlite_ in the source:
 
@@ -24,6 +25,20 @@ schemaudit compare sqlite:shop.db postgresql:///shop
 
 Its whole build is *cc -shared -fPIC* with *pkg-config --cflags --libs schemaudit
 sqlite3*.
+
+# ABI VERSION
+
+This release has ABI version 2. A module of version 1 is refused: build it again
+against this release's _provider.h_.
+
+Within one version the interface only grows, and a module keeps working without
+being built again, if it keeps to these rules:
+
+- Let the program allocate every struct, since a struct may gain members. The
+  exceptions are *SaProvider*, which has space reserved, and *SaSyntax*, whose
+  *size* you set.
+- Expect members of an enum that you do not know. Give each switch a default, and
+  neither index an array by an enum nor rely on its order.
 
 # TYPES
 
@@ -44,8 +59,10 @@ the first that does.
 # CATALOGS
 
 *read_catalog* describes the server, chooses schemas, and adds tables, columns and
-constraints. Read a column's type through *sa_type_read*(), so that *explain* and
-a catalog agree. The core checks the result, sorts it and takes its fingerprint.
+constraints, in any order. Read a column's type through *sa_type_read*(), so that
+*explain* and a catalog agree. The core validates the result, sorts it and takes
+its fingerprints. If it is not valid, the error says why, and the job is
+incomplete.
 
 ```
 sa_catalog_set_server(catalog, "sqlite", version, path, NULL);
@@ -60,6 +77,60 @@ table's *unreadable*. Fail with *SA_ERROR_TRANSIENT* to be tried again. The core
 stops waiting at the request's deadline. Write nothing to the database, ask a
 server a fixed number of queries, and put no password in a message.
 
+# DETAILS
+
+All else is optional, and each part of it is an *SaDetail*: the SQL of defaults
+and checks, indexes, foreign-key actions, partitions, sequences, table kinds,
+collations, triggers and routines. Every audit asks for those. *snapshot* also
+asks for definitions, privileges and comments. Read only what the request's
+*details* names, and give the same answer for one detail whatever others it
+names.
+
+```
+sa_catalog_add_details(catalog, SA_DETAIL_DEFAULTS | SA_DETAIL_CHECKS);
+column->default_value = sa_catalog_sql(catalog, "1");
+check = sa_catalog_add_constraint(catalog, table, SA_CHECK, name);
+sa_catalog_add_expression(catalog, table, check, "amount > 0");
+```
+
+Claim a detail only if you record all of it. If the engine has no such thing,
+claim it and add nothing. What you do not claim is not compared, and reports say
+so. If the account may not see all of a detail, call
+*sa_catalog_add_hidden_detail*() with the GRANT to run.
+
+The body of a trigger or routine may hold secrets, so put it in *body* and nowhere
+else. The core keeps only its hash, unless *snapshot* was given *--bodies*.
+
+# SQL
+
+Pass SQL as the server prints it. The core parses it, so that two spellings of one
+expression compare as equal. What it cannot parse is compared as text.
+
+Before adding any, call *sa_catalog_set_syntax*() if strings have backslash
+escapes, or if the engine has its own name for one of these functions. A snapshot
+keeps the syntax, so reading one needs no provider.
+
+Text
+	char_length (characters), octet_length (bytes), lower, upper, concat,
+	substring, trim, ltrim, rtrim, strpos, json_valid
+
+Numbers
+	abs, ceiling, power, random
+
+Clock
+	current_timestamp, localtimestamp, current_date, current_time, localtime,
+	extract, timezone
+
+Session
+	current_user, session_user, system_user, current_role, current_schema,
+	current_catalog
+
+Others
+	coalesce, nextval, uuid
+
+The comment on *SaSyntax* gives their arguments, and the synonyms that the core
+knows already.
+
 # PROBES
 
 They are optional. *scan* gets all the questions for one table, each as neutral
@@ -69,13 +140,15 @@ probe's limits; if only some can be counted, it sets *partial*. No row's value m
 
 # CONFORMANCE
 
-_PREFIX/share/schemaudit/conformance.sh_ holds any provider to these promises.
-Load its statements into an empty database, then give it that URL, and the URL of
-a database that is not there.
+_PREFIX/share/schemaudit/conformance.sh_ holds any provider to these promises, and
+to the details that it claims. Load its statements into an empty database, then
+give it that URL, and the URL of a database that is not there. To have triggers
+checked too, create one AFTER DELETE on each row of child, and name it.
 
 ```
 conformance.sh --sql | sed '/^CREATE TABLE/s/;$/ STRICT;/' | sqlite3 c.db
-conformance.sh sqlite:$PWD/c.db sqlite:none.db
+sqlite3 c.db 'CREATE TRIGGER g AFTER DELETE ON child BEGIN SELECT 1; END'
+conformance.sh sqlite:$PWD/c.db sqlite:none.db g
 ```
 
 # SEE ALSO

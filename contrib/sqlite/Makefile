@@ -3,8 +3,10 @@
 CFLAGS ?= -O2 -g
 PROVIDER_DIR ?= $(shell pkg-config --variable=providerdir schemaudit)
 
-sqlite.so: sqlite.c
-	$(CC) $(CPPFLAGS) -Wall -Wextra $(CFLAGS) -shared -fPIC -fvisibility=hidden $(LDFLAGS) -o $@ $< \
+SOURCES := sqlite.c table.c ddl.c
+
+sqlite.so: $(SOURCES) table.h ddl.h
+	$(CC) $(CPPFLAGS) -Wall -Wextra $(CFLAGS) -shared -fPIC -fvisibility=hidden $(LDFLAGS) -o $@ $(SOURCES) \
 		$$(pkg-config --cflags --libs schemaudit sqlite3)
 	chmod go-w $@
 

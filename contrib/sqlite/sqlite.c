@@ -2,61 +2,47 @@
  *
  * It claims only what SQLite enforces. Outside a STRICT table a column takes any value, whatever type it declares.
  * Foreign keys hold only on connections that turn them on, so they promise nothing of the rows that are there. */
-#include <provider.h>
+#include "table.h"
 
-#include <sqlite3.h>
 #include <string.h>
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3, sqlite3_close)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3_stmt, sqlite3_finalize)
+
+#define SCHEMA "main"
+
+/* SQLite has no partitions, sequences or routines, so to list none is to record them in full. */
+#define DETAILS                                                                                                        \
+    (SA_DETAIL_DEFAULTS | SA_DETAIL_CHECKS | SA_DETAIL_INDEXES | SA_DETAIL_FOREIGN_KEY_ACTIONS | SA_DETAIL_TRIGGERS |  \
+     SA_DETAIL_TABLE_KINDS | SA_DETAIL_PARTITIONS | SA_DETAIL_SEQUENCES | SA_DETAIL_ROUTINES)
 
 #define TABLES_SQL                                                                                                     \
-    "SELECT name, l.type = 'view', strict, sql FROM pragma_table_list l JOIN sqlite_schema s USING (name)"             \
+    "SELECT name, l.type = 'view', l.type = 'virtual', strict, sql"                                                    \
+    " FROM pragma_table_list l JOIN sqlite_schema s USING (name)"                                                      \
     " WHERE schema = 'main' AND l.type <> 'shadow' AND s.type IN ('table', 'view') AND name NOT GLOB 'sqlite_*'"
-
-/* The one primary key that has no index is the row's own number. */
-#define COLUMNS_SQL                                                                                                    \
-    "SELECT name, type, \"notnull\", upper(dflt_value) <> 'NULL', hidden > 1,"                                         \
-    " pk AND NOT EXISTS (SELECT 1 FROM pragma_index_list(?1) WHERE origin = 'pk')"                                     \
-    " FROM pragma_table_xinfo(?1) WHERE hidden <> 1"
-
-#define KEYS_SQL                                                                                                       \
-    "SELECT i.name, seqno, c.name, coll = 'NOCASE' COLLATE NOCASE, origin = 'pk', partial,"                            \
-    " (SELECT substr(sql, instr(sql, '(')) FROM sqlite_schema WHERE name = i.name)"                                    \
-    " FROM pragma_index_list(?1) i, pragma_index_xinfo(i.name) c WHERE \"unique\" AND key ORDER BY i.name, seqno"
-
-#define FOREIGN_KEYS_SQL                                                                                               \
-    "SELECT seq, \"from\", \"table\", coalesce(\"to\", (SELECT name FROM pragma_table_info(f.\"table\")"               \
-    " WHERE pk = f.seq + 1), 'rowid') FROM pragma_foreign_key_list(?1) f ORDER BY id, seq"
-
-/* No pragma lists checks. This skips quotes and comments, and captures what each CHECK has in its brackets. */
-#define QUOTED "'[^']*'|\"[^\"]*\"|`[^`]*`|\\[[^]]*]|--[^\\n]*|/\\*.*?\\*/"
-#define CHECK_PATTERN QUOTED "|\\bcheck\\s*(\\((?:" QUOTED "|[^()]|(?1))*+\\))"
-
-typedef struct {
-    SaCatalog *catalog;
-    SaTable *table;
-    gboolean is_strict;
-    SaConstraint *constraint; /* The one whose rows are arriving. */
-} Reader;
-
-static const char *
-field(sqlite3_stmt *row, int index)
-{
-    return (const char *)sqlite3_column_text(row, index);
-}
+enum {
+    TABLE_NAME,
+    TABLE_IS_VIEW,
+    TABLE_IS_VIRTUAL,
+    TABLE_IS_STRICT,
+    TABLE_SQL
+};
 
 static SaType *
 read_type(SaSpelling *spelling, const SaDialect *dialect G_GNUC_UNUSED)
 {
-    if (spelling->parameters->len || spelling->dimensions)
+    if (spelling->parameters->len > 0 || spelling->dimensions > 0)
         return NULL;
-    return sa_spelling_is(spelling, "integer|int") ? sa_type_new(0, "int64")
-           : sa_spelling_is(spelling, "real")      ? sa_type_new(SA_HOLDS_INFINITY, "float64")
-           : sa_spelling_is(spelling, "text")      ? sa_type_new(SA_HOLDS_NUL, "string")
-           : sa_spelling_is(spelling, "blob")      ? sa_type_new(0, "binary")
-           : sa_spelling_is(spelling, "any")       ? sa_type_new_unknown("any")
-                                                   : NULL;
+    if (sa_spelling_is(spelling, "integer|int"))
+        return sa_type_new(0, "int64");
+    if (sa_spelling_is(spelling, "real"))
+        return sa_type_new(SA_HOLDS_INFINITY, "float64");
+    if (sa_spelling_is(spelling, "text"))
+        return sa_type_new(SA_HOLDS_NUL, "string");
+    if (sa_spelling_is(spelling, "blob"))
+        return sa_type_new(0, "binary");
+    if (sa_spelling_is(spelling, "any"))
+        return sa_type_new_unknown("any");
+    return NULL;
 }
 
 static void
@@ -68,117 +54,63 @@ propose_types(const SaType *type G_GNUC_UNUSED, const SaDialect *dialect G_GNUC_
         g_ptr_array_add(spellings, g_strdup(all[i]));
 }
 
-static void
-add_column(Reader *reader, sqlite3_stmt *row)
+static gboolean
+is_schema_chosen(const SaRequest *request, SaCatalog *catalog)
 {
-    const gboolean is_row_number = sqlite3_column_int(row, 5);
-    const guint flags = (sqlite3_column_int(row, 2) ? SA_COLUMN_NOT_NULL : 0) |
-                        (sqlite3_column_int(row, 3) ? SA_COLUMN_DEFAULT : 0) |
-                        (sqlite3_column_int(row, 4) ? SA_COLUMN_GENERATED : 0) |
-                        (is_row_number ? SA_COLUMN_NOT_NULL | SA_COLUMN_IDENTITY : 0);
-    g_autofree char *declared = g_ascii_strdown(field(row, 1), -1);
-    g_autofree char *native = g_strstrip(g_strconcat(declared, reader->is_strict ? "" : " (not enforced)", NULL));
-    SaType *type = reader->is_strict ? sa_type_read(native, sa_catalog_dialect(reader->catalog)) : NULL;
-    const SaColumn *column = sa_catalog_add_column(reader->catalog, reader->table, field(row, 0),
-                                                   sa_catalog_add_type(reader->catalog, type, native, NULL), flags);
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
 
-    if (is_row_number) {
-        SaConstraint *key = sa_catalog_add_constraint(reader->catalog, reader->table, SA_KEY, "rowid");
-
-        key->flags = SA_CONSTRAINT_PRIMARY;
-        sa_catalog_add_part(reader->catalog, key, column);
-    }
+    g_ptr_array_add(names, SCHEMA);
+    g_autoptr(GPtrArray) chosen = sa_request_choose_schemas(request, catalog, names);
+    return chosen->len > 0;
 }
 
 static void
-add_key_part(Reader *reader, sqlite3_stmt *row)
+add_table(sqlite3 *db, SaCatalog *catalog, sqlite3_stmt *row)
 {
-    if (!sqlite3_column_int(row, 1)) {
-        reader->constraint = sa_catalog_add_constraint(reader->catalog, reader->table, SA_KEY, field(row, 0));
-        reader->constraint->flags = sqlite3_column_int(row, 4) ? SA_CONSTRAINT_PRIMARY : 0;
-        reader->constraint->predicate =
-            sqlite3_column_int(row, 5) ? sa_catalog_text(reader->catalog, field(row, 6)) : NULL;
-    }
-    if (field(row, 2))
-        sa_catalog_add_part(reader->catalog, reader->constraint,
-                            sa_catalog_find_column(reader->catalog, reader->table, field(row, 2)))
-            ->comparison = sqlite3_column_int(row, 3) ? SA_COLUMN_IGNORES_CASE : 0;
-    else
-        sa_catalog_add_expression(reader->catalog, reader->table, reader->constraint, field(row, 6));
+    SaTable *table = sa_catalog_add_table(catalog, SCHEMA, text_of(row, TABLE_NAME), 0);
+
+    if (sqlite3_column_int(row, TABLE_IS_VIEW))
+        table->flags |= SA_TABLE_VIEW;
+    if (sqlite3_column_int(row, TABLE_IS_VIRTUAL))
+        table->flags |= SA_TABLE_EXTERNAL;
+    read_table(db, catalog, table, text_of(row, TABLE_SQL), sqlite3_column_int(row, TABLE_IS_STRICT));
 }
 
-static void
-add_foreign_key_part(Reader *reader, sqlite3_stmt *row)
-{
-    if (!sqlite3_column_int(row, 0)) {
-        reader->constraint = sa_catalog_add_constraint(reader->catalog, reader->table, SA_FOREIGN_KEY, "");
-        reader->constraint->flags = SA_CONSTRAINT_NOT_VALID;
-        reader->constraint->parent_schema = reader->table->schema;
-        reader->constraint->parent_table = sa_catalog_text(reader->catalog, field(row, 2));
-    }
-    sa_catalog_add_part(reader->catalog, reader->constraint,
-                        sa_catalog_find_column(reader->catalog, reader->table, field(row, 1)))
-        ->references = sa_catalog_text(reader->catalog, field(row, 3));
-}
-
-static void
-add_checks(const Reader *reader, const char *definition)
-{
-    g_autoptr(GRegex) pattern = g_regex_new(CHECK_PATTERN, G_REGEX_CASELESS | G_REGEX_DOTALL | G_REGEX_RAW, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-
-    for (g_regex_match(pattern, definition, 0, &match); g_match_info_matches(match); g_match_info_next(match, NULL)) {
-        g_autofree char *clause = g_match_info_fetch(match, 1);
-
-        if (clause && *clause)
-            sa_catalog_add_expression(reader->catalog, reader->table,
-                                      sa_catalog_add_constraint(reader->catalog, reader->table, SA_CHECK, clause),
-                                      clause);
-    }
-}
-
-/* The file is in this process, so a query for each table costs no round trip, and one bad view spoils no other. */
-static void
-for_each_row(Reader *reader, sqlite3 *db, const char *sql, void (*add)(Reader *reader, sqlite3_stmt *row))
+/* While this statement is open, all the others see the same schema. */
+static gboolean
+add_tables(sqlite3 *db, SaCatalog *catalog, const char *path, GError **error)
 {
     g_autoptr(sqlite3_stmt) row = NULL;
-    int status = sqlite3_prepare_v2(db, sql, -1, &row, NULL);
+    int status = sqlite3_prepare_v2(db, TABLES_SQL, -1, &row, NULL);
 
-    if (status == SQLITE_OK && sqlite3_bind_text(row, 1, reader->table->name, -1, SQLITE_STATIC) == SQLITE_OK)
-        while ((status = sqlite3_step(row)) == SQLITE_ROW)
-            add(reader, row);
+    if (status == SQLITE_OK)
+        status = sqlite3_step(row);
+    while (status == SQLITE_ROW) {
+        add_table(db, catalog, row);
+        status = sqlite3_step(row);
+    }
     if (status != SQLITE_DONE)
-        reader->table->unreadable = sa_catalog_text(reader->catalog, sqlite3_errmsg(db));
+        return sa_fail(error, "%s: %s", path, sqlite3_errmsg(db));
+    return TRUE;
 }
 
 static gboolean
 read_catalog(const SaRequest *request, SaCatalog *catalog, GError **error)
 {
+    static const char *const synonyms[] = { "length", "char_length", NULL };
+    static const SaSyntax syntax = { .size = sizeof(SaSyntax), .synonyms = synonyms };
     g_autofree char *path = g_canonicalize_filename(strchr(request->url, ':') + 1, request->directory);
-    g_autoptr(GPtrArray) schemas =
-        sa_request_choose_schemas(request, catalog, &(GPtrArray){ (gpointer[]){ "main" }, 1 });
     g_autoptr(sqlite3) db = NULL;
-    g_autoptr(sqlite3_stmt) row = NULL;
-    int status = sqlite3_open_v2(path, &db, SQLITE_OPEN_READONLY, NULL);
 
-    sa_catalog_set_server(catalog, "sqlite", sqlite3_libversion(), path, NULL);
+    if (sqlite3_open_v2(path, &db, SQLITE_OPEN_READONLY, NULL) != SQLITE_OK)
+        return sa_fail(error, "%s: %s", path, sqlite3_errmsg(db));
     sqlite3_busy_timeout(db, sa_milliseconds_until(request->deadline));
-    if (status == SQLITE_OK) /* While this statement is open, all the others see the same schema. */
-        status = sqlite3_prepare_v2(db, TABLES_SQL, -1, &row, NULL);
-    while (row && (status = sqlite3_step(row)) == SQLITE_ROW && schemas->len) {
-        Reader reader = { catalog,
-                          sa_catalog_add_table(catalog, "main", field(row, 0),
-                                               sqlite3_column_int(row, 1) ? SA_TABLE_VIEW : 0),
-                          sqlite3_column_int(row, 2), NULL };
-
-        for_each_row(&reader, db, COLUMNS_SQL, add_column);
-        if (reader.table->unreadable || reader.table->flags & SA_TABLE_VIEW)
-            continue;
-        for_each_row(&reader, db, KEYS_SQL, add_key_part);
-        for_each_row(&reader, db, FOREIGN_KEYS_SQL, add_foreign_key_part);
-        add_checks(&reader, field(row, 3));
-    }
-    return status == SQLITE_DONE || status == SQLITE_ROW || sa_fail(error, "%s: %s", path, sqlite3_errmsg(db));
+    sa_catalog_set_server(catalog, "sqlite", sqlite3_libversion(), path, NULL);
+    sa_catalog_set_syntax(catalog, &syntax);
+    sa_catalog_add_details(catalog, DETAILS);
+    if (!is_schema_chosen(request, catalog))
+        return TRUE;
+    return add_tables(db, catalog, path, error);
 }
 
 static const char *
@@ -190,7 +122,7 @@ start(void)
 const SaProvider sa_provider = {
     .abi = SA_PROVIDER_ABI,
     .name = "sqlite",
-    .version = "1",
+    .version = "2",
     .start = start,
     .read_catalog = read_catalog,
     .read_type = read_type,

@@ -116,7 +116,7 @@ sa_catalog_note_misuse(SaCatalog *catalog, const char *function, const char *mis
         catalog->misuse = sa_arena_printf(catalog->arena, "a call to %s() has no %s", function, missing);
 }
 
-/* 101119 for "10.11.19-MariaDB". */
+/* 101119 for "10.11.19-log". */
 static guint
 version_number(const char *version)
 {

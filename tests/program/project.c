@@ -43,8 +43,11 @@ TEST(engines_are_known_only_to_their_providers)
 
 TEST(the_manual_has_every_command_option_key_rule_and_function)
 {
-    const char *commands = ok("cat " MAN(".1")), *keys = ok("cat " MAN(".ini.5")), *rules = ok("cat " MAN("-rules.7"));
-    const char *types = ok("cat " MAN("-types.7")), *flows = ok("cat " MAN("-flows.7"));
+    const char *commands = ok("cat " MAN(".1"));
+    const char *keys = ok("cat " MAN(".ini.5"));
+    const char *rules = ok("cat " MAN("-rules.7"));
+    const char *types = ok("cat " MAN("-types.7"));
+    const char *flows = ok("cat " MAN("-flows.7"));
     g_auto(GStrv) words =
         g_strsplit(ok("for c in $(schemaudit --help | sed -n 's/^  \\([a-z]*\\) .*/\\1/p'); do echo $c; schemaudit $c "
                       "--help | grep '^  -' | grep -o -- '--[a-z-]*' || exit; done | sort -u"),
@@ -72,8 +75,8 @@ TEST(the_manuals_table_of_types_is_the_programs)
     assert_true(g_strv_length(rows) > 20);
     for (char **row = rows; *row; row++) {
         g_auto(GStrv) cells = g_regex_split_simple("  +", *row, 0, 0);
-        const SaType *ours = type_named(text("mysql:%s", cells[0])),
-                     *theirs = type_named(text("postgres:%s", cells[1]));
+        const SaType *ours = type_named(text("mysql:%s", cells[0]));
+        const SaType *theirs = type_named(text("postgres:%s", cells[1]));
 
         assert_string_equal(verdict_text(judge(ours, theirs)), cells[2]);
         assert_string_equal(verdict_text(judge(theirs, ours)), cells[3]);
@@ -146,19 +149,34 @@ TEST(installed_it_runs_under_cron)
     assert_has(ok("cat %s/share/man/man5/schemaudit.ini.5", prefix), ".TH");
 }
 
+/* A command that leaves the shell knowing only what is installed. */
+static const char *
+as_user_of_prefix(void)
+{
+    return text("unset SCHEMAUDIT_PROVIDER_PATH; export PATH=%1$s/bin:%1$s/share/schemaudit:$PATH "
+                "PKG_CONFIG_PATH=%1$s/share/pkgconfig",
+                installed_prefix());
+}
+
+#define CONFORMANCE_EXAMPLE                                                                                            \
+    "awk '/^# CONFORMANCE/, 0' " MAN("-providers.7") " | awk '/^```/ { fences++; next } fences == 1'"
+
 TEST(a_third_provider_builds_outside_the_tree_and_all_three_conform)
 {
-    const char *prefix = installed_prefix(), *statements = ok("%s/share/schemaudit/conformance.sh --sql", prefix);
-    const char *as_user = text("unset SCHEMAUDIT_PROVIDER_PATH; export PATH=%1$s/bin:%1$s/share/schemaudit:$PATH "
-                               "PKG_CONFIG_PATH=%1$s/share/pkgconfig",
-                               prefix);
+    static const char *const triggers[] = {
+        [PG] = "CREATE FUNCTION f() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RETURN NULL; END';"
+               "CREATE TRIGGER g AFTER DELETE ON child FOR EACH ROW EXECUTE FUNCTION f()",
+        [MY] = "CREATE TRIGGER g AFTER DELETE ON child FOR EACH ROW SET @n = 1",
+    };
+    const char *as_user = as_user_of_prefix();
+    const char *statements = ok("%s; conformance.sh --sql", as_user);
 
     ok("%s; cp -r $REPOSITORY/contrib/sqlite contrib; make -C contrib CFLAGS=-Werror install", as_user);
-    assert_has(ok("%s; " EXAMPLE("-providers.7", 4) " | bash -e", as_user), "15 passed, 0 failed");
+    assert_has(ok("%s; " CONFORMANCE_EXAMPLE " | bash -e", as_user), "23 passed, 0 failed");
     for (Engine engine = PG; engine <= MY; engine++) {
-        const Db *db = database(engine, statements);
+        const Db *db = database(engine, text("%s %s", statements, triggers[engine]));
 
-        ok("%s; conformance.sh '%s' '%s'", as_user, db->rows_url, g_strdelimit(text("%s", db->rows_url), "x", 'y'));
+        ok("%s; conformance.sh '%s' '%s' g", as_user, db->rows_url, g_strdelimit(text("%s", db->rows_url), "x", 'y'));
     }
     ok("sqlite3 loose.db 'CREATE TABLE t (a INTEGER, b TEXT COLLATE NOCASE UNIQUE); CREATE TABLE s (id INTEGER PRIMARY "
        "KEY, r REAL) STRICT; CREATE UNIQUE INDEX i ON s (abs(r)) WHERE r > 0'");
@@ -169,6 +187,73 @@ TEST(a_third_provider_builds_outside_the_tree_and_all_three_conform)
     assert_has(
         expect(1, "%s; sqlite3 c.db 'DROP VIEW labels'; conformance.sh sqlite:$PWD/c.db sqlite:none.db", as_user),
         "FAILED: it lists tables and views");
+}
+
+TEST(the_example_provider_reads_what_only_a_create_statement_tells)
+{
+    static const char *const rows[][2] = {
+        { "[.tables[0].columns[].default]", "[\"'x, (y'\",null,\"A || ')'\",null]" },
+        { "[.tables[0].constraints[] | select(.kind == \"check\") | [.expression, .parts[].column]]",
+          "[[\"A <> 'check (1)'\",\"a\"],[\"b > 0\",\"b\"]]" },
+        { "[.tables[0].constraints[] | select(.kind == \"foreign_key\") | [.parts[0].column, .flags, .on_delete]]",
+          "[[\"b\",[\"not_valid\",\"deferrable\",\"deferred\"],\"set null\"],[\"d\",[\"not_valid\"],\"no action\"]]" },
+        { ".tables[0].indexes[] | [.predicate, .terms]",
+          "[\"b > 1\",[{\"expression\":\"abs(b)\",\"descending\":true},{\"column\":\"a\",\"options\":\"COLLATE "
+          "NOCASE\"}]]" },
+        { "[.objects[] | [.table, .name, .flags]]", "[[\"t\",\"after\",[\"update\",\"before\",\"each_row\"]]]" },
+    };
+    const char *as_user = as_user_of_prefix();
+
+    put("t.sql", "CREATE TABLE t (a text DEFAULT 'x, (y' CHECK (A <> 'check (1)'), -- CHECK (0),\n"
+                 " b int REFERENCES t ON DELETE SET NULL DEFERRABLE INITIALLY DEFERRED, c text AS (A || ')'),\n"
+                 " d int REFERENCES t NOT DEFERRABLE, CHECK(/* ) */ b > 0));\n"
+                 "CREATE INDEX [i (] ON t (abs(b) DESC, a COLLATE nocase) WHERE b > 1;\n"
+                 "CREATE TRIGGER after UPDATE OF a ON T BEGIN DELETE FROM t; END;\n");
+    ok("%s; cp -r $REPOSITORY/contrib/sqlite contrib; make -C contrib CFLAGS=-O0; sqlite3 t.db <t.sql;"
+       " SCHEMAUDIT_PROVIDER_PATH=contrib schemaudit snapshot sqlite:t.db >t.json",
+       as_user);
+    for (gsize i = 0; i < G_N_ELEMENTS(rows); i++)
+        assert_string_equal(ok("jq -c '%s' t.json", rows[i][0]), rows[i][1]);
+}
+
+TEST(a_provider_written_for_abi_1_needs_only_to_be_built_again)
+{
+    const char *as_user = as_user_of_prefix();
+
+    ok("%s; umask 022; cc -Wall -Wextra -Werror -shared -fPIC -o sqlite.so "
+       "$REPOSITORY/tests/data/released-provider/sqlite.c $(pkg-config --cflags --libs schemaudit sqlite3)",
+       as_user);
+    assert_has(ok("%s; export SCHEMAUDIT_PROVIDER_PATH=$PWD; " CONFORMANCE_EXAMPLE " | bash -e", as_user),
+               "16 passed, 0 failed");
+}
+
+/* What a later release may do to the interface, each as a file and the sed script that does it. */
+static const char *const growth[][2] = {
+    { "core/catalog/public.h",
+      "s/^} Sa\\(Column\\|Table\\|Constraint\\|Part\\|IndexTerm\\|Object\\);/char later[40];&/" },
+    { "core/catalog/public.h", "s/^} SaObjectKind;/SA_OBJECT_LATER,&/" },
+    { "core/types/public.h", "s/^} SaBase;/SA_LATER,&/" },
+    { "core/expr/public.h", "s/^} SaSyntax;/const char *later;&/" },
+    { "core/catalog/details.c", "s/catalog->syntax = copy;/g_assert(!copy.later);&/" },
+    { "core/provider/provider.h", "s/^} SaRequest;/char later[40];&/" },
+    { "core/provider/provider.h", "s/gpointer reserved\\[/void (*later)(void); &-1 + /" },
+    { "core/provider/modules.c",
+      "s/module->provider = symbol;/& if (module->provider->later) module->provider->later();/" },
+};
+
+TEST(a_module_keeps_working_when_the_interface_grows)
+{
+    const char *as_user = as_user_of_prefix();
+
+    ok("%s; cp -r $REPOSITORY/contrib/sqlite module; make -C module", as_user);
+    ok("mkdir later; cp -r $REPOSITORY/{Makefile,core,tests} later");
+    for (gsize i = 0; i < G_N_ELEMENTS(growth); i++)
+        ok("cd later; sed -i.before '%1$s' %2$s && ! cmp -s %2$s %2$s.before", growth[i][1], growth[i][0]);
+    ok("make -s -C later -j$(nproc) CFLAGS=-O0 build/schemaudit");
+    assert_has(ok("%s; export PATH=$PWD/later/build:$PATH SCHEMAUDIT_PROVIDER_PATH=$PWD/module; " CONFORMANCE_EXAMPLE
+                  " | bash -e",
+                  as_user),
+               "23 passed, 0 failed");
 }
 
 TEST(one_client_library_builds_one_provider_and_uninstall_leaves_nothing)
@@ -240,6 +325,9 @@ main(void)
     ADD(the_examples_run);
     ADD(installed_it_runs_under_cron);
     ADD(a_third_provider_builds_outside_the_tree_and_all_three_conform);
+    ADD(the_example_provider_reads_what_only_a_create_statement_tells);
+    ADD(a_provider_written_for_abi_1_needs_only_to_be_built_again);
+    ADD(a_module_keeps_working_when_the_interface_grows);
     ADD(one_client_library_builds_one_provider_and_uninstall_leaves_nothing);
     ADD(the_units_and_alerts_are_accepted);
     ADD_ROWS(completions, check_completion);
