@@ -1,5 +1,5 @@
 /* Where and how to connect: a URL, over what its option file says. */
-#include "mysql-provider.h"
+#include "address.h"
 
 #include <string.h>
 

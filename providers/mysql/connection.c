@@ -1,5 +1,5 @@
 /* Connecting alike through both client libraries, and running queries. */
-#include "mysql-provider.h"
+#include "connection.h"
 
 #include <errmsg.h>
 #include <mysqld_error.h>

@@ -1,6 +1,6 @@
 /* Reading an option file. The client libraries would run its init-command, so they never see it. Whatever makes a
  * vendor's client more careful is honoured or refused, and never skipped. */
-#include "mysql-provider.h"
+#include "address.h"
 
 #include <string.h>
 

@@ -1,0 +1,37 @@
+/* The catalog queries that any connection may run while the columns arrive on the first. */
+#pragma once
+
+#include "reader.h"
+
+/* Each function that writes SQL returns text to be freed, or NULL if there is nothing to ask. */
+typedef struct {
+    char *(*write_sql)(const MyScope *scope);
+    /* Optional. A second query, which is worth its cost only if the first one's rows say so. */
+    char *(*write_follow_up)(const MyScope *scope, MYSQL *connection, const GPtrArray *rows);
+    /* Called on the reader's thread, if the first query ran. The rows are as from my_fetch(). */
+    void (*add_rows)(MyReader *reader, const GPtrArray *rows, const GPtrArray *follow_up_rows);
+} MyCatalogQuery;
+
+typedef struct MyBatch MyBatch;
+
+/* The list ends in NULL. Queries are taken, and their rows are added, in its order. */
+MyBatch *my_batch_new(const MyScope *scope, const MyCatalogQuery *const *queries);
+void my_batch_free(MyBatch *batch);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MyBatch, my_batch_free)
+/* Runs each query that no other connection has taken. One that fails is left for the next call. */
+gboolean my_batch_fetch(MyBatch *batch, MYSQL *connection, GPtrArray *warnings, GError **error);
+void my_batch_add_rows(const MyBatch *batch, MyReader *reader);
+
+/* A condition on TABLE_NAME that saves MariaDB from opening tables other than these (of char). It may let others
+ * through. The caller frees it. */
+char *my_only_tables(MYSQL *connection, const GPtrArray *names);
+
+/* Each is defined in the file of its name. */
+extern const MyCatalogQuery my_foreign_keys_query;
+extern const MyCatalogQuery my_checks_query;
+extern const MyCatalogQuery my_indexes_query;
+extern const MyCatalogQuery my_table_kinds_query;
+extern const MyCatalogQuery my_triggers_query;
+extern const MyCatalogQuery my_routines_query;
+extern const MyCatalogQuery my_views_query;
+extern const MyCatalogQuery my_privileges_query;

@@ -1,0 +1,101 @@
+/* CHECK constraints, and the one that makes a MariaDB column JSON. */
+#include "batch.h"
+#include "sql-text.h"
+
+#include <string.h>
+
+#define CHECKS_SQL                                                                                                     \
+    "SELECT CONSTRAINT_SCHEMA, %s, CONSTRAINT_NAME, CHECK_CLAUSE FROM information_schema.CHECK_CONSTRAINTS"            \
+    " WHERE CONSTRAINT_SCHEMA %s"
+/* MySQL's checks do not name their table, but their names are unique in a schema. */
+#define OWNERS_SQL                                                                                                     \
+    "SELECT TABLE_SCHEMA, TABLE_NAME, CONSTRAINT_NAME FROM information_schema.TABLE_CONSTRAINTS"                       \
+    " WHERE TABLE_SCHEMA %s AND CONSTRAINT_TYPE = 'CHECK' AND ENFORCED = 'YES'"
+enum {
+    CHECK_NAME = MY_ROW_REST,
+    CHECK_CLAUSE,
+};
+
+static char *
+write_sql(const MyScope *scope)
+{
+    return g_strdup_printf(CHECKS_SQL, scope->is_mariadb ? "TABLE_NAME" : "''", scope->condition);
+}
+
+static char *
+write_owners_sql(const MyScope *scope, MYSQL *connection G_GNUC_UNUSED, const GPtrArray *rows)
+{
+    if (scope->is_mariadb || rows->len == 0)
+        return NULL;
+    return g_strdup_printf(OWNERS_SQL, scope->condition);
+}
+
+/* MariaDB's JSON is longtext with a check of json_valid(). The check's name goes stale when the column is renamed. */
+static SaColumn *
+find_json_column(const MyReader *reader, const SaTable *table, const char *clause)
+{
+    if (!reader->scope.is_mariadb || !g_str_has_prefix(clause, "json_valid(`"))
+        return NULL;
+    const char *at = clause + strlen("json_valid(");
+    g_autofree char *name = my_read_name(&at);
+    SaColumn *column = sa_catalog_find_column(reader->catalog, table, name);
+    if (!column || !g_str_equal(at, ")"))
+        return NULL;
+    return g_str_equal(column->type->native, "longtext") ? column : NULL;
+}
+
+static void
+make_json(SaCatalog *catalog, SaColumn *column)
+{
+    column->type = sa_catalog_add_type(catalog, sa_type_read("json", sa_catalog_dialect(catalog)), "json", NULL);
+    column->flags &= ~SA_COLUMN_COMPARISON;
+    column->collation = NULL;
+}
+
+/* The owner is a row that names the check's table. */
+static void
+add_check(MyReader *reader, char *const *owner, char *const *row)
+{
+    SaTable *table = my_table_of_row(reader, owner);
+
+    if (!table)
+        return;
+    g_autofree char *sql = my_expression(reader, row[CHECK_CLAUSE]);
+    SaColumn *json = find_json_column(reader, table, sql);
+    if (json) {
+        make_json(reader->catalog, json);
+        return;
+    }
+    SaConstraint *check = sa_catalog_add_constraint(reader->catalog, table, SA_CHECK, row[CHECK_NAME]);
+    sa_catalog_add_expression(reader->catalog, table, check, sql);
+    if (reader->scope.details & SA_DETAIL_CHECKS)
+        check->expression = sa_catalog_text(reader->catalog, sql);
+}
+
+static char *
+qualified_name(char *const *row)
+{
+    return g_strjoin("\n", row[MY_ROW_SCHEMA], row[CHECK_NAME], NULL);
+}
+
+static void
+add_rows(MyReader *reader, const GPtrArray *rows, const GPtrArray *owner_rows)
+{
+    g_autoptr(GHashTable) owners = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+
+    SA_EACH(char *, row, owner_rows)
+        g_hash_table_insert(owners, qualified_name(row), row);
+    SA_EACH(char *, row, rows) {
+        g_autofree char *name = qualified_name(row);
+        char *const *owner = reader->scope.is_mariadb ? row : g_hash_table_lookup(owners, name);
+
+        if (owner)
+            add_check(reader, owner, row);
+    }
+}
+
+const MyCatalogQuery my_checks_query = {
+    .write_sql = write_sql,
+    .write_follow_up = write_owners_sql,
+    .add_rows = add_rows,
+};

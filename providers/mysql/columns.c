@@ -1,0 +1,207 @@
+#include "columns.h"
+
+#include "consistency.h"
+#include "mysql-provider.h"
+#include "sql-text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define TABLES_SQL "SELECT TABLE_SCHEMA, TABLE_NAME, TABLE_TYPE FROM information_schema.TABLES WHERE TABLE_SCHEMA %s"
+enum {
+    TABLE_TYPE = MY_ROW_REST,
+};
+/* Of SHOW FULL TABLES. */
+enum {
+    SHOWN_NAME,
+    SHOWN_TYPE,
+};
+
+#define COLUMNS_SQL                                                                                                    \
+    "SELECT TABLE_SCHEMA, TABLE_NAME, COLUMN_NAME, ORDINAL_POSITION, COLUMN_TYPE, COLLATION_NAME, IS_NULLABLE, EXTRA," \
+    " COLUMN_DEFAULT, GENERATION_EXPRESSION, %s, %s FROM information_schema.COLUMNS WHERE TABLE_SCHEMA %s"
+enum {
+    COLUMN_NAME = MY_ROW_REST,
+    COLUMN_POSITION,
+    COLUMN_TYPE,
+    COLUMN_COLLATION,
+    COLUMN_IS_NULLABLE,
+    COLUMN_EXTRA,
+    COLUMN_DEFAULT,
+    COLUMN_GENERATION,
+    COLUMN_SRID,
+    COLUMN_COMMENT,
+};
+
+typedef struct {
+    const SaType *type;
+    const char *collation;
+    guint comparison;
+} CollatedType;
+
+typedef struct {
+    MyReader *reader;
+    GHashTable *types; /* Of CollatedType, by spelling and collation. */
+    GString *key;
+} ColumnReader;
+
+static void
+add_table(MyReader *reader, const char *schema, const char *name, const char *type)
+{
+    SaCatalog *catalog = reader->catalog;
+    const gboolean is_sequence = g_strcmp0(type, "SEQUENCE") == 0;
+
+    if (!g_hash_table_contains(reader->scope.schema_set, schema) || my_find_table(reader, schema, name))
+        return;
+    if (is_sequence) {
+        MySequenceName *sequence = g_new0(MySequenceName, 1);
+
+        sequence->schema = sa_catalog_text(catalog, schema);
+        sequence->name = sa_catalog_text(catalog, name);
+        g_ptr_array_add(reader->sequences, sequence);
+    }
+    if (is_sequence || g_strcmp0(type, "TEMPORARY") == 0)
+        g_hash_table_add(reader->not_tables, (gpointer)sa_catalog_text(catalog, name));
+    else if (type && strstr(type, "VIEW"))
+        sa_catalog_add_table(catalog, schema, name, SA_TABLE_VIEW);
+    else
+        sa_catalog_add_table(catalog, schema, name, 0);
+}
+
+static void
+on_table(char *const *row, gpointer reader)
+{
+    add_table(reader, row[MY_ROW_SCHEMA], row[MY_ROW_TABLE], row[TABLE_TYPE]);
+}
+
+static void
+on_shown_table(char *const *row, gpointer data)
+{
+    MyReader *reader = data;
+
+    add_table(reader, reader->scope.schemas->pdata[0], row[SHOWN_NAME], row[SHOWN_TYPE]);
+}
+
+gboolean
+my_list_tables(MyReader *reader, GError **error)
+{
+    const MyScope *scope = &reader->scope;
+    g_autoptr(GString) sql = g_string_new(NULL);
+    MyRow on_row = on_table;
+
+    /* For one database, MariaDB's SHOW tells a view from a table without opening either, in less than half the time. */
+    if (scope->is_mariadb && scope->schemas->len == 1) {
+        g_string_append(sql, "SHOW FULL TABLES FROM ");
+        my_append_name(sql, reader->connection, scope->schemas->pdata[0]);
+        on_row = on_shown_table;
+    } else {
+        g_string_printf(sql, TABLES_SQL, scope->condition);
+    }
+    if (!my_query(reader->connection, sql->str, on_row, reader, error))
+        return FALSE;
+    return my_collect_warnings(reader->connection, reader->warnings, error);
+}
+
+/* One spelling for both servers, with the character set unless it is the usual one. */
+static char *
+spell_type(const char *column_type, const char *collation, const char *srid)
+{
+    g_autofree char *plain = my_plain_type(column_type);
+
+    if (srid)
+        return g_strdup_printf("%s srid %s", plain, srid);
+    if (!collation || g_str_has_prefix(collation, "utf8mb4_"))
+        return g_steal_pointer(&plain);
+    return g_strdup_printf("%s character set %.*s", plain, (int)strcspn(collation, "_"), collation);
+}
+
+/* A collation's name says all about it, its padding too, and means the same on both servers. */
+static void
+add_collation(SaCatalog *catalog, const char *name)
+{
+    SaCollation *collation = sa_catalog_add_collation(catalog, name);
+    g_autoptr(GString) identity = g_string_new(name);
+
+    g_string_replace(identity, "utf8_", "utf8mb3_", 1);
+    collation->identity = sa_catalog_text(catalog, identity->str);
+    collation->comparison = my_comparison(name);
+    collation->equals_by_code_point = g_str_has_suffix(name, "_bin");
+    /* Other character sets sort by their own codes. */
+    collation->sorts_by_code_point = g_regex_match_simple("^(utf|ucs2|ascii).*_bin$", name, G_REGEX_RAW, 0);
+}
+
+static const CollatedType *
+find_type(const ColumnReader *columns, char *const *row)
+{
+    SaCatalog *catalog = columns->reader->catalog;
+    const char *collation = row[COLUMN_COLLATION];
+    const char *srid = row[COLUMN_SRID];
+
+    g_string_assign(columns->key, row[COLUMN_TYPE]);
+    g_string_append_c(columns->key, '\n');
+    if (collation)
+        g_string_append(columns->key, collation);
+    if (srid)
+        g_string_append(columns->key, srid);
+    CollatedType *found = g_hash_table_lookup(columns->types, columns->key->str);
+    if (found)
+        return found;
+
+    g_autofree char *native = spell_type(row[COLUMN_TYPE], collation, srid);
+    found = g_new0(CollatedType, 1);
+    found->type = sa_catalog_add_type(catalog, sa_type_read(native, sa_catalog_dialect(catalog)), native, NULL);
+    if (collation && found->type->base == SA_STRING) {
+        found->collation = sa_catalog_text(catalog, collation);
+        found->comparison = my_comparison(collation);
+        if (columns->reader->scope.details & SA_DETAIL_COLLATIONS)
+            add_collation(catalog, collation);
+    }
+    g_hash_table_insert(columns->types, g_strdup(columns->key->str), found);
+    return found;
+}
+
+static void
+on_column(char *const *row, gpointer data)
+{
+    const ColumnReader *columns = data;
+    MyReader *reader = columns->reader;
+    SaCatalog *catalog = reader->catalog;
+    SaTable *table = my_table_of_row(reader, row);
+
+    if (!table)
+        return;
+    const CollatedType *type = find_type(columns, row);
+    SaColumn *column = sa_catalog_add_column(catalog, table, row[COLUMN_NAME], type->type, type->comparison);
+    column->collation = type->collation;
+    column->position = (guint)strtoul(row[COLUMN_POSITION], NULL, 10);
+    /* What a view says of NULL and defaults differs between the servers, and promises nothing. */
+    if (table->flags & SA_TABLE_VIEW)
+        return;
+    if (*row[COLUMN_IS_NULLABLE] == 'N')
+        column->flags |= SA_COLUMN_NOT_NULL;
+    if (row[COLUMN_COMMENT] && *row[COLUMN_COMMENT])
+        sa_catalog_column_extras(catalog, column)->comment = sa_catalog_text(catalog, row[COLUMN_COMMENT]);
+    const MyFilling filling = {
+        .type = row[COLUMN_TYPE],
+        .default_value = row[COLUMN_DEFAULT],
+        .extra = row[COLUMN_EXTRA],
+        .generation = row[COLUMN_GENERATION],
+    };
+    my_set_filling(reader, table, column, &filling);
+}
+
+gboolean
+my_read_columns(MyReader *reader, GError **error)
+{
+    const MyScope *scope = &reader->scope;
+    const char *srid = scope->is_mariadb ? "NULL" : "SRS_ID";
+    const char *comment = scope->details & SA_DETAIL_COMMENTS ? "COLUMN_COMMENT" : "NULL";
+    g_autofree char *sql = g_strdup_printf(COLUMNS_SQL, srid, comment, scope->condition);
+    g_autoptr(GHashTable) types = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    g_autoptr(GString) key = g_string_new(NULL);
+    ColumnReader columns = { .reader = reader, .types = types, .key = key };
+
+    if (!my_query(reader->connection, sql, on_column, &columns, error))
+        return FALSE;
+    return my_collect_warnings(reader->connection, reader->warnings, error);
+}

@@ -1,0 +1,246 @@
+#include "show-create.h"
+
+#include "columns.h"
+#include "foreign-keys.h"
+#include "sql-text.h"
+
+#include <mysqld_error.h>
+#include <string.h>
+
+enum {
+    SHOWN_NAME,
+    SHOWN_STATEMENT,
+};
+
+static gboolean
+is_locked_or_gone(guint code)
+{
+    return code == ER_LOCK_WAIT_TIMEOUT || code == ER_LOCK_DEADLOCK || code == ER_NO_SUCH_TABLE ||
+           code == ER_BAD_DB_ERROR;
+}
+
+/* It does not wait for a lock. *statement stays NULL if the object is locked or gone. */
+static gboolean
+show_create(const MyReader *reader, const char *kind, const char *schema, const char *name, char **statement,
+            GError **error)
+{
+    g_autoptr(GString) sql = g_string_new(NULL);
+    g_autoptr(GError) failure = NULL;
+
+    g_string_printf(sql, "SET STATEMENT lock_wait_timeout = 0 FOR SHOW CREATE %s ", kind);
+    my_append_name(sql, reader->connection, schema);
+    g_string_append_c(sql, '.');
+    my_append_name(sql, reader->connection, name);
+    g_autoptr(GPtrArray) rows = my_fetch(reader->connection, sql->str, &failure);
+    if (!rows && !is_locked_or_gone(mysql_errno(reader->connection))) {
+        g_propagate_error(error, g_steal_pointer(&failure));
+        return FALSE;
+    }
+    if (rows && rows->len > 0) {
+        char *const *row = rows->pdata[0];
+
+        *statement = g_strdup(row[SHOWN_STATEMENT]);
+    }
+    return TRUE;
+}
+
+/* The rest of the line that starts with these words and this name, or NULL. The caller frees it. A line break in a
+ * string is printed as \n, so no string can pass for such a line. */
+static char *
+find_line(const MyReader *reader, const char *statement, const char *words, const char *name)
+{
+    g_autoptr(GString) start = g_string_new("\n");
+
+    g_string_append(start, words);
+    if (name)
+        my_append_name(start, reader->connection, name);
+    g_string_append_c(start, ' ');
+    const char *found = strstr(statement, start->str);
+    if (!found)
+        return NULL;
+
+    GString *line = g_string_new(NULL);
+    for (const char *at = found + start->len; *at && *at != '\n';) {
+        if (*at == '`') { /* A name may hold any words, so it is left out. */
+            g_free(my_read_name(&at));
+        } else {
+            g_string_append_c(line, *at);
+            at++;
+        }
+    }
+    return g_string_free(line, FALSE);
+}
+
+static SaAction
+find_action(const char *line, const char *event)
+{
+    const char *clause = strstr(line, event);
+
+    return clause ? my_read_action(clause + strlen(event)) : SA_ACTION_RESTRICT;
+}
+
+static gboolean
+read_actions(const MyReader *reader, const char *statement, SaConstraint *key)
+{
+    g_autofree char *line = find_line(reader, statement, "  CONSTRAINT ", key->name);
+
+    if (!line)
+        return FALSE;
+    key->on_delete = find_action(line, " ON DELETE ");
+    key->on_update = find_action(line, " ON UPDATE ");
+    return TRUE;
+}
+
+static void
+read_overlaps(const MyReader *reader, const char *statement, SaConstraint *key)
+{
+    g_autofree char *line = NULL;
+
+    if (key->flags & SA_CONSTRAINT_PRIMARY)
+        line = find_line(reader, statement, "  PRIMARY KEY", NULL);
+    else
+        line = find_line(reader, statement, "  UNIQUE KEY ", key->name);
+    if (line && g_regex_match_simple("^[^']* WITHOUT OVERLAPS\\)", line, G_REGEX_RAW, 0))
+        key->flags |= SA_CONSTRAINT_OVERLAPS;
+}
+
+static void
+read_binary_default(const MyReader *reader, const char *statement, SaColumn *column)
+{
+    g_autoptr(GString) start = g_string_new("\n  ");
+
+    my_append_name(start, reader->connection, column->name);
+    const char *line = strstr(statement, start->str);
+    if (!line)
+        return;
+    const char *rest = line + start->len;
+    const char *quote = rest + strcspn(rest, "'\n");
+    g_autofree char *before = g_strndup(rest, quote - rest);
+    if (*quote != '\'' || !g_str_has_suffix(before, " DEFAULT "))
+        return;
+    g_autofree char *sql = my_string_to_hex(quote);
+    column->default_value = sa_catalog_sql(reader->catalog, sql);
+}
+
+static void
+read_default_partition(const MyReader *reader, const char *statement, SaPartition *partition)
+{
+    g_autofree char *line = find_line(reader, statement, " PARTITION ", partition->name);
+
+    if (!line)
+        line = find_line(reader, statement, "(PARTITION ", partition->name);
+    if (line && g_str_has_prefix(line, "DEFAULT")) {
+        partition->is_default = TRUE;
+        partition->values = NULL;
+    }
+}
+
+/* FALSE if the statement is not of the table that was read. */
+static gboolean
+complete_table(const MyReader *reader, const SaTable *table, const char *statement)
+{
+    const guint details = reader->scope.details;
+
+    SA_EACH(SaColumn, column, table->columns)
+        if (column->default_value && my_is_binary_string(column->type->native))
+            read_binary_default(reader, statement, column);
+    if (table->partitioning && table->partitioning->method == SA_PARTITION_BY_LIST)
+        SA_EACH(SaPartition, partition, table->partitioning->partitions)
+            read_default_partition(reader, statement, partition);
+    SA_EACH(SaConstraint, constraint, table->constraints) {
+        if (constraint->kind == SA_KEY && details & SA_DETAIL_INDEXES)
+            read_overlaps(reader, statement, constraint);
+        if (constraint->kind != SA_FOREIGN_KEY || !(details & SA_DETAIL_FOREIGN_KEY_ACTIONS))
+            continue;
+        if (!read_actions(reader, statement, constraint))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+gboolean
+my_read_unclear_tables(MyReader *reader, GError **error)
+{
+    SA_EACH(const SaTable, table, sa_catalog_tables(reader->catalog)) {
+        g_autofree char *statement = NULL;
+
+        if (table->unreadable || !g_hash_table_contains(reader->unclear, table))
+            continue;
+        if (!my_grants_cover(reader->scope.grants, MY_SHOWS_TABLES, table->schema))
+            continue;
+        if (!show_create(reader, "TABLE", table->schema, table->name, &statement, error))
+            return FALSE;
+        if (!statement || !complete_table(reader, table, statement))
+            my_mark_changed(reader, table);
+    }
+    return TRUE;
+}
+
+/* The number after these words; 0 if they are absent, as cache is from a sequence that has none. */
+static gint64
+find_number(const char *options, const char *words)
+{
+    const char *found = strstr(options, words);
+
+    if (!found)
+        return 0;
+    return g_ascii_strtoll(found + strlen(words), NULL, 10);
+}
+
+static SaSequence *
+add_sequence(SaCatalog *catalog, const MySequenceName *name, const char *statement)
+{
+    SaSequence *sequence = sa_catalog_add_sequence(catalog, name->schema, name->name);
+    const char *options = statement + strcspn(statement, "`");
+
+    if (*options)
+        g_free(my_read_name(&options));
+    sequence->start = find_number(options, " start with ");
+    sequence->min = find_number(options, " minvalue ");
+    sequence->max = find_number(options, " maxvalue ");
+    sequence->increment = find_number(options, " increment by ");
+    sequence->cache = MAX(find_number(options, " cache "), 1);
+    sequence->cycles = g_regex_match_simple("^[^']* cycle ", options, G_REGEX_RAW, 0);
+    return sequence;
+}
+
+static char *
+qualified_name(const MySequenceName *name)
+{
+    return g_strjoin("\n", name->schema, name->name, NULL);
+}
+
+gboolean
+my_read_sequences(MyReader *reader, GError **error)
+{
+    g_autoptr(GHashTable) by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    gint64 missed = 0;
+
+    if (!(reader->scope.details & SA_DETAIL_SEQUENCES))
+        return TRUE;
+    SA_EACH(const MySequenceName, name, reader->sequences) {
+        g_autofree char *statement = NULL;
+
+        if (!my_grants_cover(reader->scope.grants, MY_SHOWS_TABLES, name->schema))
+            continue;
+        if (!show_create(reader, "SEQUENCE", name->schema, name->name, &statement, error))
+            return FALSE;
+        if (statement)
+            g_hash_table_insert(by_name, qualified_name(name), add_sequence(reader->catalog, name, statement));
+        else
+            missed++;
+    }
+    SA_EACH(const MyNumberedColumn, numbered, reader->numbered) {
+        g_autofree char *name = qualified_name(&numbered->sequence);
+        const SaSequence *sequence = g_hash_table_lookup(by_name, name);
+
+        if (sequence)
+            sa_catalog_column_extras(reader->catalog, numbered->column)->sequence = sequence;
+    }
+    if (missed > 0) {
+        sa_catalog_add_hidden_detail(reader->catalog, SA_DETAIL_SEQUENCES, missed,
+                                     "a sequence was locked or dropped while the catalog was read; try again");
+        sa_catalog_request_retry(reader->catalog, MY_RETRY_MILLISECONDS);
+    }
+    return TRUE;
+}

@@ -1,0 +1,204 @@
+#include "sql-text.h"
+
+#include <string.h>
+
+#define DISPLAY_WIDTH "^(?:(?:small|medium|big)?int|tinyint(?!\\(1\\)$)|year(?=\\(4))\\K\\(\\d+\\)"
+#define TRAILING_COMMENT " /\\*[^']*\\*/$"
+
+GMatchInfo *
+my_match(const char *pattern, const char *text)
+{
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+
+    if (!g_regex_match(regex, text, 0, &match))
+        return NULL;
+    return g_steal_pointer(&match);
+}
+
+char *
+my_read_name(const char **at)
+{
+    const char quote = **at;
+    const char *c = *at + 1;
+    GString *name = g_string_new(NULL);
+
+    for (; *c; c++) {
+        if (*c == quote) {
+            c++;
+            if (*c != quote)
+                break;
+        }
+        g_string_append_c(name, *c);
+    }
+    *at = c;
+    return g_string_free(name, FALSE);
+}
+
+char *
+my_quote_string(const char *text)
+{
+    GString *literal = g_string_new(text);
+
+    g_string_replace(literal, "\\", "\\\\", 0);
+    g_string_replace(literal, "'", "''", 0);
+    g_string_replace(literal, "\n", "\\n", 0);
+    g_string_replace(literal, "\r", "\\r", 0);
+    g_string_prepend_c(literal, '\'');
+    g_string_append_c(literal, '\'');
+    return g_string_free(literal, FALSE);
+}
+
+static char
+escaped_byte(char letter)
+{
+    switch (letter) {
+    case '0':
+        return '\0';
+    case 'n':
+        return '\n';
+    case 'r':
+        return '\r';
+    case 'Z':
+        return '\x1a';
+    default:
+        return letter;
+    }
+}
+
+char *
+my_string_to_hex(const char *literal)
+{
+    GString *hex = g_string_new("x'");
+
+    for (const char *c = literal + 1; *c; c++) {
+        char byte = *c;
+
+        if (*c == '\\' && c[1]) {
+            c++;
+            byte = escaped_byte(*c);
+        } else if (*c == '\'') {
+            c++;
+            if (*c != '\'')
+                break;
+        }
+        g_string_append_printf(hex, "%02x", (guchar)byte);
+    }
+    g_string_append_c(hex, '\'');
+    return g_string_free(hex, FALSE);
+}
+
+char *
+my_unescape_expression(const char *text)
+{
+    GString *sql = g_string_new(NULL);
+
+    for (const char *c = text; *c; c++) {
+        if (*c == '\\' && (c[1] == '\\' || c[1] == '\''))
+            c++;
+        g_string_append_c(sql, *c);
+    }
+    return g_string_free(sql, FALSE);
+}
+
+/* A string in a character set of single bytes is not UTF-8 underneath, and stays as it is. */
+static void
+append_decoded(GString *sql, const char *start, gssize length)
+{
+    g_autofree char *bytes = g_convert(start, length, "ISO-8859-1", "UTF-8", NULL, NULL, NULL);
+
+    if (bytes && g_utf8_validate(bytes, -1, NULL))
+        g_string_append(sql, bytes);
+    else
+        g_string_append_len(sql, start, length);
+}
+
+char *
+my_restore_expression(const char *text)
+{
+    g_autofree char *unescaped = my_unescape_expression(text);
+    GString *sql = g_string_new(NULL);
+
+    for (const char *c = unescaped; *c;) {
+        const char *start = c;
+
+        while ((guchar)*c >= 0x80)
+            c++;
+        if (c > start) {
+            append_decoded(sql, start, c - start);
+        } else {
+            g_string_append_c(sql, *c);
+            c++;
+        }
+    }
+    return g_string_free(sql, FALSE);
+}
+
+static gboolean
+is_name_byte(char c)
+{
+    return g_ascii_isalnum(c) || c == '_' || c == '$' || (guchar)c >= 0x80;
+}
+
+/* Past the string, the comment or else the one byte that starts here. */
+static const char *
+skip_token(const char *start)
+{
+    if (*start == '#' || g_str_has_prefix(start, "-- "))
+        return start + strcspn(start, "\n");
+    if (g_str_has_prefix(start, "/*")) {
+        const char *end = strstr(start + 2, "*/");
+
+        return end ? end + 2 : start + strlen(start);
+    }
+    if (*start != '\'' && *start != '"')
+        return start + 1;
+    const char *c = start + 1;
+    for (; *c && *c != *start; c++)
+        if (*c == '\\' && c[1])
+            c++;
+    return *c ? c + 1 : c;
+}
+
+/* Moves past one token, and returns it if it is a name. */
+static char *
+read_token(const char **at)
+{
+    const char *start = *at;
+
+    if (*start == '`')
+        return my_read_name(at);
+    if (!is_name_byte(*start)) {
+        *at = skip_token(start);
+        return NULL;
+    }
+    while (is_name_byte(**at))
+        (*at)++;
+    return g_strndup(start, *at - start);
+}
+
+char *
+my_without_database(const char *sql, const char *database)
+{
+    GString *result = g_string_new(NULL);
+
+    for (const char *at = sql; *at;) {
+        const char *start = at;
+        const gboolean follows_dot = start > sql && start[-1] == '.';
+        g_autofree char *name = read_token(&at);
+
+        if (!follows_dot && *at == '.' && g_strcmp0(name, database) == 0)
+            at++;
+        else
+            g_string_append_len(result, start, at - start);
+    }
+    return g_string_free(result, FALSE);
+}
+
+char *
+my_plain_type(const char *type)
+{
+    g_autoptr(GRegex) noise = g_regex_new(DISPLAY_WIDTH "|" TRAILING_COMMENT, G_REGEX_RAW, 0, NULL);
+
+    return g_regex_replace_literal(noise, type, -1, 0, "", 0, NULL);
+}

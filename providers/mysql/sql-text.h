@@ -1,0 +1,21 @@
+/* Reading and mending SQL as the servers print it. The caller frees each result. */
+#pragma once
+
+#include <glib.h>
+
+/* The first match of a regular expression, or NULL. The text need not be UTF-8, and must outlive the match. */
+GMatchInfo *my_match(const char *pattern, const char *text);
+/* Reads the name in backticks or double quotes that starts at *at, and moves past it. */
+char *my_read_name(const char **at);
+/* A string literal, as MariaDB would print it. */
+char *my_quote_string(const char *text);
+/* The bytes of the string literal at the start of a text, as x'...'. */
+char *my_string_to_hex(const char *literal);
+/* MySQL's information_schema escapes an expression once more than its text has it. */
+char *my_unescape_expression(const char *text);
+/* That, and it also takes each byte of the expression's UTF-8 for a character. This undoes both. */
+char *my_restore_expression(const char *text);
+/* SQL in which no name is qualified by this database. Strings and comments stay as they are. */
+char *my_without_database(const char *sql, const char *database);
+/* A type with no display width and no comment, which is how both servers would spell it. */
+char *my_plain_type(const char *type);

@@ -1,0 +1,68 @@
+/* The queries of views. */
+#include "batch.h"
+#include "sql-text.h"
+#include "visibility.h"
+
+#define VIEWS_SQL                                                                                                      \
+    "SELECT TABLE_SCHEMA, TABLE_NAME, VIEW_DEFINITION, CHECK_OPTION, SECURITY_TYPE FROM information_schema.VIEWS"      \
+    " WHERE TABLE_SCHEMA %s"
+enum {
+    VIEW_QUERY = MY_ROW_REST, /* Empty if the account may not see it. */
+    VIEW_CHECK_OPTION,
+    VIEW_SECURITY,
+};
+
+static char *
+write_sql(const MyScope *scope)
+{
+    if (!(scope->details & SA_DETAIL_DEFINITIONS))
+        return NULL;
+    return g_strdup_printf(VIEWS_SQL, scope->condition);
+}
+
+static void
+add_view(SaCatalog *catalog, const SaTable *table, char *const *row)
+{
+    g_autofree char *query = my_without_database(row[VIEW_QUERY], table->schema);
+    g_autoptr(GString) definition = g_string_new(query);
+    SaObject *view = sa_catalog_add_object(catalog, SA_OBJECT_VIEW, table->schema, table->name, table->name);
+
+    if (!g_str_equal(row[VIEW_CHECK_OPTION], "NONE"))
+        g_string_append_printf(definition, " WITH %s CHECK OPTION", row[VIEW_CHECK_OPTION]);
+    if (g_str_equal(row[VIEW_SECURITY], "INVOKER"))
+        g_string_append(definition, " /* SQL SECURITY INVOKER */");
+    view->definition = sa_catalog_text(catalog, definition->str);
+}
+
+static void
+add_rows(MyReader *reader, const GPtrArray *rows, const GPtrArray *follow_up_rows G_GNUC_UNUSED)
+{
+    g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
+    const char *hidden_in = NULL;
+    gint64 hidden = 0;
+
+    SA_EACH(char *, row, rows) {
+        SaTable *table = my_table_of_row(reader, row);
+
+        if (!table)
+            continue;
+        g_hash_table_add(listed, table);
+        if (*row[VIEW_QUERY]) {
+            add_view(reader->catalog, table, row);
+            continue;
+        }
+        hidden++;
+        if (!hidden_in || g_strcmp0(table->schema, hidden_in) < 0)
+            hidden_in = table->schema;
+    }
+    SA_EACH(const SaTable, table, sa_catalog_tables(reader->catalog)) {
+        if (!(table->flags & SA_TABLE_VIEW) || table->unreadable)
+            continue;
+        if (!g_hash_table_contains(listed, table))
+            my_mark_changed(reader, table);
+    }
+    if (hidden > 0)
+        my_report_hidden_views(reader, hidden_in, hidden);
+}
+
+const MyCatalogQuery my_views_query = { .write_sql = write_sql, .add_rows = add_rows };

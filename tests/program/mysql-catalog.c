@@ -1,0 +1,475 @@
+/* What the provider reads of the catalogs of MariaDB and MySQL, and what it says that an account may not see. */
+#include "catalog/catalog.h"
+#include "provider/sources.h"
+#include "support/support.h"
+#include "support/types.h"
+
+#define ALL_DETAILS (SA_USUAL_DETAILS | SA_DETAIL_DEFINITIONS | SA_DETAIL_PRIVILEGES | SA_DETAIL_COMMENTS)
+
+static const SaCatalog *
+read_as(const Db *db, const char *user, guint details)
+{
+    SaSources sources = { .modules = test_modules() };
+    const SaSource source = {
+        .section.name = "a",
+        .url = text("mysql://%s%s", user, strchr(db->url, '@')),
+        .scheme = "mysql",
+        .directory = "/",
+        .details = details,
+    };
+    g_autoptr(GError) error = NULL;
+    SaCatalog *catalog = sa_source_read(&sources, &source, &error);
+
+    if (!catalog)
+        fail_msg("%s", error->message);
+    return sa_arena_own(test_arena(), catalog, (GDestroyNotify)sa_catalog_unref);
+}
+
+/* Each of these describes one side of a catalog, or of its table t, as items with "; " between them. */
+typedef void (*Describe)(GString *out, const SaCatalog *catalog, const SaTable *table);
+
+static void
+start_item(GString *out, const char *name)
+{
+    if (out->len > 0)
+        g_string_append(out, "; ");
+    g_string_append(out, name);
+}
+
+static void
+add_text(GString *out, const char *label, const char *value)
+{
+    if (value)
+        g_string_append_printf(out, " %s%s", label, value);
+}
+
+static void
+add_sql(GString *out, const char *label, const SaSql *value)
+{
+    if (value)
+        add_text(out, label, value->text);
+}
+
+static void
+add_flags(GString *out, guint flags, const char *const *names)
+{
+    g_autofree char *words = sa_mask_text(flags, names, " ");
+
+    if (flags)
+        add_text(out, "", words);
+}
+
+static void
+columns(GString *out, const SaCatalog *catalog G_GNUC_UNUSED, const SaTable *table)
+{
+    SA_EACH(const SaColumn, column, table->columns) {
+        start_item(out, column->name);
+        add_flags(out, column->flags & ~SA_COLUMN_COMPARISON, sa_column_flag_names);
+        add_sql(out, "", column->default_value);
+        if (!column->extras)
+            continue;
+        add_sql(out, "then ", column->extras->on_update);
+        add_text(out, "comment ", column->extras->comment);
+        if (column->extras->sequence)
+            add_text(out, "from ", column->extras->sequence->name);
+    }
+}
+
+static void
+add_constraint(GString *out, const SaConstraint *constraint)
+{
+    start_item(out, constraint->name);
+    add_flags(out, constraint->flags, sa_constraint_flag_names);
+    add_text(out, "using ", constraint->method);
+    SA_EACH(const SaPart, part, constraint->parts)
+        add_text(out, "", part->prefix ? text("%s(%u)", part->column->name, part->prefix) : part->column->name);
+    if (constraint->kind == SA_CHECK)
+        add_sql(out, "is ", constraint->expression_sql);
+    SA_EACH(const SaIndexTerm, term, constraint->terms) {
+        add_text(out, "term ", term->column ? term->column->name : term->expression->text);
+        if (term->descending)
+            g_string_append(out, " desc");
+    }
+    if (constraint->kind == SA_FOREIGN_KEY) {
+        add_text(out, "delete ", sa_action_names[constraint->on_delete]);
+        add_text(out, "update ", sa_action_names[constraint->on_update]);
+    }
+}
+
+static void
+constraints(GString *out, const SaCatalog *catalog G_GNUC_UNUSED, const SaTable *table)
+{
+    SA_EACH(const SaConstraint, constraint, table->constraints)
+        add_constraint(out, constraint);
+}
+
+static void
+indexes(GString *out, const SaCatalog *catalog G_GNUC_UNUSED, const SaTable *table)
+{
+    SA_EACH(const SaConstraint, index, table->indexes)
+        add_constraint(out, index);
+}
+
+static void
+add_partitioning(GString *out, const SaPartitioning *partitioning)
+{
+    static const char *const methods[] = { "range", "list", "hash", "other" };
+
+    start_item(out, methods[partitioning->method]);
+    add_sql(out, "", partitioning->key);
+    SA_EACH(const SaPartition, partition, partitioning->partitions) {
+        start_item(out, partition->name);
+        add_sql(out, "from ", partition->from);
+        add_sql(out, "to ", partition->to);
+        add_sql(out, "in ", partition->values);
+        if (partition->is_default)
+            g_string_append(out, " default");
+        if (partition->modulus)
+            g_string_append_printf(out, " %u of %u", partition->remainder, partition->modulus);
+        if (partition->partitioning)
+            add_partitioning(out, partition->partitioning);
+    }
+}
+
+static void
+partitions(GString *out, const SaCatalog *catalog G_GNUC_UNUSED, const SaTable *table)
+{
+    assert_true(table->flags & SA_TABLE_PARTITIONED);
+    add_partitioning(out, table->partitioning);
+}
+
+static void
+kind(GString *out, const SaCatalog *catalog G_GNUC_UNUSED, const SaTable *table)
+{
+    start_item(out, table->name);
+    add_flags(out, table->flags, sa_table_flag_names);
+    add_text(out, "engine ", table->engine);
+    add_text(out, "rows ", table->row_format);
+}
+
+static void
+collations(GString *out, const SaCatalog *catalog, const SaTable *table)
+{
+    SA_EACH(const SaColumn, column, table->columns) {
+        const SaCollation *collation = sa_catalog_find_collation(catalog, column->collation);
+
+        start_item(out, collation->identity);
+        add_flags(out, collation->comparison, sa_column_flag_names);
+        if (collation->equals_by_code_point)
+            g_string_append(out, " equals");
+        if (collation->sorts_by_code_point)
+            g_string_append(out, " sorts");
+    }
+}
+
+static void
+sequences(GString *out, const SaCatalog *catalog, const SaTable *table G_GNUC_UNUSED)
+{
+    SA_EACH(const SaSequence, sequence, catalog->sequences) {
+        start_item(out, sequence->name);
+        g_string_append_printf(out, " start %lld by %lld from %lld to %lld cache %lld%s", (long long)sequence->start,
+                               (long long)sequence->increment, (long long)sequence->min, (long long)sequence->max,
+                               (long long)sequence->cache, sequence->cycles ? " cycles" : "");
+    }
+}
+
+static void
+add_objects(GString *out, const SaCatalog *catalog, SaObjectKind wanted)
+{
+    static const char *const flags[] = { "insert", "update", "delete", "truncate", "before", "instead", "row", NULL };
+
+    SA_EACH(const SaObject, object, catalog->objects) {
+        if (object->kind != wanted)
+            continue;
+        start_item(out, object->name);
+        add_text(out, "of ", object->table);
+        if (object->signature)
+            g_string_append_printf(out, " (%s)", object->signature);
+        add_flags(out, object->flags, flags);
+        if (object->columns)
+            g_string_append(out, " sets");
+        SA_EACH(const char, column, object->columns)
+            add_text(out, "", column);
+        add_text(out, "is ", object->definition);
+        add_text(out, "does ", object->body);
+    }
+}
+
+static void
+triggers(GString *out, const SaCatalog *catalog, const SaTable *table G_GNUC_UNUSED)
+{
+    add_objects(out, catalog, SA_OBJECT_TRIGGER);
+}
+
+static void
+routines(GString *out, const SaCatalog *catalog, const SaTable *table G_GNUC_UNUSED)
+{
+    add_objects(out, catalog, SA_OBJECT_ROUTINE);
+}
+
+static void
+views(GString *out, const SaCatalog *catalog, const SaTable *table G_GNUC_UNUSED)
+{
+    add_objects(out, catalog, SA_OBJECT_VIEW);
+}
+
+static void
+options(GString *out, const SaCatalog *catalog, const SaTable *table G_GNUC_UNUSED)
+{
+    add_objects(out, catalog, SA_OBJECT_TABLE_OPTIONS);
+}
+
+typedef enum {
+    BOTH,
+    MARIADB,
+    MYSQL,
+} Server;
+
+#define FOREIGN_KEYS                                                                                                   \
+    "CREATE TABLE `p ON DELETE CASCADE` (id int PRIMARY KEY); CREATE TABLE t (a int, b int,"                           \
+    " CONSTRAINT f FOREIGN KEY (a) REFERENCES `p ON DELETE CASCADE` (id) ON DELETE RESTRICT ON UPDATE CASCADE,"        \
+    " CONSTRAINT g FOREIGN KEY (b) REFERENCES `p ON DELETE CASCADE` (id) ON DELETE SET NULL ON UPDATE NO ACTION)"
+#define ACTIONS "f a delete restrict update cascade; g b delete set null update no action"
+
+/* In the statements, $DB is the database. */
+static const struct Case {
+    const char *name;
+    const char *statements;
+    Describe describe;
+    const char *expected;
+    const char *on_mysql; /* Where that differs. */
+    Server only;
+    const char *user; /* Else the one that has only REFERENCES. */
+    guint details;
+} cases[] = {
+    { "numbers are bare", "CREATE TABLE t (a int DEFAULT -5, b decimal(4,2) DEFAULT 1.5, c bit(4) DEFAULT 5, d int)",
+      columns, "a default -5; b default 1.50; c default b'101'; d" },
+    { "strings and dates are quoted",
+      "CREATE TABLE t (a varchar(9) DEFAULT 'it''s \\\\é', b char(4) DEFAULT 'NULL', c char(1) DEFAULT '',"
+      " d date DEFAULT '2024-01-02', e enum('1', '2') DEFAULT '2', f varchar(20) DEFAULT 'CURRENT_TIMESTAMP')",
+      columns,
+      "a default 'it''s \\\\é'; b default 'NULL'; c default ''; d default '2024-01-02'; e default '2';"
+      " f default 'CURRENT_TIMESTAMP'" },
+    { "binary defaults are bytes",
+      "CREATE TABLE t (a varbinary(8) DEFAULT 0xff275c0a, b binary(3) DEFAULT 'a', c varbinary(2) DEFAULT '',"
+      " d binary(2) DEFAULT 0x0000)",
+      columns, "a default x'ff275c0a'; b default x'610000'; c default x''; d default x'0000'" },
+    { "an enum's implied label is no default", "CREATE TABLE t (a enum('x', 'y') NOT NULL)", columns, "a not_null" },
+    { "an expression keeps its escapes and letters",
+      "CREATE TABLE t (`ü` char(1), a varchar(20) DEFAULT (concat('''\\\\é€', `ü`)))", columns,
+      "ü; a default concat('\\'\\\\é€',`ü`)", "ü; a default concat(_utf8mb4'\\'\\\\é€',`ü`)" },
+    { "ON UPDATE", "CREATE TABLE t (a datetime(3) DEFAULT now(3) ON UPDATE now(3) INVISIBLE, b int)", columns,
+      "a default on_update invisible current_timestamp(3) then current_timestamp(3); b",
+      "a default on_update invisible CURRENT_TIMESTAMP(3) then CURRENT_TIMESTAMP(3); b" },
+    { "generated columns", "CREATE TABLE t (a serial, n int, b int AS (abs(n)), c int AS (abs(n)) STORED)", columns,
+      "a not_null identity; n; b generated virtual abs(`n`); c generated abs(`n`)" },
+    { "comments are not read unasked", "CREATE TABLE t (a int COMMENT 'hi')", columns, "a" },
+    { "comments", "CREATE TABLE t (a int COMMENT 'hi', b int)", columns, "a comment hi; b",
+      .details = SA_DETAIL_COMMENTS },
+    { "a sequence numbers a column",
+      "CREATE SEQUENCE s; CREATE TABLE t (a int DEFAULT nextval(s), b int DEFAULT (nextval(s) + 1))", columns,
+      "a identity from s; b default (nextval(`s`) + 1)", .only = MARIADB },
+    { "a sequence's bounds",
+      "CREATE SEQUENCE `a cache 7` START 5 INCREMENT -2 MINVALUE -9 MAXVALUE 100 NOCACHE CYCLE;"
+      "CREATE SEQUENCE b MAXVALUE 9; CREATE TABLE t (a int)",
+      sequences, "a cache 7 start 5 by -2 from -9 to 100 cache 1 cycles; b start 1 by 1 from 1 to 9 cache 1000",
+      .only = MARIADB },
+    { "a check", "CREATE TABLE t (`é` text, CONSTRAINT c CHECK (length(`é`) > 1))", constraints,
+      "c é is octet_length(`é`) > 1", "c é is (length(`é`) > 1)" },
+    { "a plain index has no terms", "CREATE TABLE t (a int, b text, KEY k (a, b(3)))", indexes, "k a b(3)" },
+    { "a descending index", "CREATE TABLE t (a int, b int, KEY k (a DESC, b))", indexes, "k a b term a desc term b" },
+    { "a full-text index", "CREATE TABLE t (a text, FULLTEXT k (a))", indexes, "k using fulltext a" },
+    { "a spatial index", "CREATE TABLE t (a point NOT NULL, SPATIAL KEY k (a))", indexes, "k using spatial a" },
+    { "an ignored index", "CREATE TABLE t (a int, KEY k (a) IGNORED)", indexes, "k invisible a", .only = MARIADB },
+    { "an invisible index on an expression", "CREATE TABLE t (a int, KEY k ((abs(a))) INVISIBLE)", indexes,
+      "k invisible a term abs(`a`)", .only = MYSQL },
+    { "WITHOUT OVERLAPS",
+      "CREATE TABLE t (a int, b int, s date, e date, PERIOD FOR p (s, e), PRIMARY KEY (a, p WITHOUT OVERLAPS),"
+      " UNIQUE u (b, p WITHOUT OVERLAPS), UNIQUE v (b, e, s))",
+      constraints, "PRIMARY primary overlaps a e s; u overlaps b e s; v b e s; p e s is `s` < `e`", .only = MARIADB },
+    { "actions under REFERENCES", FOREIGN_KEYS, constraints, ACTIONS },
+    { "actions under SELECT", FOREIGN_KEYS, constraints, ACTIONS, .user = "prober" },
+    { "RANGE",
+      "CREATE TABLE t (`é` date) PARTITION BY RANGE (year(`é`))"
+      " (PARTITION z VALUES LESS THAN (2000), PARTITION y VALUES LESS THAN MAXVALUE)",
+      partitions, "range year(`é`); z to 2000; y from 2000 to MAXVALUE" },
+    { "RANGE COLUMNS",
+      "CREATE TABLE t (a int, b char(2)) PARTITION BY RANGE COLUMNS (a, b)"
+      " (PARTITION p VALUES LESS THAN (1, 'é'''), PARTITION q VALUES LESS THAN (2, MAXVALUE))",
+      partitions, "range `a`,`b`; p to 1,'é'''; q from 1,'é''' to 2,MAXVALUE" },
+    { "LIST with subpartitions",
+      "CREATE TABLE t (a int, b int) PARTITION BY LIST (a) SUBPARTITION BY HASH (b) SUBPARTITIONS 2"
+      " (PARTITION p VALUES IN (1, NULL))",
+      partitions, "list `a`; p in NULL,1; hash `b`; psp0 0 of 2; psp1 1 of 2" },
+    { "LIST COLUMNS",
+      "CREATE TABLE t (a int, b char(1)) PARTITION BY LIST COLUMNS (a, b) (PARTITION p VALUES IN ((1, 'a'), (2, 'b')))",
+      partitions, "list `a`,`b`; p in (1,'a'),(2,'b')" },
+    { "a DEFAULT partition is not the value 0",
+      "CREATE TABLE t (a int) PARTITION BY LIST (a) (PARTITION p VALUES IN (0), PARTITION q DEFAULT)", partitions,
+      "list `a`; p in 0; q default", .only = MARIADB },
+    { "a DEFAULT partition of LIST COLUMNS",
+      "CREATE TABLE t (a char(1)) PARTITION BY LIST COLUMNS (a) (PARTITION p VALUES IN ('a'), PARTITION q DEFAULT)",
+      partitions, "list `a`; p in 'a'; q default", .only = MARIADB },
+    { "KEY () goes by the primary key", "CREATE TABLE t (a int PRIMARY KEY) PARTITION BY KEY () PARTITIONS 2",
+      partitions, "hash `a`; p0 0 of 2; p1 1 of 2" },
+    { "the usual table", "CREATE TABLE t (a int)", kind, "t" },
+    { "a row format", "CREATE TABLE t (a int) ROW_FORMAT = COMPACT", kind, "t rows compact" },
+    { "MEMORY", "CREATE TABLE t (a int) ENGINE = MEMORY", kind, "t volatile engine memory" },
+    { "BLACKHOLE", "/*M! INSTALL SONAME 'ha_blackhole' */ /*!80000 DO 0 */; CREATE TABLE t (a int) ENGINE = BLACKHOLE",
+      kind, "t discards_rows engine blackhole" },
+    { "MERGE", "CREATE TABLE m (a int) ENGINE = MyISAM; CREATE TABLE t (a int) ENGINE = MERGE UNION = (m)", kind,
+      "t external engine mrg_myisam" },
+    { "system versioning", "CREATE TABLE t (a int) WITH SYSTEM VERSIONING", kind, "t versioned", .only = MARIADB },
+    { "collations",
+      "CREATE TABLE t (a text COLLATE utf8_general_ci, b text COLLATE utf8mb4_bin, c text COLLATE latin1_bin)",
+      collations,
+      "utf8mb3_general_ci ignores_case ignores_accents ignores_padding; utf8mb4_bin ignores_padding equals sorts;"
+      " latin1_bin ignores_padding equals" },
+    { "a trigger's columns, without its body",
+      "CREATE TABLE t (a int, `b c` int, é int, unset int); CREATE TRIGGER g BEFORE UPDATE ON t FOR EACH ROW BEGIN\n"
+      "IF OLD.unset THEN SET new.A = 1, NEW.`b c` = 2, NEW.é = 3; END IF; END",
+      triggers, "g of t update before row sets a b c é", .user = "root" },
+    { "a trigger that sets nothing", "CREATE TABLE t (a int); CREATE TRIGGER g BEFORE INSERT ON t FOR EACH ROW DO 1",
+      triggers, "g of t insert before row sets", .user = "root" },
+    { "a trigger's body",
+      "CREATE TABLE t (a int); CREATE TRIGGER g AFTER DELETE ON t FOR EACH ROW DELETE FROM $DB.u", triggers,
+      "g of t delete row is AFTER DELETE FOR EACH ROW does DELETE FROM u", .user = "root",
+      .details = SA_DETAIL_DEFINITIONS },
+    { "a function and a procedure of one name",
+      "CREATE TABLE t (a int); CREATE FUNCTION f(a int, b varchar(3)) RETURNS int NO SQL RETURN 1;"
+      "CREATE PROCEDURE f(OUT a int) SET a = 1",
+      routines, "f (int, varchar(3)); f (procedure: OUT int)", .user = "root" },
+    { "a routine's body", "CREATE TABLE t (a int); CREATE FUNCTION f(a int) RETURNS int NO SQL RETURN `$DB`.g(a)",
+      routines, "f (int) is FUNCTION (a int) RETURNS int NO SQL SQL SECURITY DEFINER does RETURN g(a)", .user = "root",
+      .details = SA_DETAIL_DEFINITIONS },
+    { "a view's query", "CREATE TABLE t (a int); CREATE VIEW v AS SELECT a FROM t WITH CHECK OPTION", views,
+      "v of v is select `t`.`a` AS `a` from `t` WITH CASCADED CHECK OPTION", .user = "root",
+      .details = SA_DETAIL_DEFINITIONS },
+    { "table options", "CREATE TABLE t (a serial) AUTO_INCREMENT = 7 COLLATE = latin1_bin MAX_ROWS = 9 COMMENT 'hi'",
+      options, "t of t is COLLATE=latin1_bin max_rows=9 COMMENT='hi'", .details = SA_DETAIL_DEFINITIONS },
+};
+
+static const char *
+describe(Describe function, const SaCatalog *catalog, const Db *db)
+{
+    const SaTable *table = sa_catalog_find_table(catalog, db->name, "t");
+    g_autoptr(GString) out = g_string_new(NULL);
+
+    assert_non_null(table);
+    if (table->unreadable)
+        fail_msg("%s", table->unreadable);
+    function(out, catalog, table);
+    return text("%s", out->str);
+}
+
+static void
+run(const Db *db, const char *statements)
+{
+    g_autoptr(GString) filled = g_string_new(statements);
+
+    g_string_replace(filled, "$DB", db->name, 0);
+    sql(db, "%s", filled->str);
+}
+
+TEST(check_case)
+{
+    const struct Case *row = *state;
+    const Db *db = database(MY, "");
+    const char *expected = row->expected;
+
+    if (row->on_mysql && !is_mariadb())
+        expected = row->on_mysql;
+    run(db, row->statements);
+    const SaCatalog *catalog = read_as(db, row->user ? row->user : "audit", row->details);
+    assert_string_equal(describe(row->describe, catalog, db), expected);
+}
+
+#define OBJECTS                                                                                                        \
+    "CREATE TABLE t (a int); CREATE VIEW v AS SELECT a FROM t; CREATE PROCEDURE p() DO 1;"                             \
+    "CREATE TRIGGER g BEFORE INSERT ON t FOR EACH ROW SET NEW.a = 1; CREATE USER u$DB@localhost"
+
+static const struct Visibility {
+    const char *name;
+    const char *grant;
+    const char *hidden;
+} visibilities[] = {
+    { "REFERENCES", "REFERENCES ON $DB.*", "trigger routine definition privilege" },
+    { "TRIGGER", "REFERENCES, TRIGGER ON $DB.*", "routine definition privilege" },
+    { "EXECUTE shows no body", "SELECT, SHOW VIEW, EXECUTE ON $DB.*", "trigger definition privilege" },
+    { "SELECT on all", "SELECT, SHOW VIEW ON *.*", "trigger" },
+    { "ALL on the database", "ALL ON $DB.*", "definition privilege" },
+};
+
+TEST(check_that_the_advised_grants_show_what_was_hidden)
+{
+    const struct Visibility *row = *state;
+    const Db *db = database(MY, "");
+    const char *user = text("u%s", db->name);
+
+    run(db, text(OBJECTS "; GRANT %s TO u$DB@localhost", row->grant));
+    const SaCatalog *catalog = read_as(db, user, ALL_DETAILS);
+    g_autofree char *hidden = sa_mask_text(ALL_DETAILS & ~catalog->details, sa_detail_names, " ");
+    assert_string_equal(hidden, row->hidden);
+    assert_int_equal(catalog->gaps->len, 0);
+
+    SA_EACH(const SaHiddenDetail, detail, catalog->hidden_details)
+        sql(db, "%s", strstr(detail->reason, "GRANT "));
+    catalog = read_as(db, user, ALL_DETAILS);
+    assert_int_equal(catalog->details, ALL_DETAILS);
+    assert_has(describe(triggers, catalog, db), "does SET NEW.a = 1");
+    assert_has(describe(routines, catalog, db), "does DO 1");
+    assert_has(describe(views, catalog, db), "is select");
+    sql(db, "DROP USER %s@localhost", user);
+}
+
+TEST(privileges_are_listed_by_object_and_grantee)
+{
+    const Db *db = database(MY, "CREATE TABLE t (a int)");
+    g_autoptr(GString) out = g_string_new(NULL);
+
+    sql(db, "GRANT UPDATE, INSERT, SELECT (a) ON t TO audit@localhost");
+    add_objects(out, read_as(db, "root", SA_DETAIL_PRIVILEGES), SA_OBJECT_PRIVILEGE);
+    assert_has(out->str, "* ('prober'@'localhost') is SELECT");
+    assert_has(out->str, "t of t ('audit'@'localhost') is INSERT, UPDATE");
+    assert_has(out->str, "a of t ('audit'@'localhost') is SELECT (a)");
+    assert_lacks(out->str, db->name);
+}
+
+TEST(a_long_trigger_does_not_stop_the_read)
+{
+    const Db *db = database(MY, "CREATE TABLE t (a int)");
+
+    sql(db, "CREATE TRIGGER g BEFORE INSERT ON t FOR EACH ROW SET @x = '%s', NEW.a = 1", repeat("n", 32000));
+    sql(db, "CREATE TRIGGER h BEFORE INSERT ON t FOR EACH ROW SET @x = '%s', NEW.a = 1", repeat("n", 400000));
+    assert_string_equal(describe(triggers, read_as(db, "root", 0), db),
+                        "g of t insert before row sets a; h of t insert before row");
+}
+
+/* Its remote table is on the same server. */
+TEST(a_federated_table_is_read_though_its_remote_table_is_gone)
+{
+    const Db *db = database(MY, "INSTALL SONAME 'ha_federatedx'; CREATE TABLE remote (a int PRIMARY KEY)");
+
+    run(db, text("CREATE SERVER $DB FOREIGN DATA WRAPPER mysql OPTIONS (HOST 'localhost', SOCKET '%s', USER 'root',"
+                 " DATABASE '$DB'); CREATE TABLE t (a int PRIMARY KEY) ENGINE = FEDERATED CONNECTION = '$DB/remote';"
+                 "DROP TABLE remote",
+                 g_getenv("MYSQL_SOCKET")));
+    assert_string_equal(describe(kind, read_as(db, "audit", 0), db), "t external engine federated");
+    run(db, "DROP TABLE t; DROP SERVER $DB");
+}
+
+int
+main(void)
+{
+    const Server server = is_mariadb() ? MARIADB : MYSQL;
+
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++)
+        if (cases[i].only == BOTH || cases[i].only == server)
+            add_row(check_case, &cases[i]);
+    ADD_ROWS(visibilities, check_that_the_advised_grants_show_what_was_hidden);
+    ADD(privileges_are_listed_by_object_and_grantee);
+    ADD(a_long_trigger_does_not_stop_the_read);
+    if (server == MARIADB)
+        ADD(a_federated_table_is_read_though_its_remote_table_is_gone);
+    return run_added_tests();
+}
