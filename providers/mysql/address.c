@@ -4,9 +4,22 @@
 #include <string.h>
 
 static const char *const option_names[] = {
-    "host",   "port",       "socket",   "user",    "password",    "database",      "ssl-mode",
-    "ssl-ca", "ssl-capath", "ssl-cert", "ssl-key", "tls-version", "defaults-file", NULL,
+    [MY_HOST] = "host",
+    [MY_PORT] = "port",
+    [MY_SOCKET] = "socket",
+    [MY_USER] = "user",
+    [MY_PASSWORD] = "password",
+    [MY_DATABASE] = "database",
+    [MY_SSL_MODE] = "ssl-mode",
+    [MY_SSL_CA] = "ssl-ca",
+    [MY_SSL_CAPATH] = "ssl-capath",
+    [MY_SSL_CERT] = "ssl-cert",
+    [MY_SSL_KEY] = "ssl-key",
+    [MY_TLS_VERSION] = "tls-version",
+    [MY_DEFAULTS_FILE] = "defaults-file",
+    [MY_N_OPTIONS] = NULL,
 };
+/* In the order of MyTls. */
 static const char *const tls_names[] = { "disabled", "preferred", "required", "verify-ca", "verify-identity", NULL };
 
 /* Whatever the case, and with _ for -. */
@@ -33,15 +46,31 @@ my_find_tls_mode(const char *name)
     return find_name(tls_names, name);
 }
 
+static gboolean
+is_path(MyOption option)
+{
+    switch (option) {
+    case MY_SOCKET:
+    case MY_SSL_CA:
+    case MY_SSL_CAPATH:
+    case MY_SSL_CERT:
+    case MY_SSL_KEY:
+    case MY_DEFAULTS_FILE:
+        return TRUE;
+    default:
+        return FALSE;
+    }
+}
+
 void
 my_address_set(MyAddress *address, MyOption option, const char *value, const char *directory)
 {
-    const gboolean is_path = option == MY_SOCKET || (option >= MY_SSL_CA && option != MY_TLS_VERSION);
-
-    if (!value || (!*value && option != MY_PASSWORD))
+    if (!value)
+        return;
+    if (!*value && option != MY_PASSWORD)
         return;
     g_free(address->options[option]);
-    address->options[option] = is_path ? g_canonicalize_filename(value, directory) : g_strdup(value);
+    address->options[option] = is_path(option) ? g_canonicalize_filename(value, directory) : g_strdup(value);
 }
 
 /* The name of an option that cannot be read may be the rest of a password. */
@@ -82,11 +111,12 @@ read_url(MyAddress *address, const SaRequest *request, GError **error)
         return sa_fail(
             error, "the URL is not mysql://user@host:port/database; in a password, write %% and # as %%25 and %%23");
     g_autofree char *port = g_uri_get_port(uri) >= 0 ? g_strdup_printf("%d", g_uri_get_port(uri)) : NULL;
+    const char *path = g_uri_get_path(uri);
     my_address_set(address, MY_HOST, g_uri_get_host(uri), NULL);
     my_address_set(address, MY_PORT, port, NULL);
     my_address_set(address, MY_USER, g_uri_get_user(uri), NULL);
     my_address_set(address, MY_PASSWORD, g_uri_get_password(uri), NULL);
-    my_address_set(address, MY_DATABASE, g_uri_get_path(uri) + (*g_uri_get_path(uri) == '/'), NULL);
+    my_address_set(address, MY_DATABASE, *path == '/' ? path + 1 : path, NULL);
     if (port) /* A port in the URL outranks a socket in the option file. */
         g_clear_pointer(&address->options[MY_SOCKET], g_free);
     return read_query(address, g_uri_get_query(uri), request, error);
@@ -141,10 +171,12 @@ my_address_new(const SaRequest *request, GError **error)
     if (!read_url(address, request, error))
         return NULL;
     /* The URL names the file, and then outranks it. */
-    if (address->options[MY_DEFAULTS_FILE] &&
-        (!my_read_option_file(address, address->options[MY_DEFAULTS_FILE], error) ||
-         !read_url(address, request, error)))
-        return NULL;
+    if (address->options[MY_DEFAULTS_FILE]) {
+        if (!my_read_option_file(address, address->options[MY_DEFAULTS_FILE], error))
+            return NULL;
+        if (!read_url(address, request, error))
+            return NULL;
+    }
     my_address_set(address, MY_PASSWORD, request->password, NULL);
     if (!address->options[MY_DATABASE] && !request->schemas) {
         sa_fail(error, "the URL names no database; add one, or list the databases under schemas");
@@ -168,9 +200,11 @@ my_check_url(const SaRequest *request, GPtrArray *secret_files, GError **error)
 {
     g_autoptr(MyAddress) address = my_address_new(request, error);
 
-    if (address && address->options[MY_DEFAULTS_FILE] && address->options[MY_PASSWORD])
+    if (!address)
+        return FALSE;
+    if (address->options[MY_DEFAULTS_FILE] && address->options[MY_PASSWORD])
         g_ptr_array_add(secret_files, g_strdup(address->options[MY_DEFAULTS_FILE]));
-    if (address && address->options[MY_SSL_KEY])
+    if (address->options[MY_SSL_KEY])
         g_ptr_array_add(secret_files, g_strdup(address->options[MY_SSL_KEY]));
-    return address != NULL;
+    return TRUE;
 }

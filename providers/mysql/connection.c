@@ -11,6 +11,9 @@
     "SET NAMES utf8mb4, SESSION sql_select_limit = 18446744073709551615, sql_big_selects = 1, sql_mode = '',"          \
     " sql_quote_show_create = 1, lock_wait_timeout = 2, time_zone = '+00:00', lc_messages = 'en_US', autocommit = 1"
 
+#define READ_ONLY_SQL "SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY"
+#define MARIADB_CONNECTION_KILLED 1927
+
 #ifdef MARIADB_PACKAGE_VERSION
 #define TLS_VERSION_OPTION MARIADB_OPT_TLS_VERSION
 #else
@@ -18,25 +21,36 @@
 #endif
 
 static gboolean
+is_transient(MYSQL *connection)
+{
+    switch (mysql_errno(connection)) {
+    case CR_CONNECTION_ERROR:
+    case CR_CONN_HOST_ERROR:
+    case CR_SERVER_GONE_ERROR:
+    case CR_SERVER_LOST:
+    case ER_CON_COUNT_ERROR:
+    case ER_SERVER_SHUTDOWN:
+    case ER_LOCK_DEADLOCK:
+    case ER_LOCK_WAIT_TIMEOUT:
+    case ER_NO_SUCH_TABLE:
+    case ER_QUERY_INTERRUPTED:
+    case ER_TABLE_DEF_CHANGED:
+    case MARIADB_CONNECTION_KILLED:
+        return TRUE;
+    case CR_SSL_CONNECTION_ERROR: /* Under TLS, Connector/C reports a dropped connection as this. */
+        return g_regex_match_simple("eof|reset by peer|broken pipe", mysql_error(connection),
+                                    G_REGEX_CASELESS | G_REGEX_RAW, 0);
+    default:
+        return FALSE;
+    }
+}
+
+static gboolean
 fail(MYSQL *connection, GError **error)
 {
-    static const guint transient[] = {
-        CR_CONNECTION_ERROR,  CR_CONN_HOST_ERROR,   CR_SERVER_GONE_ERROR,
-        CR_SERVER_LOST,       ER_CON_COUNT_ERROR,   ER_SERVER_SHUTDOWN,
-        ER_LOCK_DEADLOCK,     ER_LOCK_WAIT_TIMEOUT, ER_NO_SUCH_TABLE,
-        ER_QUERY_INTERRUPTED, ER_TABLE_DEF_CHANGED, 1927, /* MariaDB's for a connection that was killed. */
-    };
-    const guint code = mysql_errno(connection);
-    SaErrorCode kind = SA_ERROR_FAILED;
+    const SaErrorCode kind = is_transient(connection) ? SA_ERROR_TRANSIENT : SA_ERROR_FAILED;
 
-    for (gsize i = 0; i < G_N_ELEMENTS(transient); i++)
-        if (transient[i] == code)
-            kind = SA_ERROR_TRANSIENT;
-    if (code == CR_SSL_CONNECTION_ERROR && /* Under TLS, Connector/C reports a dropped connection as this. */
-        g_regex_match_simple("eof|reset by peer|broken pipe", mysql_error(connection), G_REGEX_CASELESS | G_REGEX_RAW,
-                             0))
-        kind = SA_ERROR_TRANSIENT;
-    g_set_error(error, SA_ERROR, kind, "%s (error %u)", mysql_error(connection), code);
+    g_set_error(error, SA_ERROR, kind, "%s (error %u)", mysql_error(connection), mysql_errno(connection));
     return FALSE;
 }
 
@@ -45,7 +59,9 @@ uses_socket(const MyAddress *address)
 {
     const char *host = address->options[MY_HOST];
 
-    return (!host || g_str_equal(host, "localhost")) && (address->options[MY_SOCKET] || !address->port);
+    if (host && !g_str_equal(host, "localhost"))
+        return FALSE;
+    return address->options[MY_SOCKET] || address->port == 0;
 }
 
 static void
@@ -67,7 +83,14 @@ set_tls(MYSQL *connection, const MyAddress *address, MyTls tls)
     mysql_options(connection, MYSQL_OPT_SSL_ENFORCE, &(my_bool){ tls != MY_TLS_DISABLED });
     mysql_options(connection, MYSQL_OPT_SSL_VERIFY_SERVER_CERT, &(my_bool){ tls == MY_TLS_VERIFY_IDENTITY });
 #else
-    mysql_options(connection, MYSQL_OPT_SSL_MODE, &(guint){ SSL_MODE_DISABLED + tls });
+    static const guint modes[] = {
+        [MY_TLS_DISABLED] = SSL_MODE_DISABLED,
+        [MY_TLS_PREFERRED] = SSL_MODE_PREFERRED,
+        [MY_TLS_REQUIRED] = SSL_MODE_REQUIRED,
+        [MY_TLS_VERIFY_CA] = SSL_MODE_VERIFY_CA,
+        [MY_TLS_VERIFY_IDENTITY] = SSL_MODE_VERIFY_IDENTITY,
+    };
+    mysql_options(connection, MYSQL_OPT_SSL_MODE, &modes[tls]);
     mysql_options(connection, MYSQL_OPT_GET_SERVER_PUBLIC_KEY, &(bool){ true }); /* Connector/C always does. */
 #endif
 }
@@ -99,17 +122,19 @@ try_connect(const MyAddress *address, MyTls tls, int milliseconds, gboolean *con
 static MYSQL *
 connect_with_tls(const MyAddress *address, int milliseconds, GError **error)
 {
-    const MyTls tls = address->tls == MY_TLS_PREFERRED && uses_socket(address) ? MY_TLS_DISABLED : address->tls;
+    MyTls tls = address->tls;
     g_autoptr(MYSQL) connection = NULL;
     gboolean connected = FALSE;
 
+    if (tls == MY_TLS_PREFERRED && uses_socket(address))
+        tls = MY_TLS_DISABLED;
 #ifdef MARIADB_PACKAGE_VERSION
     /* Only when it verifies the server does Connector/C stop before it logs in without TLS. So that goes first, and
      * a certificate that it then refuses at least shows that the server has TLS. */
     if (tls == MY_TLS_REQUIRED || tls == MY_TLS_VERIFY_CA) {
         connection = try_connect(address, MY_TLS_VERIFY_IDENTITY, milliseconds, &connected);
-        if (!connected && mysql_errno(connection) == CR_SSL_CONNECTION_ERROR &&
-            !strstr(mysql_error(connection), "does not support"))
+        const gboolean tls_failed = !connected && mysql_errno(connection) == CR_SSL_CONNECTION_ERROR;
+        if (tls_failed && !strstr(mysql_error(connection), "does not support"))
             g_clear_pointer(&connection, mysql_close);
     }
 #endif
@@ -154,10 +179,13 @@ my_connect(const MyAddress *address, int milliseconds, GError **error)
 {
     g_autoptr(MYSQL) connection = connect_with_tls(address, milliseconds, error);
 
-    if (!connection || !my_query(connection, SESSION_SQL, NULL, NULL, error) ||
-        !my_query(connection, "SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY", NULL, NULL,
-                  error) ||
-        !my_limit_time(connection, milliseconds, error))
+    if (!connection)
+        return NULL;
+    if (!my_query(connection, SESSION_SQL, NULL, NULL, error))
+        return NULL;
+    if (!my_query(connection, READ_ONLY_SQL, NULL, NULL, error))
+        return NULL;
+    if (!my_limit_time(connection, milliseconds, error))
         return NULL;
     return g_steal_pointer(&connection);
 }
@@ -168,10 +196,17 @@ my_query(MYSQL *connection, const char *sql, MyRow on_row, gpointer data, GError
     if (mysql_real_query(connection, sql, strlen(sql)) != 0)
         return fail(connection, error);
     g_autoptr(MYSQL_RES) result = mysql_use_result(connection);
-    for (MYSQL_ROW row = NULL; result && (row = mysql_fetch_row(result));)
+    while (result) {
+        MYSQL_ROW row = mysql_fetch_row(result);
+
+        if (!row)
+            break;
         if (on_row)
             on_row(row, data);
-    return !mysql_errno(connection) || fail(connection, error); /* A cut connection ends the rows just as quietly. */
+    }
+    if (mysql_errno(connection) != 0) /* A cut connection ends the rows just as quietly. */
+        return fail(connection, error);
+    return TRUE;
 }
 
 typedef struct {
@@ -179,18 +214,23 @@ typedef struct {
     GPtrArray *rows;
 } Fetch;
 
+/* One block holds the pointers, and then the texts. */
 static void
 keep_row(char *const *fields, gpointer data)
 {
     const Fetch *fetch = data;
     const guint count = mysql_field_count(fetch->connection);
-    gsize size = sizeof(char *) * count;
+    gsize size = (sizeof(char *) + 1) * count;
 
     for (guint i = 0; i < count; i++)
-        size += fields[i] ? strlen(fields[i]) + 1 : 1;
-    char **row = g_malloc(size), *text = (char *)(row + count);
-    for (guint i = 0; i < count; i++)
-        text = stpcpy(row[i] = text, fields[i] ? fields[i] : "") + 1;
+        if (fields[i])
+            size += strlen(fields[i]);
+    char **row = g_malloc(size);
+    char *text = (char *)(row + count);
+    for (guint i = 0; i < count; i++) {
+        row[i] = text;
+        text = stpcpy(text, fields[i] ? fields[i] : "") + 1;
+    }
     g_ptr_array_add(fetch->rows, row);
 }
 
@@ -198,8 +238,11 @@ GPtrArray *
 my_fetch(MYSQL *connection, const char *sql, GError **error)
 {
     g_autoptr(GPtrArray) rows = g_ptr_array_new_with_free_func(g_free);
+    Fetch fetch = { .connection = connection, .rows = rows };
 
-    return my_query(connection, sql, keep_row, &(Fetch){ connection, rows }, error) ? g_steal_pointer(&rows) : NULL;
+    if (!my_query(connection, sql, keep_row, &fetch, error))
+        return NULL;
+    return g_steal_pointer(&rows);
 }
 
 void
@@ -214,16 +257,12 @@ my_append_literal(GString *sql, MYSQL *connection, const char *text)
 void
 my_append_name(GString *sql, MYSQL *connection G_GNUC_UNUSED, const char *name)
 {
+#ifdef MARIADB_PACKAGE_VERSION /* Connector/C has no call for names. In UTF-8, only a backtick is special in one. */
+    g_auto(GStrv) pieces = g_strsplit(name, "`", -1);
+    g_autofree char *escaped = g_strjoinv("``", pieces);
+#else
     g_autofree char *escaped = g_malloc(strlen(name) * 2 + 1);
 
-#ifdef MARIADB_PACKAGE_VERSION /* Connector/C has no call for names. In UTF-8, only a backtick is special in one. */
-    char *end = escaped;
-
-    for (const char *c = name; *c; *end++ = *c++)
-        if (*c == '`')
-            *end++ = '`';
-    *end = '\0';
-#else
     mysql_real_escape_string_quote(connection, escaped, name, strlen(name), '`');
 #endif
     g_string_append_printf(sql, "`%s`", escaped);

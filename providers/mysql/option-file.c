@@ -8,13 +8,15 @@
 #define OUR_GROUPS "client|schemaudit"
 /* The mysql and mariadb programs also read these. */
 #define VENDOR_GROUPS "client-server|client-mariadb|mariadb-client|mysql"
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 /* One reading of the file, for some of its groups. */
 typedef struct {
     MyAddress *address;
     const char *directory;
     gboolean reads_our_groups;
-    gboolean ssl, verify_server_cert;
+    gboolean ssl;
+    gboolean verify_server_cert;
     int vendor_ssl_mode;
 } Pass;
 
@@ -24,21 +26,53 @@ typedef struct {
     gboolean negated;  /* By skip- or disable-. */
 } Option;
 
+/* What a backslash and this letter stand for, or NUL if they are no escape. */
+static char
+escaped_character(char letter)
+{
+    switch (letter) {
+    case 'n':
+        return '\n';
+    case 't':
+        return '\t';
+    case 'r':
+        return '\r';
+    case 'b':
+        return '\b';
+    case 's':
+        return ' ';
+    case '\\':
+    case '\'':
+    case '"':
+        return letter;
+    default:
+        return '\0';
+    }
+}
+
 /* As MySQL's own clients read it: in quotes or up to a #, with backslash escapes. */
 static char *
 option_value(const char *text)
 {
     GString *value = g_string_new(NULL);
-    const char quote = *text && strchr("'\"", *text) && strchr(text + 1, *text) ? *text++ : '\0';
+    const gboolean is_quoted = (*text == '\'' || *text == '"') && strchr(text + 1, *text);
+    char end = '#';
 
-    for (; *text && *text != (quote ? quote : '#'); text++) {
-        static const char escapes[] = "ntrbs\\'\"";
-        const char *escape = *text == '\\' && text[1] ? strchr(escapes, text[1]) : NULL;
-
-        g_string_append_c(value, escape ? "\n\t\r\b \\'\""[escape - escapes] : *text);
-        text += escape != NULL;
+    if (is_quoted) {
+        end = *text;
+        text++;
     }
-    return quote ? g_string_free(value, FALSE) : g_strchomp(g_string_free(value, FALSE));
+    for (const char *c = text; *c && *c != end; c++) {
+        if (*c == '\\' && escaped_character(c[1])) {
+            c++;
+            g_string_append_c(value, escaped_character(*c));
+        } else {
+            g_string_append_c(value, *c);
+        }
+    }
+    if (!is_quoted)
+        g_strchomp(value->str);
+    return g_string_free(value, FALSE);
 }
 
 static const char *
@@ -188,9 +222,12 @@ my_read_option_file(MyAddress *address, const char *path, GError **error)
         return FALSE;
     if (strlen(text) != size)
         return sa_fail(error, "%s is not a plain option file: it holds NUL bytes, as UTF-16 and login files do", path);
-    g_auto(GStrv) lines = g_strsplit(text + (g_str_has_prefix(text, "\xef\xbb\xbf") ? 3 : 0), "\n", -1);
+    const char *start = g_str_has_prefix(text, BYTE_ORDER_MARK) ? text + strlen(BYTE_ORDER_MARK) : text;
+    g_auto(GStrv) lines = g_strsplit(start, "\n", -1);
     /* Our own groups come second, so that their values win. */
-    if (!read_groups((Pass){ address, directory, .reads_our_groups = FALSE }, lines, path, error))
+    if (!read_groups((Pass){ .address = address, .directory = directory, .reads_our_groups = FALSE }, lines, path,
+                     error))
         return FALSE;
-    return read_groups((Pass){ address, directory, .reads_our_groups = TRUE }, lines, path, error);
+    return read_groups((Pass){ .address = address, .directory = directory, .reads_our_groups = TRUE }, lines, path,
+                       error);
 }
