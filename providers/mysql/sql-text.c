@@ -196,6 +196,16 @@ my_without_database(const char *sql, const char *database)
 }
 
 char *
+my_plain_body(const char *body, const char *database)
+{
+    char *plain = g_strchomp(my_without_database(body, database));
+
+    if (g_str_has_suffix(plain, ";"))
+        plain[strlen(plain) - 1] = '\0';
+    return g_strchomp(plain);
+}
+
+char *
 my_plain_type(const char *type)
 {
     g_autoptr(GRegex) noise = g_regex_new(DISPLAY_WIDTH "|" TRAILING_COMMENT, G_REGEX_RAW, 0, NULL);

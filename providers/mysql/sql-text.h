@@ -17,5 +17,7 @@ char *my_unescape_expression(const char *text);
 char *my_restore_expression(const char *text);
 /* SQL in which no name is qualified by this database. Strings and comments stay as they are. */
 char *my_without_database(const char *sql, const char *database);
+/* That, for the body of a trigger or routine, and without the semicolon that MySQL keeps from some clients. */
+char *my_plain_body(const char *body, const char *database);
 /* A type with no display width and no comment, which is how both servers would spell it. */
 char *my_plain_type(const char *type);

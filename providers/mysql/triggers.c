@@ -74,7 +74,7 @@ static void
 set_definition(SaCatalog *catalog, SaObject *trigger, char *const *row)
 {
     g_autoptr(GString) definition = g_string_new(NULL);
-    g_autofree char *body = my_without_database(row[TRIGGER_BODY], trigger->schema);
+    g_autofree char *body = my_plain_body(row[TRIGGER_BODY], trigger->schema);
 
     g_string_printf(definition, "%s %s FOR EACH ROW", row[TRIGGER_TIMING], row[TRIGGER_EVENTS]);
     if (!g_str_equal(row[TRIGGER_ORDER], "1"))

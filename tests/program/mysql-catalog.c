@@ -459,6 +459,22 @@ TEST(a_long_trigger_does_not_stop_the_read)
                         "g of t insert before row sets a; h of t insert before row");
 }
 
+/* CREATE OR REPLACE holds an exclusive lock until its query ends. */
+TEST(a_locked_table_leaves_every_detail_of_the_others)
+{
+    const Db *db =
+        database(MY, FOREIGN_KEYS "; CREATE TABLE busy (a int) PARTITION BY HASH (a); DO GET_LOCK('held', 0)");
+
+    start("mariadb --no-defaults -S $MYSQL_SOCKET -u root %s -e \"%s\"", db->name,
+          "CREATE OR REPLACE TABLE busy PARTITION BY HASH (a) SELECT GET_LOCK('held', 99) a");
+    while (!*sql(db, "SELECT 1 FROM information_schema.PROCESSLIST WHERE STATE = 'User lock'"))
+        g_usleep(10000);
+    const SaCatalog *catalog = read_as(db, "root", ALL_DETAILS);
+    assert_has(sa_catalog_find_table(catalog, db->name, "busy")->unreadable, "locked");
+    assert_string_equal(describe(constraints, catalog, db), ACTIONS);
+    assert_int_equal(catalog->details, ALL_DETAILS);
+}
+
 int
 main(void)
 {
@@ -470,5 +486,7 @@ main(void)
     ADD_ROWS(visibilities, check_that_the_advised_grants_show_what_was_hidden);
     ADD(privileges_are_listed_by_object_and_grantee);
     ADD(a_long_trigger_does_not_stop_the_read);
+    if (server == MARIADB)
+        ADD(a_locked_table_leaves_every_detail_of_the_others);
     return run_added_tests();
 }
