@@ -36,13 +36,10 @@ static const MyCatalogQuery *const queries[] = {
 /* clang-format off */
 static const char *const synonyms[] = {
     "length", "octet_length",
-    "character_length", "char_length",
     "lcase", "lower",
     "ucase", "upper",
-    "now", "current_timestamp",
     "curdate", "current_date",
     "curtime", "current_time",
-    "ifnull", "coalesce",
     "substr", "substring",
     NULL,
 };

@@ -68,8 +68,6 @@ add_check(MyReader *reader, char *const *owner, char *const *row)
     }
     SaConstraint *check = sa_catalog_add_constraint(reader->catalog, table, SA_CHECK, row[CHECK_NAME]);
     sa_catalog_add_expression(reader->catalog, table, check, sql);
-    if (reader->scope.details & SA_DETAIL_CHECKS)
-        check->expression = sa_catalog_text(reader->catalog, sql);
 }
 
 static char *
