@@ -2,182 +2,239 @@ schemaudit.ini(5)
 
 # NAME
 
-schemaudit.ini - jobs.ini, the sources, jobs, reviewed edges and waivers of schemaudit
+schemaudit.ini - the format of jobs.ini, the configuration file of schemaudit
+
+# DESCRIPTION
+
+_jobs.ini_ is made of sections, each followed by *key = value* lines.
+
+- *[schemaudit]* has the settings that all jobs share.
+- *[source* _NAME_*]* says how to reach one database.
+- *[job* _NAME_*]* says what to audit.
+- *[coercion* _NAME_*]* accepts a type conversion that someone has reviewed.
+- *[waiver* _NAME_*]* accepts known findings until a date.
+
+An unknown section or key is an error. So is a repeated one, unless this page
+says that the key may be repeated.
 
 # SYNTAX
 
-The file is UTF-8, of at most 64 MiB. Keys, section kinds and fixed values ignore
-case. A line may be indented and of any length, and never continues another. A
-comment is a line that starts with ; or #, or the rest of a line after a space
-and ; or after a # between spaces. Put a value in "quotes" to keep those.
+Lines
+	The file is UTF-8, of at most 64 MiB. A line may be indented and of any
+	length. A value never continues on the next line. Keys, section kinds and
+	fixed values such as _yes_ ignore case.
 
-*${NAME}* reads the environment, and an unset name is an error; *$${* is a plain
-${. Paths start at the file that names them. An unknown or repeated section or
-key is an error, except for the keys said to repeat.
+Comments
+	A line that starts with ; or # is a comment. After a value, a comment starts
+	at a ; that follows a space, or at a # between spaces. Put the value in
+	"quotes" to keep those characters in it.
 
-A time is a number with ms, s, min, h, d, w or y; one such as 1.000 or 1,500 is
-refused as ambiguous. A date is YYYY-MM-DD, or any other spelling that has one meaning.
+Environment variables
+	*${NAME}* is replaced by the variable's value. It is an error if the variable
+	is not set. Write *$${* for a plain ${.
 
-A name that holds a dot, a comma or a wildcard goes in "quotes". In a pattern,
-\* and ? are wildcards and case is folded; _a_ is a table, _a.b_ is both
-schema.table and table.column, and _a.b.c_ is schema.table.column.
+Paths
+	A relative path starts at the directory of the file that contains it.
+
+Times
+	A number followed by ms, s, min, h, d, w or y. A number such as 1.000 or
+	1,500 is refused, because it means different things in different countries.
+
+Dates
+	YYYY-MM-DD, or any other spelling that has only one meaning.
+
+Names and patterns
+	Put a name in "quotes" if it contains a dot, a comma or a wildcard. In a list,
+	quote each name by itself. In a pattern, \* and ? are wildcards, and case is
+	ignored. _a_ matches a table, _a.b_ matches both schema.table and
+	table.column, and _a.b.c_ matches schema.table.column.
 
 # [schemaudit]
 
 *archive* = _DIR_
-	Where runs are filed; _audit_ by default.
+	The directory in which each run is stored. The default is _audit_.
 
 *include* = _FILE_
-	Reads another file there. It repeats, and may be a glob.
+	Reads another file at this point. It may be a glob, and may be repeated.
 
 *metrics* = _FILE_
 	A Prometheus textfile to keep up to date.
 
 *signing_key* = _FILE_
-	A minisign secret key with no password, as *minisign -G -W* makes.
+	Signs runs with this minisign secret key. The key must have no password;
+	*minisign -G -W* makes one.
 
 *keep* = _TIME_
-	Prunes runs that are known to be older, as in 400d; see
-	*schemaudit-reports*(7). By default all are kept.
+	Deletes archived runs that are known to be older than this, such as 400d; see
+	*schemaudit-reports*(7). By default all runs are kept.
 
 # [source NAME]
 
-*url*
+*url* = _URL_
+	Required. Its scheme chooses the database engine:
+
 	*postgresql://*... is any libpq URI, for PostgreSQL 13 and later.
 
 	*mysql://*_user_@_host_:_port_/_database_ or *mariadb://*... is for MySQL
-	8.0.17 or MariaDB 10.5 and later. Its options are socket, ssl-mode
-	(disabled, preferred, required, verify_ca, verify_identity), ssl-ca,
-	ssl-capath, ssl-cert, ssl-key, tls-version and defaults-file. The default
-	uses TLS over TCP when the server offers it, and verify_ca if there is an
-	ssl-ca.
+	8.0.17 or MariaDB 10.5 and later; see *MYSQL CONNECTIONS* below.
 
-	From an option file, the address and the account are read in the groups
-	client and schemaudit. Its TLS options are also read in client-server,
-	client-mariadb, mariadb-client and mysql. There, ssl means
-	ssl-mode=required, and ssl-verify-server-cert means verify_identity. Any
-	other safeguard, such as ssl-crl, ssl-cipher or ssl-fp, is an error, and so
-	are abbreviations and !include.
+	*snapshot:*_FILE_ reads a snapshot instead of a database.
 
-	*snapshot:*_FILE_ reads a snapshot. Any other scheme loads the module of
-	that name.
+	Any other scheme loads the provider module of that name.
 
-	Write @ / ? # % & in a password as %40 %2F %3F %23 %25 %26. In a ${NAME}
-	that stands for the password, that is done for you, except for a % that
-	already starts such an escape. A connection string with a password is an
-	error anywhere but in a url, and text that is no URL is never shown or filed.
+	In a password, write @ / ? # % & as %40 %2F %3F %23 %25 %26. When the
+	password comes from a ${NAME}, that is done for you, but a % that already
+	starts such an escape is left as it is.
+
+	A connection string with a password is an error in any other key. A value
+	that is not a valid URL is never printed or archived.
 
 *password_file* = _FILE_
-	Its first line is the password.
+	The first line of this file is the password.
 
 *schemas* = _LIST_
-	Schemas, or MySQL databases; wildcards are allowed, and each must match. The
-	default is all but the system's on PostgreSQL, and the URL's on MySQL.
+	The schemas, or MySQL databases, to read. Wildcards are allowed, and each
+	entry must match at least one. The default is every schema but the system's
+	on PostgreSQL, and the URL's database on MySQL.
 
 *timeout* = _TIME_
-	Bounds the whole read, on the client's side. A refused or dropped connection
-	is tried again until then; a refused password is not. Without this key, a
-	read may take 2min, and is tried again for 3s.
+	The longest that connecting and reading the catalog may take, measured by the
+	client. A refused or dropped connection is retried until then; a refused
+	password is not. Without this key, a read may take 2min, and is retried for
+	3s.
 
 # [job NAME]
 
-A job does whatever its keys ask for; see *schemaudit-rules*(7).
+A job runs the checks that its keys ask for; see *schemaudit-rules*(7).
 
 *source* = _NAME_
-	Needed unless the job has only flows.
+	The database to audit. Required, unless the job has only flows.
 
 *target* = _NAME_
-	Asks whether this can hold the source's data.
+	Checks whether this database can hold the source's data.
 
 *map* = _FROM_ -> _TO_
-	Pairs a schema, schema.table or schema.table.column with another. It
-	repeats. The schema on the right may be a pattern, as in
-	_template -> tenant\_\*_. With such a map, or when both sides are one
-	catalog, only mapped schemas are compared.
+	Pairs a schema, schema.table or schema.table.column of the source with one
+	that has another name in the target. It may be repeated.
+
+	The schema on the right may be a pattern, as in _template -> tenant\_\*_. With
+	such a map, or when the source and the target are the same database, only the
+	mapped schemas are compared.
 
 *names* = exact|loose
-	The exact name wins; failing that, the one that is equal with case folded.
-	With loose, InvoiceLine also pairs with invoice_line. Two candidates make
-	the run incomplete. If each side has one schema that holds tables, those
-	pair; otherwise schemas pair by name.
+	How names are paired without a map. With exact, the default, a name pairs with
+	the same name, or else with one that differs only in case. With loose,
+	InvoiceLine also pairs with invoice_line. If a name has two candidates, the
+	run is incomplete.
+
+	If each side has only one schema that holds tables, those two are paired.
+	Otherwise schemas are paired by name.
 
 *exclude* = _PATTERNS_
-	Leaves out tables or columns, and their counterparts. It repeats.
+	Leaves out these tables or columns, and those that they pair with on the other
+	side. It may be repeated.
 
 *probe* = yes|no
-	Counts the rows that really do not fit. It reads the tables that have
-	something to count.
+	With yes, queries the source's tables to count the rows that really do not fit
+	the target. Only tables with something to count are read. The default is no.
 
 *probe_timeout* = _TIME_
-	For each table; 10min by default.
+	The longest that probing one table may take. The default is 10min.
 
 *caveats* = fail|report
-	With fail, the default, each caveat that no probe has settled is one
-	warning. With report, it is only a line of the summary. See
-	*schemaudit-types*(7).
+	A caveat is a special value, such as a zero date, that does not survive an
+	otherwise safe conversion; see *schemaudit-types*(7). With fail, the default,
+	each caveat is one warning, unless probes show that no row has such a value.
+	With report, it is only a line of the summary.
 
 *fail_on* = error|warning|notice|never
-	The least severity that fails the job; warning by default.
+	The lowest severity that fails the job. The default is warning.
 
 *severity.*_RULE_ = error|warning|notice|off
 	Sets the severity of all of a rule's findings.
 
 *expect* = _FILES_ [-> _TABLE_]
-	Contracts for the source; see *schemaudit-contracts*(7). It repeats.
+	Checks the source against these contracts; see *schemaudit-contracts*(7). It
+	may be repeated.
 
 *field_count* = _TABLE_ _N_
-	The table has exactly so many columns. It repeats.
+	Checks that the table has exactly _N_ columns. It may be repeated.
 
 *flow* = _FILES_
-	See *schemaudit-flows*(7). It repeats.
+	Checks the pipelines that these files describe; see *schemaudit-flows*(7). It
+	may be repeated.
 
 # [coercion NAME]
 
-A reviewed edge forgives some causes between some types, in every job. It is
-part of the lattice fingerprint, and is named in the counts of what it accepted.
-A comparison points out each edge that accepted nothing in it.
+A coercion, which reports call a reviewed edge, accepts certain kinds of loss
+between two types, in every job. The report counts what each coercion accepted,
+and points out any that accepted nothing. Coercions are part of the lattice
+fingerprint, so changing one changes that.
 
-It can accept rounding, padding or a time zone for good. For *range*, *length*,
-*charset* and *labels* it only bets that no such value exists: probes still
-count those rows, and one row makes the finding that the edge had silenced.
+A coercion can accept rounding, padding or a change of time zone for good. For
+*range*, *length*, *charset* and *labels*, it only states that no such value is
+expected. Probes still count those rows, and a single row brings the finding back.
 
 *from*, *to* = _TYPE_
-	As in *schemaudit-types*(7). A parameter that is left out matches any. A
-	user's enum type is matched by the neutral _enum_.
+	Both are required, and written as in *schemaudit-types*(7). A length,
+	precision or other parameter that is left out matches any. Write _enum_ to
+	match a user-defined enum type.
 
 *allow* = _CAUSES_
-	The causes that it forgives, and no other.
+	Required. The causes of loss that are accepted; any other is still reported.
 
 *columns* = _PATTERNS_
-	Only for these columns of the source.
+	Limits the coercion to these columns of the source.
 
 *only* = auto_increment, foreign_key, primary_key
-	Only for columns that are one of these in the source.
+	Limits the coercion to columns that are one of the listed kinds in the source.
 
-*reason*, *reviewed_by*
-	Both are needed.
+*reason*, *reviewed_by* = _TEXT_
+	Both are required.
 
 # [waiver NAME]
 
-A waiver accepts known findings for a time. They stay in the report.
+A waiver accepts known findings until it expires. They stay in the report. It
+names them either with *finding*, or with *rule* and *match*.
 
 *job* = _NAME_
-	Without it, the waiver is for every job.
+	The job that it is for. Without this key, it is for every job.
 
 *finding* = _IDS_
-	An id changes when the difference does, so a worse one is not covered.
+	The ids of the findings. An id changes when the difference does, so a
+	difference that grows worse is reported again.
 
 *rule* = _RULE_, *match* = _PATTERNS_
-	Instead of ids: the rule's findings on these objects, or on all. A tenant's
-	schema and a flow's step can be matched too.
+	The rule's findings on the objects that match, or on all objects if there is
+	no *match*. A pattern can also match a tenant's schema or a step of a flow.
 
 *rows* = _N_|any
-	Covers a finding only while probes count at most so many rows that do not
-	fit; 0 by default. It applies to each finding by itself. A finding whose rows
-	were not counted is covered.
+	Covers a finding only while probes count at most _N_ rows that do not fit. The
+	default is 0. The limit applies to each finding by itself. A finding whose
+	rows were not counted is covered.
 
-*reason*, *owner*, *expires* = _DATE_
-	All are needed. It covers runs that start up to that day's end, in UTC.
+*reason*, *owner* = _TEXT_
+	Both are required.
+
+*expires* = _DATE_
+	Required. The waiver covers runs that start before the end of that day, in
+	UTC.
+
+# MYSQL CONNECTIONS
+
+A mysql:// or mariadb:// URL takes the options socket, ssl-mode, ssl-ca,
+ssl-capath, ssl-cert, ssl-key, tls-version and defaults-file.
+
+ssl-mode is disabled, preferred, required, verify_ca or verify_identity. By
+default, a TCP connection uses TLS if the server offers it. With an ssl-ca, the
+default is verify_ca.
+
+From an option file, the address and the account are read in the groups [client]
+and [schemaudit]. TLS options are also read in [client-server], [client-mariadb],
+[mariadb-client] and [mysql]. There, ssl means ssl-mode=required, and
+ssl-verify-server-cert means verify_identity. Any other security option, such as
+ssl-crl, ssl-cipher or ssl-fp, is an error. So are abbreviated option names and
+!include.
 
 # EXAMPLE
 

@@ -311,7 +311,7 @@ set_expect(const SaSetting *setting, GError **error)
 static gboolean
 set_field_count(const SaSetting *setting, GError **error)
 {
-    const char *text = setting->raw;
+    const char *text = setting->value;
     const char *last_word = text + strlen(text);
     guint64 number = 0;
 

@@ -157,6 +157,31 @@ TEST(a_map_may_be_pasted_or_quoted)
         assert_string_equal(map->to->text, "y");
 }
 
+TEST(a_field_count_may_be_quoted_whole_or_in_its_name)
+{
+    const SaConfig *config = load("jobs.ini", BASE "field_count = \"a b 12\"\nfield_count = \"a b\" 12\n");
+    const SaJob *job = g_ptr_array_index(config->jobs, 0);
+
+    assert_int_equal(job->field_counts->len, 2);
+    SA_EACH(const SaFieldCount, count, job->field_counts) {
+        assert_string_equal(count->table->parts[0], "a b");
+        assert_int_equal(count->count, 12);
+    }
+}
+
+static const char *const row_limits[][2] = {
+    { "0", "0" }, { "3200", "3200" }, { "3,200", "3200" }, { "1 003 200", "1003200" }, { "Any", "9223372036854775807" },
+};
+
+TEST(check_row_limit)
+{
+    const char *const *row = *state;
+    const SaConfig *config = load("jobs.ini", text(BASE WAIVER "rule = type-mismatch\nrows = %s", row[0]));
+    const SaWaiver *waiver = g_ptr_array_index(config->waivers, 0);
+
+    assert_string_equal(text("%" G_GINT64_FORMAT, waiver->rows), row[1]);
+}
+
 TEST(paths_start_at_the_file_that_names_them)
 {
     put("etc/more/a.ini", "[source a]\nurl = x:y\npassword_file = p\n");
@@ -240,6 +265,8 @@ main(void)
     ADD(a_line_of_any_length_is_whole);
     ADD(any_line_ending_and_a_byte_order_mark_keep_the_lines);
     ADD(a_map_may_be_pasted_or_quoted);
+    ADD(a_field_count_may_be_quoted_whole_or_in_its_name);
+    ADD_ROWS(row_limits, check_row_limit);
     ADD(paths_start_at_the_file_that_names_them);
     ADD(a_variable_may_hold_any_password);
     ADD(decimals_compare_exactly);
