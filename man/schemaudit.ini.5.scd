@@ -230,8 +230,8 @@ default, a TCP connection uses TLS if the server offers it. With an ssl-ca, the
 default is verify_ca.
 
 From an option file, the address and the account are read in the groups [client]
-and [schemaudit]. TLS options are also read in [client-server], [client-mariadb],
-[mariadb-client] and [mysql]. There, ssl means ssl-mode=required, and
+and [schemaudit]. TLS options are also read in [client-server],
+in [client-mariadb], in [mariadb-client] and in [mysql]. There, ssl means ssl-mode=required, and
 ssl-verify-server-cert means verify_identity. Any other security option, such as
 ssl-crl, ssl-cipher or ssl-fp, is an error. So are abbreviated option names and
 !include.
