@@ -1,6 +1,6 @@
 #include "archive/clock.h"
 
-#include "base/file.h"
+#include "archive/stored-report.h"
 #include "base/json-write.h"
 
 #include <time.h>
@@ -38,13 +38,10 @@ static gboolean
 read_clock_file(SaArena *arena, const char *folder, SaClockReading *reading)
 {
     g_autoptr(SaArena) scratch = sa_arena_new();
-    const char *path = sa_path_in(scratch, folder, SA_CLOCK);
-    g_autoptr(GBytes) bytes = sa_file_map(path, NULL);
+    const SaNode *clock = sa_run_read_json(scratch, folder, SA_CLOCK, NULL, NULL);
 
-    if (!bytes)
+    if (!clock)
         return FALSE;
-    const SaNode *clock =
-        sa_json_read(scratch, path, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), NULL, NULL);
     reading->wall = sa_node_count(clock, "unix_microseconds");
     reading->boot_id = sa_arena_text(arena, sa_node_text(clock, "boot_id"));
     reading->uptime = sa_node_count(clock, "uptime_microseconds");
@@ -57,10 +54,10 @@ sa_clock_of_run(SaArena *arena, const char *folder, SaClockReading *reading)
     if (read_clock_file(arena, folder, reading))
         return TRUE;
     g_autoptr(SaArena) scratch = sa_arena_new();
-    const SaNode *head = sa_run_head(scratch, folder, NULL);
-    if (!head)
+    const SaStoredReport *report = sa_stored_report_read(scratch, folder, SA_REPORT_HEAD, NULL);
+    if (!report)
         return FALSE;
-    g_autoptr(GDateTime) started = g_date_time_new_from_iso8601(sa_node_text(head, "started"), NULL);
+    g_autoptr(GDateTime) started = g_date_time_new_from_iso8601(report->started, NULL);
     if (!started)
         return FALSE;
     *reading = (SaClockReading){ .wall = MAX(g_date_time_to_unix(started), 0) * G_USEC_PER_SEC };

@@ -6,7 +6,7 @@
 #include "base/out.h"
 
 SaClockReading sa_clock_now(SaArena *arena);
-/* A write_to() for a SaClockReading. */
+/* An SaWriteFunc for an SaClockReading. */
 void sa_clock_write(gconstpointer reading, SaOut *out);
 /* The reading of the run in that folder. Without a clock.json, it is the report's start alone. FALSE if neither can be
  * read. */

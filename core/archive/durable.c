@@ -9,22 +9,29 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+enum {
+    MOST_OPEN_FOLDERS = 8,
+};
+
 typedef struct {
     int fd;
-    int failure; /* The first errno. */
+    int first_errno; /* 0 while all is well. */
     SaHash hash;
     gboolean is_hashed;
-} Sink;
+} OpenFile;
 
 gboolean
 sa_sync(const char *path, GError **error)
 {
     const int fd = open(path, O_RDONLY | O_CLOEXEC);
-    const gboolean synced = (fd >= 0 && fsync(fd) == 0) || sa_fail_errno(error, "sync", path);
 
-    if (fd >= 0)
-        close(fd);
-    return synced;
+    if (fd < 0)
+        return sa_fail_errno(error, "sync", path);
+    const gboolean is_synced = fsync(fd) == 0;
+    if (!is_synced)
+        sa_fail_errno(error, "sync", path);
+    close(fd);
+    return is_synced;
 }
 
 gboolean
@@ -35,14 +42,17 @@ sa_folder_make(const char *path, GError **error)
     g_autofree char *parent = g_path_get_dirname(path);
     if (!g_str_equal(parent, path) && !sa_folder_make(parent, error))
         return FALSE;
-    return (mkdir(path, SA_FOLDER_MODE) == 0 || errno == EEXIST || sa_fail_errno(error, "make", path)) &&
-           sa_sync(parent, error);
+    if (mkdir(path, SA_FOLDER_MODE) != 0 && errno != EEXIST)
+        return sa_fail_errno(error, "make", path);
+    return sa_sync(parent, error);
 }
 
 gboolean
 sa_rename(const char *from, const char *to, GError **error)
 {
-    return rename(from, to) == 0 || sa_fail_errno(error, "rename", from);
+    if (rename(from, to) != 0)
+        return sa_fail_errno(error, "rename", from);
+    return TRUE;
 }
 
 static int
@@ -55,46 +65,50 @@ remove_entry(const char *path, const struct stat *status G_GNUC_UNUSED, int kind
 gboolean
 sa_remove(const char *path, GError **error)
 {
-    return nftw(path, remove_entry, 8, FTW_DEPTH | FTW_PHYS | FTW_MOUNT) == 0 || sa_fail_errno(error, "remove", path);
+    if (nftw(path, remove_entry, MOST_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS | FTW_MOUNT) != 0)
+        return sa_fail_errno(error, "remove", path);
+    return TRUE;
 }
 
 static void
-drain(const char *data, gsize length, gpointer user_data)
+append_to_file(const char *data, gsize length, gpointer user_data)
 {
-    Sink *sink = user_data;
+    OpenFile *file = user_data;
 
-    if (sink->is_hashed)
-        sa_hash_add(&sink->hash, data, length);
-    while (length && !sink->failure) {
-        const gssize written = write(sink->fd, data, length);
-
-        sink->failure = written < 0 && errno != EINTR ? errno : 0;
-        data += MAX(written, 0);
-        length -= (gsize)MAX(written, 0);
+    if (file->first_errno != 0)
+        return;
+    if (file->is_hashed)
+        sa_hash_add(&file->hash, data, length);
+    if (!sa_write_all(file->fd, data, length)) {
+        file->first_errno = errno;
+        return;
     }
-    sync_file_range(sink->fd, 0, 0, SYNC_FILE_RANGE_WRITE);
+    sync_file_range(file->fd, 0, 0, SYNC_FILE_RANGE_WRITE);
 }
 
 gboolean
-sa_file_create(const char *path, void (*write_to)(gconstpointer data, SaOut *out), gconstpointer data,
-               char sha256[SA_SHA256_TEXT], GError **error)
+sa_file_create(const char *path, SaWriteFunc write_to, gconstpointer data, char sha256[SA_SHA256_TEXT], GError **error)
 {
-    Sink sink = { open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, SA_FILE_MODE), .is_hashed = sha256 != NULL };
+    OpenFile file = { .is_hashed = sha256 != NULL };
     g_autoptr(GString) buffer = g_string_new(NULL);
-    SaOut out = { buffer, drain, &sink };
+    SaOut out = { .text = buffer, .drain = append_to_file, .user_data = &file };
 
-    if (sink.fd < 0)
+    file.fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, SA_FILE_MODE);
+    if (file.fd < 0)
         return sa_fail_errno(error, "create", path);
-    sa_hash_start(&sink.hash);
+    sa_hash_start(&file.hash);
     write_to(data, &out);
-    if (buffer->len)
+    if (buffer->len > 0)
         sa_out_flush(&out, TRUE);
     if (sha256)
-        sa_hash_finish(&sink.hash, sha256, SA_SHA256_TEXT);
-    if (close(sink.fd) != 0 && !sink.failure)
-        sink.failure = errno;
-    errno = sink.failure;
-    return !sink.failure || sa_fail_errno(error, "write", path);
+        sa_hash_finish(&file.hash, sha256, SA_SHA256_TEXT);
+    if (close(file.fd) != 0 && file.first_errno == 0)
+        file.first_errno = errno;
+    if (file.first_errno != 0) {
+        errno = file.first_errno;
+        return sa_fail_errno(error, "write", path);
+    }
+    return TRUE;
 }
 
 void

@@ -15,9 +15,11 @@ gboolean sa_rename(const char *from, const char *to, GError **error);
 /* Removes a file, or a folder and all in it, following no link. */
 gboolean sa_remove(const char *path, GError **error);
 
-/* Creates a file, and starts it on its way to the disk; sa_sync() waits for that. write_to() puts its text into out.
- * sha256 may be NULL. */
-gboolean sa_file_create(const char *path, void (*write_to)(gconstpointer data, SaOut *out), gconstpointer data,
-                        char sha256[SA_SHA256_TEXT], GError **error);
-/* A write_to() for a GBytes. */
+/* Puts a file's text into out. */
+typedef void (*SaWriteFunc)(gconstpointer data, SaOut *out);
+
+/* Creates a file, and starts it on its way to the disk; sa_sync() waits for that. sha256 may be NULL. */
+gboolean sa_file_create(const char *path, SaWriteFunc write_to, gconstpointer data, char sha256[SA_SHA256_TEXT],
+                        GError **error);
+/* An SaWriteFunc for a GBytes. */
 void sa_write_bytes(gconstpointer bytes, SaOut *out);

@@ -36,7 +36,9 @@ compare_lengths(const void *a, const void *b)
     const gint64 first = *(const gint64 *)a;
     const gint64 second = *(const gint64 *)b;
 
-    return (first > second) - (first < second);
+    if (first == second)
+        return 0;
+    return first < second ? -1 : 1;
 }
 
 /* The lower quartile of the gaps around one. A clock that is set at random goes back about every other time, which

@@ -1,8 +1,10 @@
 #include "archive/history.h"
 
+#include "archive/stored-report.h"
 #include "base/text.h"
 #include "report/report.h"
 
+#include <stddef.h>
 #include <string.h>
 
 enum {
@@ -12,38 +14,96 @@ enum {
 };
 
 static const struct {
-    const char *key, *heading;
+    const char *key;
+    const char *heading;
+    gsize offset; /* In SaStoredCounts. */
 } count_columns[] = {
-    { "error", "errors" }, { "warning", "warnings" },  { "notice", "notices" },        { "waived", "waived" },
-    { "new", "new" },      { "resolved", "resolved" }, { "suppressed", "suppressed" }, { "drift", "changes" },
+    { "error", "errors", offsetof(SaStoredCounts, errors) },
+    { "warning", "warnings", offsetof(SaStoredCounts, warnings) },
+    { "notice", "notices", offsetof(SaStoredCounts, notices) },
+    { "waived", "waived", offsetof(SaStoredCounts, waived) },
+    { "new", "new", offsetof(SaStoredCounts, new_findings) },
+    { "resolved", "resolved", offsetof(SaStoredCounts, resolved) },
+    { "suppressed", "suppressed", offsetof(SaStoredCounts, suppressed) },
+    { "drift", "changes", offsetof(SaStoredCounts, drift) },
 };
 
-/* A report with no suppressed findings need not mention them. */
-static void
-put_json(SaJson *json, const char *run, const SaNode *report)
+static gint64
+count_in_column(const SaStoredReport *report, gsize column)
 {
-    static const char *const keys[] = { "started", "finished", "status", "problems" };
-    const SaNode *counts = sa_node_get(report, "counts");
-    const SaNode *suppressed = sa_node_get(report, "suppressed");
+    return G_STRUCT_MEMBER(gint64, &report->counts, count_columns[column].offset);
+}
+
+static void
+put_object_names(SaJson *json, const char *schema, const char *table, const char *column)
+{
+    sa_json_text(json, "schema", schema);
+    sa_json_text(json, "table", table);
+    sa_json_text(json, "column", column);
+}
+
+static void
+put_past_findings(SaJson *json, const char *key, const GPtrArray *findings)
+{
+    sa_json_open(json, key, '[', TRUE);
+    SA_EACH(const SaPastFinding, finding, findings) {
+        sa_json_open(json, NULL, '{', TRUE);
+        sa_json_text(json, "id", finding->id);
+        sa_json_text(json, "rule", finding->rule);
+        put_object_names(json, finding->schema, finding->table, finding->column);
+        sa_json_text(json, "message", finding->message);
+        sa_json_close(json, '}');
+    }
+    sa_json_close(json, ']');
+}
+
+static void
+put_drift(SaJson *json, const GPtrArray *changes)
+{
+    sa_json_open(json, "drift", '[', TRUE);
+    SA_EACH(const SaDrift, change, changes) {
+        sa_json_open(json, NULL, '{', TRUE);
+        sa_json_text(json, "source", change->source);
+        sa_json_text(json, "change", change->change);
+        put_object_names(json, change->schema, change->table, change->column);
+        sa_json_text(json, "before", change->before);
+        sa_json_text(json, "after", change->after);
+        sa_json_close(json, '}');
+    }
+    sa_json_close(json, ']');
+}
+
+static void
+put_report_members(SaJson *json, const SaStoredReport *report)
+{
+    sa_json_text(json, "started", report->started);
+    sa_json_text(json, "finished", report->finished);
+    sa_json_text(json, "status", sa_status_names[report->status]);
+    sa_json_texts(json, "problems", report->problems);
+    sa_json_open(json, "counts", '{', TRUE);
+    for (gsize i = 0; i < G_N_ELEMENTS(count_columns); i++)
+        sa_json_count(json, count_columns[i].key, count_in_column(report, i));
+    sa_json_close(json, '}');
+    put_past_findings(json, "resolved", report->resolved);
+    put_past_findings(json, "suppressed", report->suppressed);
+    put_drift(json, report->drift);
+}
+
+/* A run whose report is NULL, since it cannot be read, has the same members, all null. */
+static void
+put_json(SaJson *json, const char *run, const SaStoredReport *report)
+{
+    static const char *const keys[] = { "started", "finished", "status",     "problems",
+                                        "counts",  "resolved", "suppressed", "drift" };
 
     sa_json_open(json, NULL, '{', TRUE);
     sa_json_text(json, "run", run);
-    for (gsize i = 0; i < G_N_ELEMENTS(keys); i++)
-        sa_json_node(json, keys[i], sa_node_get(report, keys[i]));
-    if (counts) {
-        sa_json_open(json, "counts", '{', TRUE);
-        for (gsize i = 0; i < G_N_ELEMENTS(count_columns); i++)
-            sa_json_count(json, count_columns[i].key, MAX(sa_node_count(counts, count_columns[i].key), 0));
-        sa_json_close(json, '}');
+    if (report) {
+        put_report_members(json, report);
     } else {
-        sa_json_raw(json, "counts", NULL);
+        for (gsize i = 0; i < G_N_ELEMENTS(keys); i++)
+            sa_json_text(json, keys[i], NULL);
     }
-    sa_json_node(json, "resolved", sa_node_get(report, "resolved"));
-    if (report && !suppressed)
-        sa_json_raw(json, "suppressed", "[]");
-    else
-        sa_json_node(json, "suppressed", suppressed);
-    sa_json_node(json, "drift", sa_node_get(report, "drift"));
     sa_json_close(json, '}');
 }
 
@@ -64,49 +124,13 @@ put_headings(GString *out)
 
 /* A run's name is not its start once the clock has been set back, so both are shown. */
 static void
-put_row(GString *out, const char *run, const SaNode *report)
+put_row(GString *out, const char *run, const SaStoredReport *report)
 {
     g_autoptr(GString) counts = g_string_new(NULL);
 
-    if (!report) {
-        sa_append_line(out, "%s  %-20s  unreadable", run, "");
-        return;
-    }
-    for (gsize i = 0; i < G_N_ELEMENTS(count_columns); i++) {
-        const gint64 count = sa_node_count(sa_node_get(report, "counts"), count_columns[i].key);
-
-        g_string_append_printf(counts, " %*" G_GINT64_FORMAT, column_width(i), MAX(count, 0));
-    }
-    sa_append_line(out, "%s  %-20s  %-10s%s", run, sa_node_text(report, "started"), sa_node_text(report, "status"),
-                   counts->str);
-}
-
-static GPtrArray *
-problem_texts(SaArena *arena, const SaNode *report)
-{
-    GPtrArray *texts = sa_arena_list(arena);
-
-    SA_EACH_NODE(problem, sa_node_get(report, "problems"))
-        if (problem->text)
-            g_ptr_array_add(texts, (gpointer)problem->text);
-    return texts;
-}
-
-static GPtrArray *
-change_texts(SaArena *arena, const SaNode *report)
-{
-    GPtrArray *texts = sa_arena_list(arena);
-
-    SA_EACH_NODE(node, sa_node_get(report, "drift")) {
-        const SaDrift drift = { sa_node_text(node, "source"), sa_node_text(node, "change"),
-                                sa_node_text(node, "schema"), sa_node_text(node, "table"),
-                                sa_node_text(node, "column"), sa_node_text(node, "before"),
-                                sa_node_text(node, "after") };
-
-        if (drift.source && drift.change)
-            g_ptr_array_add(texts, (gpointer)sa_drift_text(arena, &drift));
-    }
-    return texts;
+    for (gsize i = 0; i < G_N_ELEMENTS(count_columns); i++)
+        g_string_append_printf(counts, " %*" G_GINT64_FORMAT, column_width(i), count_in_column(report, i));
+    sa_append_line(out, "%s  %-20s  %-10s%s", run, report->started, sa_status_names[report->status], counts->str);
 }
 
 static void
@@ -119,11 +143,19 @@ put_details(GString *out, const char *label, const GPtrArray *texts, guint most)
 }
 
 static void
-put_text(SaArena *arena, GString *out, const char *run, const SaNode *report, gboolean all)
+put_text(SaArena *arena, GString *out, const char *run, const SaStoredReport *report, gboolean all)
 {
+    GPtrArray *changes = sa_arena_list(arena);
+
+    if (!report) {
+        sa_append_line(out, "%s  %-20s  unreadable", run, "");
+        return;
+    }
+    SA_EACH(const SaDrift, change, report->drift)
+        g_ptr_array_add(changes, (gpointer)sa_drift_text(arena, change));
     put_row(out, run, report);
-    put_details(out, "not checked", problem_texts(arena, report), all ? G_MAXUINT : MOST_PROBLEMS_SHOWN);
-    put_details(out, "changed", change_texts(arena, report), all ? G_MAXUINT : MOST_CHANGES_SHOWN);
+    put_details(out, "not checked", report->problems, all ? G_MAXUINT : MOST_PROBLEMS_SHOWN);
+    put_details(out, "changed", changes, all ? G_MAXUINT : MOST_CHANGES_SHOWN);
 }
 
 gboolean
@@ -144,7 +176,7 @@ sa_history_write(const char *folder, SaHistoryForm form, SaOut *out, GError **er
         g_autoptr(SaArena) arena = sa_arena_new();
         g_autoptr(GError) failure = NULL;
         const char *path = sa_path_in(arena, folder, run);
-        const SaNode *report = sa_run_report(arena, path, &(SaJsonOptions){ .stop_key = "tool" }, &failure);
+        const SaStoredReport *report = sa_stored_report_read(arena, path, SA_REPORT_CHANGES, &failure);
 
         if (!report && sa_run_is_gone(path))
             continue;

@@ -1,4 +1,4 @@
-/* What an archive's reports say, for people. */
+/* What the history and waive commands write from a job's reports. */
 #pragma once
 
 #include "archive/runs.h"
@@ -15,7 +15,9 @@ typedef enum {
 gboolean sa_history_write(const char *folder, SaHistoryForm form, SaOut *out, GError **error);
 
 typedef struct {
-    const char *reason, *owner, *expires;
+    const char *reason;
+    const char *owner;
+    const char *expires;
     const char *rule; /* Or NULL for all. */
 } SaWaiverTerms;
 

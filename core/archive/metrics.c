@@ -1,5 +1,4 @@
-/* Replacing the Prometheus textfile, which all jobs share. */
-#include "archive/job-archive.h"
+#include "archive/metrics.h"
 
 #include "archive/durable.h"
 #include "base/file.h"
@@ -44,11 +43,12 @@ replace_file(const char *path, const SaResult *result, GError **error)
     if (unlink(temporary) != 0 && errno != ENOENT)
         return sa_fail_errno(error, "remove", temporary);
     g_autofree char *text = sa_report_merge_metrics(result, earlier);
-    if (g_file_set_contents_full(temporary, text, -1, G_FILE_SET_CONTENTS_DURABLE, 0644, error) &&
-        sa_rename(temporary, path, error))
-        return TRUE;
-    unlink(temporary);
-    return FALSE;
+    gboolean is_replaced = g_file_set_contents_full(temporary, text, -1, G_FILE_SET_CONTENTS_DURABLE, 0644, error);
+    if (is_replaced)
+        is_replaced = sa_rename(temporary, path, error);
+    if (!is_replaced)
+        unlink(temporary);
+    return is_replaced;
 }
 
 gboolean
@@ -61,7 +61,9 @@ sa_metrics_publish(const char *path, const SaResult *result, GError **error)
     const int lock = open(folder, O_RDONLY | O_CLOEXEC);
     if (lock < 0)
         return sa_fail_errno(error, "open", folder);
-    const gboolean written = lock_folder(lock, folder, error) && replace_file(path, result, error);
+    gboolean written = FALSE;
+    if (lock_folder(lock, folder, error))
+        written = replace_file(path, result, error);
     close(lock);
     return written;
 }

@@ -1,9 +1,11 @@
-/* Filing a run: it is written under a hidden name, synced, and then renamed into place. */
-#include "archive/job-archive.h"
+#include "archive/publish.h"
 
+#include "archive/baseline.h"
 #include "archive/clock.h"
 #include "archive/durable.h"
+#include "archive/prune.h"
 #include "archive/signature.h"
+#include "archive/sums.h"
 #include "base/file.h"
 #include "report/report.h"
 
@@ -17,21 +19,22 @@ enum {
 };
 
 typedef struct {
-    const char *name, *path;
-    void (*write_to)(gconstpointer data, SaOut *out);
+    const char *name; /* From the run's folder. */
+    const char *path;
+    SaWriteFunc write_to;
     gconstpointer data;
-    char sha256[SA_SHA256_TEXT];
+    char sha256[SA_SHA256_TEXT]; /* Empty until it is known. */
     GError *error;
 } File;
 
 typedef struct {
-    SaJobArchive *shelf;
+    const SaJobArchive *archive;
     SaResult *result;
     SaArena *arena;
-    const char *folder;
-    GPtrArray *files;
-    GHashTable *earlier; /* The paths of earlier runs' files, by hash. */
-    GPtrArray *unsynced; /* Paths. */
+    const char *folder;        /* The hidden one. */
+    GPtrArray *files;          /* Of File. */
+    GHashTable *earlier_files; /* The paths of earlier runs' files, by hash. */
+    GPtrArray *unsynced;       /* Paths. */
 } Filing;
 
 static void
@@ -48,7 +51,7 @@ write_findings(gconstpointer result, SaOut *out)
 }
 
 static void
-write_answers(gconstpointer result, SaOut *out)
+write_probes(gconstpointer result, SaOut *out)
 {
     sa_report_answers(result, out);
 }
@@ -61,49 +64,76 @@ write_sums(gconstpointer files, SaOut *out)
 }
 
 static File *
-add_file(const Filing *filing, const char *name, void (*write_to)(gconstpointer data, SaOut *out), gconstpointer data)
+add_file(const Filing *filing, const char *name, SaWriteFunc write_to, gconstpointer data)
 {
     File *file = sa_arena_make(filing->arena, File, 1);
 
-    *file = (File){ name, sa_path_in(filing->arena, filing->folder, name), write_to, .data = data };
+    file->name = name;
+    file->path = sa_path_in(filing->arena, filing->folder, name);
+    file->write_to = write_to;
+    file->data = data;
     g_ptr_array_add(filing->files, file);
     return file;
 }
 
+/* It touches only the File, so it may run on a thread of its own. finish_file() tells how it went. */
 static gpointer
-create(gpointer data)
+write_file(gpointer data)
 {
     File *file = data;
+    const gboolean needs_hash = file->sha256[0] == '\0';
 
-    sa_file_create(file->path, file->write_to, file->data, *file->sha256 ? NULL : file->sha256, &file->error);
+    sa_file_create(file->path, file->write_to, file->data, needs_hash ? file->sha256 : NULL, &file->error);
     return NULL;
 }
 
 static gboolean
-check_created(const Filing *filing, File *file, GError **error)
+finish_file(const Filing *filing, File *file, GError **error)
 {
+    if (file->error) {
+        g_propagate_error(error, g_steal_pointer(&file->error));
+        return FALSE;
+    }
     g_ptr_array_add(filing->unsynced, (gpointer)file->path);
-    if (!file->error)
-        return TRUE;
-    g_propagate_error(error, g_steal_pointer(&file->error));
-    return FALSE;
+    return TRUE;
+}
+
+static gboolean
+create_file(const Filing *filing, File *file, GError **error)
+{
+    write_file(file);
+    return finish_file(filing, file, error);
 }
 
 static void
-learn_earlier(const Filing *filing, const char *run)
+add_earlier_files(const Filing *filing, const char *run)
 {
-    const char *folder = run ? sa_path_in(filing->arena, filing->shelf->folder, run) : NULL;
-    const SaSums *sums = folder ? sa_run_sums(filing->arena, folder, NULL) : NULL;
+    const char *folder = sa_job_archive_run_folder(filing->archive, run);
+    const SaSums *sums = sa_sums_read(filing->arena, folder, NULL);
 
     if (!sums)
         return;
     SA_EACH(const char, path, sums->paths)
-        g_hash_table_insert(filing->earlier, g_hash_table_lookup(sums->hashes, path),
+        g_hash_table_insert(filing->earlier_files, g_hash_table_lookup(sums->hashes, path),
                             (gpointer)sa_path_in(filing->arena, folder, path));
 }
 
 /* What has not changed is a hard link, which takes no space and still copies as a file. The earlier file is compared
  * first, so that damage to it does not spread. */
+static gboolean
+link_to_earlier_file(const Filing *filing, const File *file, GBytes *bytes)
+{
+    const char *earlier = g_hash_table_lookup(filing->earlier_files, file->sha256);
+
+    if (!earlier)
+        return FALSE;
+    g_autoptr(GBytes) earlier_bytes = sa_file_map(earlier, NULL);
+    if (!earlier_bytes || !g_bytes_equal(earlier_bytes, bytes))
+        return FALSE;
+    return link(earlier, file->path) == 0;
+}
+
+/* sha256 is that of the bytes, or NULL if it is not known yet. */
 static gboolean
 store(const Filing *filing, const char *name, GBytes *bytes, const char *sha256, GError **error)
 {
@@ -113,12 +143,9 @@ store(const Filing *filing, const char *name, GBytes *bytes, const char *sha256,
         g_strlcpy(file->sha256, sha256, sizeof(file->sha256));
     else
         sa_hash_bytes(bytes, file->sha256);
-    const char *twin = g_hash_table_lookup(filing->earlier, file->sha256);
-    g_autoptr(GBytes) twin_bytes = twin ? sa_file_map(twin, NULL) : NULL;
-    if (twin_bytes && g_bytes_equal(twin_bytes, bytes) && link(twin, file->path) == 0)
+    if (link_to_earlier_file(filing, file, bytes))
         return TRUE;
-    create(file);
-    return check_created(filing, file, error);
+    return create_file(filing, file, error);
 }
 
 static gboolean
@@ -126,24 +153,53 @@ make_folder(const Filing *filing, const char *name, GError **error)
 {
     const char *path = sa_path_in(filing->arena, filing->folder, name);
 
+    if (mkdir(path, SA_FOLDER_MODE) != 0)
+        return sa_fail_errno(error, "make", path);
     g_ptr_array_add(filing->unsynced, (gpointer)path);
-    return mkdir(path, SA_FOLDER_MODE) == 0 || sa_fail_errno(error, "make", path);
+    return TRUE;
+}
+
+static gboolean
+store_catalogs(const Filing *filing, GError **error)
+{
+    if (!make_folder(filing, SA_CATALOGS, error))
+        return FALSE;
+    SA_EACH(const SaSourceUse, use, filing->result->sources) {
+        const char *name = sa_catalog_path(filing->arena, use->source->section.name);
+
+        if (!use->catalog)
+            continue;
+        if (!store(filing, name, use->catalog->snapshot, use->catalog->snapshot_sha256, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+/* A long name keeps its end, since the extension tells the file's format. */
+static const char *
+stored_input_name(SaArena *arena, guint number, const char *path)
+{
+    g_autofree char *name = g_path_get_basename(path);
+    const gsize length = strlen(name);
+    const gsize start = length - MIN(length, LONGEST_STORED_NAME);
+
+    g_strcanon(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "._-", '_');
+    return sa_arena_printf(arena, SA_INPUTS "/%u-%s", number, name + start);
 }
 
 static gboolean
 store_inputs(const Filing *filing, GError **error)
 {
-    guint number = 0;
+    guint count = 0;
 
     SA_EACH(SaInput, input, filing->result->inputs) {
         if (!input->bytes)
             continue;
-        g_autofree char *name =
-            g_strcanon(g_path_get_basename(input->name), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "._-", '_');
-        input->stored = sa_arena_printf(filing->result->arena, "inputs/%u-%s", ++number,
-                                        name + MAX((gssize)strlen(name) - LONGEST_STORED_NAME, 0));
-        if ((number == 1 && !make_folder(filing, "inputs", error)) ||
-            !store(filing, input->stored, input->bytes, NULL, error))
+        if (count == 0 && !make_folder(filing, SA_INPUTS, error))
+            return FALSE;
+        count++;
+        input->stored = stored_input_name(filing->result->arena, count, input->name);
+        if (!store(filing, input->stored, input->bytes, NULL, error))
             return FALSE;
     }
     return TRUE;
@@ -154,115 +210,142 @@ store_evidence(const Filing *filing, GError **error)
 {
     const SaResult *result = filing->result;
 
-    learn_earlier(filing, g_strcmp0(result->baseline, result->previous.run) == 0 ? NULL : result->baseline);
-    learn_earlier(filing, result->previous.run);
-    if (!make_folder(filing, "", error) || !make_folder(filing, "catalogs", error))
+    if (result->baseline && g_strcmp0(result->baseline, result->previous.run) != 0)
+        add_earlier_files(filing, result->baseline);
+    if (result->previous.run)
+        add_earlier_files(filing, result->previous.run);
+    if (!store_catalogs(filing, error))
         return FALSE;
-    SA_EACH(const SaSourceUse, use, result->sources)
-        if (use->catalog && !store(filing, sa_catalog_path(filing->arena, use->source->section.name),
-                                   use->catalog->snapshot, use->catalog->snapshot_sha256, error))
-            return FALSE;
-    return store(filing, SA_CONFIG, result->config, result->config_sha256, error) && store_inputs(filing, error);
+    if (!store(filing, SA_CONFIG, result->config, result->config_sha256, error))
+        return FALSE;
+    return store_inputs(filing, error);
 }
 
 static gboolean
 write_reports(const Filing *filing, GError **error)
 {
     const SaResult *result = filing->result;
-    File *findings = add_file(filing, "findings.csv", write_findings, result),
-         *report = add_file(filing, SA_REPORT, write_report, result);
+    File *findings = add_file(filing, "findings.csv", write_findings, result);
+    File *report = add_file(filing, SA_REPORT, write_report, result);
     GThread *thread = NULL;
 
     if (result->findings->len >= FINDINGS_WORTH_A_THREAD)
-        thread = g_thread_try_new("findings", create, findings, NULL);
-    create(report);
+        thread = g_thread_try_new("findings", write_file, findings, NULL);
+    write_file(report);
     if (thread)
         g_thread_join(thread);
     else
-        create(findings);
-    const gboolean has_findings = check_created(filing, findings, error);
-    if (!check_created(filing, report, has_findings ? error : NULL) || !has_findings)
+        write_file(findings);
+    if (!finish_file(filing, findings, error)) {
+        g_clear_error(&report->error);
         return FALSE;
-    File *answers = result->probed->len ? add_file(filing, SA_ANSWERS, write_answers, result) : NULL;
-    if (answers)
-        create(answers);
-    return !answers || check_created(filing, answers, error);
+    }
+    return finish_file(filing, report, error);
+}
+
+/* What later runs and replays read. */
+static gboolean
+write_records(const Filing *filing, GError **error)
+{
+    const SaResult *result = filing->result;
+
+    if (result->findings->len >= SA_FINDINGS_WORTH_AN_ID_LIST) {
+        GBytes *ids = sa_arena_own(filing->arena, sa_finding_id_list(result), (GDestroyNotify)g_bytes_unref);
+
+        if (!store(filing, SA_FINDING_IDS, ids, NULL, error))
+            return FALSE;
+    }
+    if (result->probed->len > 0) {
+        File *probes = add_file(filing, SA_PROBES, write_probes, result);
+
+        if (!create_file(filing, probes, error))
+            return FALSE;
+    }
+    File *clock = add_file(filing, SA_CLOCK, sa_clock_write, &filing->archive->clock);
+    return create_file(filing, clock, error);
 }
 
 static gboolean
-write_clock(const Filing *filing, GError **error)
+write_sums_and_sign(const Filing *filing, GError **error)
 {
-    File *file = add_file(filing, SA_CLOCK, sa_clock_write, &filing->shelf->clock);
-
-    create(file);
-    return check_created(filing, file, error);
-}
-
-static gboolean
-seal(const Filing *filing, GError **error)
-{
-    const char *key = filing->shelf->config->signing_key;
-    const char *sums = sa_path_in(filing->arena, filing->folder, SA_SUMS),
-               *signature = sa_path_in(filing->arena, filing->folder, SA_SIGNATURE);
+    const SaResult *result = filing->result;
+    const char *key = filing->archive->config->signing_key;
+    const char *sums = sa_path_in(filing->arena, filing->folder, SA_SUMS);
 
     if (!sa_file_create(sums, write_sums, filing->files, NULL, error))
         return FALSE;
     g_ptr_array_add(filing->unsynced, (gpointer)sums);
     if (!key)
         return TRUE;
-    g_ptr_array_add(filing->unsynced, (gpointer)signature);
-    return sa_signature_make(key, sums,
-                             sa_arena_printf(filing->arena, "schemaudit %s %s", filing->result->job->section.name,
-                                             filing->result->run),
-                             error) &&
-           (chmod(signature, SA_FILE_MODE) == 0 || sa_fail_errno(error, "protect", signature));
-}
 
-static gboolean
-stage(const Filing *filing, const char *next, GError **error)
-{
-    if (!store_evidence(filing, error) || !write_reports(filing, error) || !write_clock(filing, error) ||
-        !seal(filing, error))
+    const char *signature = sa_path_in(filing->arena, filing->folder, SA_SIGNATURE);
+    const char *comment = sa_arena_printf(filing->arena, "schemaudit %s %s", result->job->section.name, result->run);
+    if (!sa_signature_make(key, sums, comment, error))
         return FALSE;
-    if (symlink(filing->result->run, next) != 0)
-        return sa_fail_errno(error, "create", next);
-    /* All at the end, since the first sync then commits for the others too. */
-    for (guint i = filing->unsynced->len; i-- > 0;)
-        if (!sa_sync(filing->unsynced->pdata[i], error))
-            return FALSE;
+    if (chmod(signature, SA_FILE_MODE) != 0)
+        return sa_fail_errno(error, "protect", signature);
+    g_ptr_array_add(filing->unsynced, (gpointer)signature);
     return TRUE;
 }
 
 static gboolean
-file_result(SaJobArchive *shelf, SaResult *result, GError **error)
+write_and_rename(const Filing *filing, const char *final_folder, const char *next_latest, GError **error)
 {
-    SaArena *arena = shelf->arena;
-    const Filing filing = { shelf,
-                            result,
-                            arena,
-                            sa_path_in(arena, shelf->folder, sa_arena_printf(arena, SA_DEBRIS "%s", result->run)),
-                            sa_arena_list(arena),
-                            sa_arena_map(arena, g_str_hash, g_str_equal),
-                            sa_arena_list(arena) };
-    const char *folder = sa_path_in(result->arena, shelf->folder, result->run),
-               *next = sa_path_in(arena, shelf->folder, SA_NEXT_LATEST);
+    if (!make_folder(filing, "", error))
+        return FALSE;
+    if (!store_evidence(filing, error))
+        return FALSE;
+    if (!write_reports(filing, error))
+        return FALSE;
+    if (!write_records(filing, error))
+        return FALSE;
+    if (!write_sums_and_sign(filing, error))
+        return FALSE;
+    if (symlink(filing->result->run, next_latest) != 0)
+        return sa_fail_errno(error, "create", next_latest);
+    /* All at the end, since the first sync then commits for the others too. */
+    for (guint i = filing->unsynced->len; i-- > 0;)
+        if (!sa_sync(filing->unsynced->pdata[i], error))
+            return FALSE;
+    return sa_rename(filing->folder, final_folder, error);
+}
 
-    if (!stage(&filing, next, error) || !sa_rename(filing.folder, folder, error)) {
-        unlink(next);
+static gboolean
+file_result(const SaJobArchive *archive, SaResult *result, GError **error)
+{
+    SaArena *arena = archive->arena;
+    const Filing filing = {
+        .archive = archive,
+        .result = result,
+        .arena = arena,
+        .folder = sa_path_in(arena, archive->folder, sa_arena_printf(arena, SA_PARTIAL "%s", result->run)),
+        .files = sa_arena_list(arena),
+        .earlier_files = sa_arena_map(arena, g_str_hash, g_str_equal),
+        .unsynced = sa_arena_list(arena),
+    };
+    const char *final_folder = sa_path_in(result->arena, archive->folder, result->run);
+    const char *next_latest = sa_path_in(arena, archive->folder, SA_NEXT_LATEST);
+
+    if (!write_and_rename(&filing, final_folder, next_latest, error)) {
+        unlink(next_latest);
         sa_remove(filing.folder, NULL);
         return FALSE;
     }
-    result->folder = folder;
-    return sa_rename(next, sa_path_in(arena, shelf->folder, SA_LATEST), error) && sa_sync(shelf->folder, error);
+    result->folder = final_folder;
+    if (!sa_rename(next_latest, sa_path_in(arena, archive->folder, SA_LATEST), error))
+        return FALSE;
+    return sa_sync(archive->folder, error);
 }
 
 gboolean
-sa_job_archive_publish(SaJobArchive *shelf, SaResult *result, GError **error)
+sa_job_archive_publish(SaJobArchive *archive, SaResult *result, GError **error)
 {
-    const SaPruning pruning = sa_job_archive_plan_pruning(shelf, result);
+    const SaPruning pruning = sa_job_archive_plan_pruning(archive, result);
+    gboolean is_done = file_result(archive, result, error);
 
-    if (file_result(shelf, result, error) && sa_job_archive_prune(shelf, &pruning, error))
-        return TRUE;
-    g_ptr_array_remove(result->notes, pruning.note); /* The summary must not claim what was not done. */
-    return FALSE;
+    if (is_done)
+        is_done = sa_job_archive_prune(archive, &pruning, error);
+    if (!is_done)
+        g_ptr_array_remove(result->notes, pruning.note); /* The summary must not claim what was not done. */
+    return is_done;
 }

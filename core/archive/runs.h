@@ -2,19 +2,21 @@
 #pragma once
 
 #include "base/tree.h"
-#include "config/config.h"
 #include "rules/result.h"
 
 #define SA_SUMS "SHA256SUMS"
 #define SA_SIGNATURE "SHA256SUMS.minisig"
 #define SA_REPORT "report.json"
 #define SA_CONFIG "jobs.ini"
-#define SA_ANSWERS "probes.json"
+#define SA_PROBES "probes.json"
+#define SA_FINDING_IDS "finding-ids.txt"
+#define SA_CATALOGS "catalogs"
+#define SA_INPUTS "inputs"
 #define SA_CLOCK "clock.json"
 #define SA_LATEST "latest"
 #define SA_NEXT_LATEST ".latest-next" /* Made before a run is published, and renamed to latest after. */
 #define SA_LOCK ".lock"
-#define SA_DEBRIS ".partial-" /* Starts the name of a run on its way in or out. */
+#define SA_PARTIAL ".partial-" /* Starts the name of a run on its way in or out. */
 
 /* A run's name, from microseconds since 1970. Names sort as their times do. */
 const char *sa_run_name(SaArena *arena, gint64 time);
@@ -23,23 +25,13 @@ gint64 sa_run_time(const char *name);
 /* The runs in a job's folder, oldest first. */
 GPtrArray *sa_runs_list(SaArena *arena, const char *folder, GError **error);
 /* Whether a run that was listed has since left its folder, as pruning makes it do at any moment and all at once. */
-gboolean sa_run_is_gone(const char *run);
+gboolean sa_run_is_gone(const char *folder);
 const char *sa_path_in(SaArena *arena, const char *folder, const char *name);
 /* Where a source's catalog stands in a run. */
 const char *sa_catalog_path(SaArena *arena, const char *source);
 
-/* A run's report, as far as the plan says. Refuses a newer format. */
-const SaNode *sa_run_report(SaArena *arena, const char *run, const SaJsonOptions *plan, GError **error);
-/* The same, up to its counts. */
-const SaNode *sa_run_head(SaArena *arena, const char *run, GError **error);
-SaLink sa_link_at(const SaNode *report, const char *key);
-
-typedef struct {
-    char sha256[SA_SHA256_TEXT]; /* Of the file itself. */
-    GPtrArray *paths;
-    GHashTable *hashes; /* By path. */
-} SaSums;
-
-const SaSums *sa_run_sums(SaArena *arena, const char *run, GError **error);
-/* The path of all that a run's folder holds and its sums do not list, added to strays. */
-gboolean sa_run_strays(SaArena *arena, const char *run, const SaSums *sums, GPtrArray *strays, GError **error);
+/* Reads one of a run's JSON files. The options may be NULL. */
+const SaNode *sa_run_read_json(SaArena *arena, const char *folder, const char *name, const SaJsonOptions *options,
+                               GError **error);
+/* Either member of the link may be NULL. */
+SaLink sa_link_copy(SaArena *arena, SaLink link);

@@ -11,7 +11,9 @@ sa_signature_ready(const char *key, GError **error)
 
     if (!program)
         return sa_fail(error, "signatures need the minisign program, which is not installed");
-    return access(key, R_OK) == 0 || sa_fail_errno(error, "read", key);
+    if (access(key, R_OK) != 0)
+        return sa_fail_errno(error, "read", key);
+    return TRUE;
 }
 
 /* No shell reads the arguments, and with no input, a key that wants a password fails at once. */
@@ -24,16 +26,19 @@ run_minisign(const char *const *arguments, GError **error)
     if (!g_spawn_sync(NULL, (char **)arguments, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL, NULL, NULL,
                       NULL, &complaint, &status, error))
         return FALSE;
-    return status == 0 || sa_fail(error, "minisign: %s", g_strdelimit(g_strstrip(complaint), "\n", ' '));
+    if (status != 0)
+        return sa_fail(error, "minisign: %s", g_strdelimit(g_strstrip(complaint), "\n", ' '));
+    return TRUE;
 }
 
 gboolean
 sa_signature_make(const char *secret_key, const char *path, const char *comment, GError **error)
 {
+    const char *const arguments[] = { "minisign", "-S", "-s", secret_key, "-m", path, "-t", comment, NULL };
+
     if (!sa_signature_ready(secret_key, error))
         return FALSE;
-    if (run_minisign((const char *const[]){ "minisign", "-S", "-s", secret_key, "-m", path, "-t", comment, NULL },
-                     error))
+    if (run_minisign(arguments, error))
         return TRUE;
     g_prefix_error(error, "cannot sign with %s, which must be a key with no password (minisign -G -W): ", secret_key);
     return FALSE;
@@ -42,5 +47,7 @@ sa_signature_make(const char *secret_key, const char *path, const char *comment,
 gboolean
 sa_signature_check(const char *public_key, const char *path, GError **error)
 {
-    return run_minisign((const char *const[]){ "minisign", "-V", "-p", public_key, "-m", path, NULL }, error);
+    const char *const arguments[] = { "minisign", "-V", "-p", public_key, "-m", path, NULL };
+
+    return run_minisign(arguments, error);
 }

@@ -1,7 +1,7 @@
 /* Signing a run's SHA256SUMS, by the minisign program. */
 #pragma once
 
-#include "provider/provider.h"
+#include <glib.h>
 
 /* Whether minisign is installed, and the key can be read. */
 gboolean sa_signature_ready(const char *key, GError **error);

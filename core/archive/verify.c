@@ -2,6 +2,8 @@
 
 #include "archive/listing.h"
 #include "archive/signature.h"
+#include "archive/stored-report.h"
+#include "archive/sums.h"
 #include "base/file.h"
 #include "base/hash.h"
 
@@ -17,9 +19,11 @@ enum {
 
 /* What a run says of itself, as far as that can be read. */
 typedef struct {
-    const char *name, *sha256;
-    gboolean has_head;
-    SaLink previous, pruned;
+    const char *name;
+    const char *sha256; /* Of its SHA256SUMS. */
+    gboolean has_report;
+    SaLink previous;
+    SaLink pruned;
 } Run;
 
 SaVerification *
@@ -27,16 +31,17 @@ sa_verification_new(SaArena *arena, const char *public_key)
 {
     SaVerification *verification = sa_arena_make(arena, SaVerification, 1);
 
-    *verification = (SaVerification){ arena,
-                                      public_key,
-                                      sa_arena_list(arena),
-                                      sa_arena_list(arena),
-                                      sa_arena_list(arena),
-                                      .hashes = sa_arena_map(arena, g_str_hash, g_str_equal) };
+    verification->arena = arena;
+    verification->public_key = public_key;
+    verification->damage = sa_arena_list(arena);
+    verification->unchecked = sa_arena_list(arena);
+    verification->notes = sa_arena_list(arena);
+    verification->hashes = sa_arena_map(arena, g_str_hash, g_str_equal);
     return verification;
 }
 
-static void G_GNUC_PRINTF(3, 4) say(const SaVerification *verification, GPtrArray *list, const char *format, ...)
+void
+sa_verification_add(const SaVerification *verification, GPtrArray *list, const char *format, ...)
 {
     va_list arguments;
 
@@ -45,41 +50,66 @@ static void G_GNUC_PRINTF(3, 4) say(const SaVerification *verification, GPtrArra
     va_end(arguments);
 }
 
+static guint
+count_faults(const SaVerification *verification)
+{
+    return verification->damage->len + verification->unchecked->len;
+}
+
 /* What this user may not read is not thereby damaged. */
 static void
-say_unread(const SaVerification *verification, const char *path, const GError *error)
+add_read_error(const SaVerification *verification, const char *path, const GError *error)
 {
-    say(verification, access(path, R_OK) != 0 && errno == EACCES ? verification->unchecked : verification->damage, "%s",
-        error->message);
+    if (access(path, R_OK) != 0 && errno == EACCES)
+        sa_verification_add(verification, verification->unchecked, "%s", error->message);
+    else
+        sa_verification_add(verification, verification->damage, "%s", error->message);
+}
+
+/* A file that several runs share is read once. */
+static gboolean
+hash_file(SaVerification *verification, const char *path, const struct stat *status, char sha256[SA_SHA256_TEXT],
+          GError **error)
+{
+    /* With the time and size, since the inode of a pruned file is given to a new one. */
+    g_autofree char *inode =
+        g_strdup_printf("%ju %ju %jd.%ld %jd", (uintmax_t)status->st_dev, (uintmax_t)status->st_ino,
+                        (intmax_t)status->st_mtim.tv_sec, status->st_mtim.tv_nsec, (intmax_t)status->st_size);
+    const char *known = g_hash_table_lookup(verification->hashes, inode);
+
+    if (known) {
+        g_strlcpy(sha256, known, SA_SHA256_TEXT);
+        return TRUE;
+    }
+    g_autoptr(GBytes) bytes = sa_file_map(path, error);
+    if (!bytes)
+        return FALSE;
+    sa_hash_bytes(bytes, sha256);
+    if (status->st_nlink > 1)
+        g_hash_table_insert(verification->hashes, sa_arena_text(verification->arena, inode),
+                            sa_arena_text(verification->arena, sha256));
+    return TRUE;
 }
 
 static void
 check_file(SaVerification *verification, const char *path, const char *expected)
 {
     g_autoptr(GError) error = NULL;
+    char actual[SA_SHA256_TEXT];
     struct stat status;
 
     verification->files++;
     if (lstat(path, &status) != 0) {
-        say(verification, errno == EACCES ? verification->unchecked : verification->damage, "%s: %s", path,
-            errno == EACCES ? g_strerror(errno) : "the file is missing");
+        if (errno == EACCES)
+            sa_verification_add(verification, verification->unchecked, "%s: %s", path, g_strerror(errno));
+        else
+            sa_verification_add(verification, verification->damage, "%s: the file is missing", path);
         return;
     }
-    /* With the time and size, since the inode of a pruned file is given to a new one. */
-    g_autofree char *inode =
-        g_strdup_printf("%ju %ju %jd.%ld %jd", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino,
-                        (intmax_t)status.st_mtim.tv_sec, status.st_mtim.tv_nsec, (intmax_t)status.st_size);
-    char *actual = g_hash_table_lookup(verification->hashes, inode), fresh[SA_SHA256_TEXT];
-    g_autoptr(GBytes) bytes = actual ? NULL : sa_file_map(path, &error);
-    if (bytes)
-        sa_hash_bytes(bytes, actual = fresh);
-    if (bytes && status.st_nlink > 1)
-        g_hash_table_insert(verification->hashes, sa_arena_text(verification->arena, inode),
-                            sa_arena_text(verification->arena, fresh));
-    if (!actual)
-        say_unread(verification, path, error);
+    if (!hash_file(verification, path, &status, actual, &error))
+        add_read_error(verification, path, error);
     else if (!g_str_equal(actual, expected))
-        say(verification, verification->damage, "%s: the file was changed", path);
+        sa_verification_add(verification, verification->damage, "%s: the file was changed", path);
 }
 
 static void
@@ -88,31 +118,41 @@ check_signature(const SaVerification *verification, SaArena *arena, const char *
     g_autoptr(GError) error = NULL;
 
     if (!g_file_test(sa_path_in(arena, folder, SA_SIGNATURE), G_FILE_TEST_EXISTS))
-        say(verification, verification->damage, "%s: the run is not signed", folder);
+        sa_verification_add(verification, verification->damage, "%s: the run is not signed", folder);
     else if (!sa_signature_check(verification->public_key, sa_path_in(arena, folder, SA_SUMS), &error))
-        say(verification, verification->damage, "%s: the signature does not hold: %s", folder, error->message);
+        sa_verification_add(verification, verification->damage, "%s: the signature does not hold: %s", folder,
+                            error->message);
 }
 
-static void
-check_files(SaVerification *verification, SaArena *arena, const char *folder, const SaSums *sums)
+/* Returns the run's sums, or NULL if they cannot be read. */
+static const SaSums *
+check_files(SaVerification *verification, SaArena *arena, const char *folder)
 {
-    GPtrArray *strays = sa_arena_list(arena);
     g_autoptr(GError) error = NULL;
+    const SaSums *sums = sa_sums_read(arena, folder, &error);
+    GPtrArray *unlisted = sa_arena_list(arena);
 
+    if (!sums) {
+        add_read_error(verification, sa_path_in(arena, folder, SA_SUMS), error);
+        return NULL;
+    }
     SA_EACH(const char, path, sums->paths)
         check_file(verification, sa_path_in(arena, folder, path), g_hash_table_lookup(sums->hashes, path));
-    if (!sa_run_strays(arena, folder, sums, strays, &error))
-        say(verification, verification->unchecked, "%s", error->message);
-    SA_EACH(const char, path, strays)
-        say(verification, verification->damage, "%s/%s: it was added", folder, path);
+    if (!sa_sums_find_unlisted(arena, folder, sums, unlisted, &error))
+        sa_verification_add(verification, verification->unchecked, "%s", error->message);
+    SA_EACH(const char, path, unlisted)
+        sa_verification_add(verification, verification->damage, "%s/%s: it was added", folder, path);
     if (verification->public_key)
         check_signature(verification, arena, folder);
+    return sums;
 }
 
-static SaLink
-keep_link(const SaVerification *verification, SaLink link)
+static gboolean
+is_misplaced(const SaStoredReport *report, const char *job, const char *name)
 {
-    return (SaLink){ sa_arena_text(verification->arena, link.run), sa_arena_text(verification->arena, link.sha256) };
+    if (name && !g_str_equal(report->run, name))
+        return TRUE;
+    return job && !g_str_equal(report->job, job);
 }
 
 /* job and name are what the run must call itself, unless they are NULL. */
@@ -121,28 +161,35 @@ check_run(SaVerification *verification, const char *folder, const char *job, con
 {
     g_autoptr(SaArena) arena = sa_arena_new();
     g_autoptr(GError) error = NULL;
-    const guint faults = verification->damage->len + verification->unchecked->len;
-    const SaSums *sums = sa_run_sums(arena, folder, &error);
+    const guint faults_before = count_faults(verification);
+    const SaSums *sums = check_files(verification, arena, folder);
+    const gboolean is_whole = sums && count_faults(verification) == faults_before;
+    const SaStoredReport *report = sa_stored_report_read(arena, folder, SA_REPORT_HEAD, &error);
+    Run run = { .name = name };
 
     verification->runs++;
     if (sums)
-        check_files(verification, arena, folder, sums);
-    else
-        say_unread(verification, sa_path_in(arena, folder, SA_SUMS), error);
-    const gboolean is_whole = sums && faults == verification->damage->len + verification->unchecked->len;
-    const SaNode *head = sa_run_head(arena, folder, is_whole ? &error : NULL);
-    if (!head && is_whole) /* A listed file that is whole and cannot be read is a later release's. */
-        say(verification,
-            g_hash_table_contains(sums->hashes, SA_REPORT) ? verification->unchecked : verification->damage, "%s",
-            error->message);
-    else if (head && ((name && !sa_node_has(head, "run", name)) || (job && !sa_node_has(head, "job", job))))
-        say(verification, verification->damage, "%s: it holds the run %s of job %s, so runs were renamed or swapped",
-            folder, sa_node_text(head, "run"), sa_node_text(head, "job"));
+        run.sha256 = sa_arena_text(verification->arena, sums->sha256);
+    if (!report) {
+        if (!is_whole)
+            return run;
+        /* A listed file that is whole and cannot be read is a later release's. */
+        if (g_hash_table_contains(sums->hashes, SA_REPORT))
+            sa_verification_add(verification, verification->unchecked, "%s", error->message);
+        else
+            sa_verification_add(verification, verification->damage, "%s", error->message);
+        return run;
+    }
+    run.has_report = TRUE;
+    run.previous = sa_link_copy(verification->arena, report->previous);
+    run.pruned = sa_link_copy(verification->arena, report->pruned);
+    if (is_misplaced(report, job, name))
+        sa_verification_add(verification, verification->damage,
+                            "%s: it holds the run %s of job %s, so runs were renamed or swapped", folder, report->run,
+                            report->job);
     else if (is_whole && verification->replay)
         verification->replay(verification, folder, verification->replay_data);
-    return (Run){ name, sums ? sa_arena_text(verification->arena, sums->sha256) : NULL, head != NULL,
-                  keep_link(verification, sa_link_at(head, "previous")),
-                  keep_link(verification, sa_link_at(head, "pruned")) };
+    return run;
 }
 
 /* NULL, with nothing said or counted, if the run went away before all of it was read. */
@@ -169,18 +216,26 @@ static void
 check_link(const SaVerification *verification, const char *folder, const Run *run, const Run *before, SaLink pruned)
 {
     const SaLink link = run->previous;
-    const int order = g_strcmp0(link.run, before ? before->name : NULL);
+    const char *name_before = before ? before->name : NULL;
+    const int order = g_strcmp0(link.run, name_before);
 
-    if (order == 0 && before && before->sha256 && g_strcmp0(link.sha256, before->sha256) != 0)
-        say(verification, verification->damage,
-            "%s/%s: it is not the run that %s followed; its " SA_SUMS " was changed or replaced", folder, before->name,
-            run->name);
-    else if (order < 0 && before)
-        say(verification, verification->damage, "%s/%s: it is out of order, or was added: %s followed %s", folder,
-            before->name, run->name, link.run ? link.run : "no run");
-    else if (order > 0 && g_strcmp0(link.run, pruned.run) > 0)
-        say(verification, verification->damage, "%s/%s: the run is missing, and was not pruned; %s followed it", folder,
-            link.run, run->name);
+    if (order > 0) {
+        if (g_strcmp0(link.run, pruned.run) > 0)
+            sa_verification_add(verification, verification->damage,
+                                "%s/%s: the run is missing, and was not pruned; %s followed it", folder, link.run,
+                                run->name);
+        return;
+    }
+    if (!before)
+        return;
+    if (order < 0)
+        sa_verification_add(verification, verification->damage,
+                            "%s/%s: it is out of order, or was added: %s followed %s", folder, before->name, run->name,
+                            link.run ? link.run : "no run");
+    else if (before->sha256 && g_strcmp0(link.sha256, before->sha256) != 0)
+        sa_verification_add(verification, verification->damage,
+                            "%s/%s: it is not the run that %s followed; its " SA_SUMS " was changed or replaced",
+                            folder, before->name, run->name);
 }
 
 static void
@@ -189,18 +244,18 @@ check_latest(const SaVerification *verification, const char *folder, const SaLis
     const char *latest = listing->latest;
 
     if (g_strcmp0(latest, newest) > 0)
-        say(verification, verification->damage, "%s/%s: the run is missing, though " SA_LATEST " names it", folder,
-            latest);
+        sa_verification_add(verification, verification->damage,
+                            "%s/%s: the run is missing, though " SA_LATEST " names it", folder, latest);
     else if (g_strcmp0(latest, newest) < 0 && g_strcmp0(listing->next_latest, newest) != 0)
-        say(verification, verification->damage,
-            "%s/" SA_LATEST ": it is missing, or is not a link to the newest run, %s", folder, newest);
+        sa_verification_add(verification, verification->damage,
+                            "%s/" SA_LATEST ": it is missing, or is not a link to the newest run, %s", folder, newest);
 }
 
 static gboolean
 is_bookkeeping(const char *name)
 {
     return g_strv_contains((const char *const[]){ SA_LATEST, SA_NEXT_LATEST, SA_LOCK, NULL }, name) ||
-           g_str_has_prefix(name, SA_DEBRIS);
+           g_str_has_prefix(name, SA_PARTIAL);
 }
 
 /* verified has a Run for each one in the listing, by name. */
@@ -208,7 +263,7 @@ static void
 check_chain(const SaVerification *verification, const char *folder, const SaListing *listing, GHashTable *verified)
 {
     g_autoptr(GPtrArray) runs = g_ptr_array_new();
-    SaLink pruned = { NULL, NULL };
+    SaLink pruned = { .run = NULL };
     const Run *last = NULL;
 
     SA_EACH(const char, name, listing->names) {
@@ -219,20 +274,21 @@ check_chain(const SaVerification *verification, const char *folder, const SaList
             if (g_strcmp0(run->pruned.run, pruned.run) > 0)
                 pruned = run->pruned;
         } else if (!is_bookkeeping(name)) {
-            say(verification, verification->damage, "%s: it was added", sa_path_in(verification->arena, folder, name));
+            sa_verification_add(verification, verification->damage, "%s: it was added",
+                                sa_path_in(verification->arena, folder, name));
         }
     }
     SA_EACH(const Run, run, runs) {
-        if (run->has_head)
+        if (run->has_report)
             check_link(verification, folder, run, last, pruned);
         last = run;
     }
     check_latest(verification, folder, listing, last ? last->name : NULL);
     if (pruned.run)
-        say(verification, verification->notes, "%s: runs up to %s were pruned", folder, pruned.run);
+        sa_verification_add(verification, verification->notes, "%s: runs up to %s were pruned", folder, pruned.run);
     if (last && last->sha256)
-        say(verification, verification->notes, "%s: the chain ends at %s, whose " SA_SUMS " is %s", folder, last->name,
-            last->sha256);
+        sa_verification_add(verification, verification->notes, "%s: the chain ends at %s, whose " SA_SUMS " is %s",
+                            folder, last->name, last->sha256);
 }
 
 /* Adds the listed runs that verified lacks. FALSE if one went away first, so that the listing is out of date. */
@@ -266,7 +322,7 @@ verify_job(SaVerification *verification, const char *folder, const char *job)
         g_autoptr(SaListing) listing = sa_listing_take(folder, &error);
 
         if (!listing) {
-            say(verification, verification->unchecked, "%s", error->message);
+            sa_verification_add(verification, verification->unchecked, "%s", error->message);
             return;
         }
         if (verify_listed_runs(verification, folder, job, listing, verified)) {
@@ -274,7 +330,8 @@ verify_job(SaVerification *verification, const char *folder, const char *job)
             return;
         }
     }
-    say(verification, verification->unchecked, "%s: its runs are pruned faster than they can be read", folder);
+    sa_verification_add(verification, verification->unchecked, "%s: its runs are pruned faster than they can be read",
+                        folder);
 }
 
 static gboolean
@@ -300,44 +357,50 @@ list_folder(const SaVerification *verification, const char *path)
     GPtrArray *names = sa_folder_list(path, &error);
 
     if (!names)
-        say(verification, verification->unchecked, "%s", error->message);
+        sa_verification_add(verification, verification->unchecked, "%s", error->message);
     return sa_arena_own(verification->arena, names, (GDestroyNotify)g_ptr_array_unref);
 }
 
-/* real is the path with its links followed, and own_name is NULL for a copy, which may have any name. */
 static void
-verify_lone_run(SaVerification *verification, const char *path, const char *real, const char *own_name)
+verify_lone_run(SaVerification *verification, const char *folder, const char *name)
 {
-    /* A link such as latest may move on to the next run at any moment. */
-    const char *folder = own_name && !strstr(path, own_name) ? real : path;
+    if (!verify_run(verification, folder, NULL, name))
+        sa_verification_add(verification, verification->unchecked,
+                            "%s: the run was pruned or removed while it was being read", folder);
+}
 
-    if (!verify_run(verification, folder, NULL, own_name))
-        say(verification, verification->unchecked, "%s: the run was pruned or removed while it was being read", folder);
+static void
+verify_jobs(SaVerification *verification, const char *archive, const GPtrArray *names)
+{
+    SA_EACH(const char, name, names) {
+        const char *folder = sa_path_in(verification->arena, archive, name);
+
+        if (g_str_equal(name, "lost+found") || !g_file_test(folder, G_FILE_TEST_IS_DIR))
+            continue;
+        if (is_job(list_folder(verification, folder)))
+            verify_job(verification, folder, name);
+    }
 }
 
 void
 sa_verify(SaVerification *verification, const char *path)
 {
     const GPtrArray *names = list_folder(verification, path);
-    g_autofree char *real = realpath(path, NULL);
-    const char *own_name = real ? strrchr(real, '/') + 1 : "";
-    const gboolean has_run_name = sa_run_time(own_name) >= 0;
+    g_autofree char *real_path = realpath(path, NULL);
+    g_autofree char *real_name = g_path_get_basename(real_path ? real_path : path);
 
-    if (has_run_name || is_run(verification->arena, path)) {
-        verify_lone_run(verification, path, real, has_run_name ? own_name : NULL);
-        return;
-    }
-    if (is_job(names))
+    if (real_path && sa_run_time(real_name) >= 0) {
+        /* A link such as latest may move on to the next run at any moment. */
+        const gboolean is_through_link = strstr(path, real_name) == NULL;
+
+        verify_lone_run(verification, is_through_link ? real_path : path, real_name);
+    } else if (is_run(verification->arena, path)) {
+        verify_lone_run(verification, path, NULL); /* A copy, which may have any name. */
+    } else if (is_job(names)) {
         verify_job(verification, path, NULL);
-    SA_EACH(const char, name, is_job(names) ? NULL : names) {
-        const char *folder = sa_path_in(verification->arena, path, name);
-        const GPtrArray *inside = g_file_test(folder, G_FILE_TEST_IS_DIR) && !g_str_equal(name, "lost+found")
-                                      ? list_folder(verification, folder)
-                                      : NULL;
-
-        if (is_job(inside))
-            verify_job(verification, folder, name);
+    } else {
+        verify_jobs(verification, path, names);
     }
-    if (names && !verification->runs && !verification->damage->len && !verification->unchecked->len)
-        say(verification, verification->unchecked, "%s holds no run", path);
+    if (verification->runs == 0 && count_faults(verification) == 0)
+        sa_verification_add(verification, verification->unchecked, "%s holds no run", path);
 }

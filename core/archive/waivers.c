@@ -1,6 +1,7 @@
 /* [waiver] sections for a run's open findings, ready to append to jobs.ini. */
 #include "archive/history.h"
 
+#include "archive/stored-report.h"
 #include "base/text.h"
 #include "types/spelling.h"
 
@@ -8,7 +9,8 @@
 
 typedef struct {
     const SaWaiverTerms *terms;
-    const char *common; /* The lines that every section ends with. */
+    const char *job;
+    const char *last_lines; /* Those that every section ends with. */
     SaOut *out;
 } Writer;
 
@@ -27,67 +29,76 @@ append_key(GString *out, const char *key, const char *value)
 }
 
 static gboolean
-put_waiver(const SaNode *report, const SaNode *finding, gpointer data, GError **error G_GNUC_UNUSED)
+needs_waiver(const SaStoredFinding *finding, const SaWaiverTerms *terms)
+{
+    if (finding->waiver)
+        return FALSE;
+    if (g_str_has_prefix(finding->summary.rule, "waiver-")) /* No waiver covers a finding about a waiver. */
+        return FALSE;
+    return !terms->rule || g_str_equal(finding->summary.rule, terms->rule);
+}
+
+static gboolean
+put_waiver(const SaStoredFinding *stored, gpointer data, GError **error G_GNUC_UNUSED)
 {
     const Writer *writer = data;
-    const char *id = sa_node_text(finding, "id"), *rule = sa_node_text(finding, "rule"),
-               *message = sa_node_text(finding, "message");
-    g_autoptr(GString) object = g_string_new(NULL);
+    const SaPastFinding *finding = &stored->summary;
+    const gint64 rows = MAX(finding->rows_unfit, 0);
     GString *out = writer->out->text;
 
-    if (!id || !rule || !message || !sa_node_text(report, "job") || sa_node_first(sa_node_get(finding, "waiver")) ||
-        g_str_has_prefix(rule, "waiver-") || (writer->terms->rule && !g_str_equal(rule, writer->terms->rule)))
+    if (!needs_waiver(stored, writer->terms))
         return TRUE;
-    sa_path_append(object, sa_node_text(finding, "schema"));
-    sa_path_append(object, sa_node_text(finding, "table"));
-    sa_path_append(object, sa_node_text(finding, "column"));
+    g_autoptr(GString) object = g_string_new(NULL);
+    sa_path_append(object, finding->schema);
+    sa_path_append(object, finding->table);
+    sa_path_append(object, finding->column);
     g_string_append_c(out, '\n');
-    sa_append_line(out, "; %s %s: %s", rule, object->str, message);
+    sa_append_line(out, "; %s %s: %s", finding->rule, object->str, finding->message);
     /* With the date and the rows in its name, it can stand beside the waiver that it renews or raises. */
-    const gint64 rows = MAX(sa_node_count(finding, "rows_unfit"), 0);
     if (rows > 0)
-        sa_append_line(out, "[waiver %s-%s-%" G_GINT64_FORMAT "]", id, writer->terms->expires, rows);
+        sa_append_line(out, "[waiver %s-%s-%" G_GINT64_FORMAT "]", finding->id, writer->terms->expires, rows);
     else
-        sa_append_line(out, "[waiver %s-%s]", id, writer->terms->expires);
-    append_key(out, "job", sa_node_text(report, "job"));
-    sa_append_line(out, "finding = %s", id);
+        sa_append_line(out, "[waiver %s-%s]", finding->id, writer->terms->expires);
+    append_key(out, "job", writer->job);
+    sa_append_line(out, "finding = %s", finding->id);
     sa_append_line(out, "rows = %" G_GINT64_FORMAT, rows);
-    g_string_append(out, writer->common);
+    g_string_append(out, writer->last_lines);
     sa_out_flush(writer->out, FALSE);
     return TRUE;
 }
 
 /* An incomplete run may have missed findings, and rows behind those that it has. */
 static gboolean
-check_complete(SaArena *arena, const char *run, GError **error)
+check_complete(const SaStoredReport *report, GError **error)
 {
-    const SaNode *head = sa_run_head(arena, run, error);
+    const char *problem = "see its report";
 
-    if (!head)
-        return FALSE;
-    if (!sa_node_has(head, "status", "incomplete"))
+    if (report->status != SA_INCOMPLETE)
         return TRUE;
-    const SaNode *problem = sa_node_first(sa_node_get(head, "problems"));
-    return sa_fail(error,
-                   "the latest run, %s, is incomplete, so nothing is waived. Mend this and run the job again: %s",
-                   sa_node_text(head, "run"), problem && problem->text ? problem->text : "see its report");
+    if (report->problems->len > 0)
+        problem = report->problems->pdata[0];
+    return sa_fail(error, "the latest run, %s, is incomplete, so nothing is waived. Fix this and run the job again: %s",
+                   report->run, problem);
 }
 
 gboolean
 sa_waivers_write(const char *folder, const SaWaiverTerms *terms, SaOut *out, GError **error)
 {
     g_autoptr(SaArena) arena = sa_arena_new();
-    g_autoptr(GString) common = g_string_new(NULL);
+    g_autoptr(GString) last_lines = g_string_new(NULL);
     const GPtrArray *runs = sa_runs_list(arena, folder, NULL);
 
-    if (!runs || !runs->len)
+    if (!runs || runs->len == 0)
         return sa_fail(error, "%s holds no run; run the job first", folder);
     const char *latest = sa_path_in(arena, folder, runs->pdata[runs->len - 1]);
-    if (!check_complete(arena, latest, error))
+    const SaStoredReport *report = sa_stored_report_read(arena, latest, SA_REPORT_HEAD, error);
+    if (!report)
         return FALSE;
-    append_key(common, "reason", terms->reason);
-    append_key(common, "owner", terms->owner);
-    append_key(common, "expires", terms->expires);
-    const SaJsonOptions plan = { "coverage", "findings", put_waiver, &(Writer){ terms, common->str, out } };
-    return sa_run_report(arena, latest, &plan, error) != NULL;
+    if (!check_complete(report, error))
+        return FALSE;
+    append_key(last_lines, "reason", terms->reason);
+    append_key(last_lines, "owner", terms->owner);
+    append_key(last_lines, "expires", terms->expires);
+    Writer writer = { .terms = terms, .job = report->job, .last_lines = last_lines->str, .out = out };
+    return sa_stored_report_each_finding(report, put_waiver, &writer, error);
 }

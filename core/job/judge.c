@@ -11,7 +11,9 @@ catalog_to_judge(const SaResult *result, const SaSource *source)
 {
     const SaCatalog *catalog = sa_result_catalog(result, source);
 
-    return catalog && catalog->tables->len > 0 ? catalog : NULL;
+    if (!catalog || catalog->tables->len == 0)
+        return NULL;
+    return catalog;
 }
 
 void

@@ -1,5 +1,4 @@
-/* All that a job reads besides its catalogs. */
-#include "job/job.h"
+#include "job/prepare.h"
 
 #include "base/file.h"
 #include "contracts/read.h"
@@ -10,12 +9,12 @@ const SaDialect *
 sa_dialect_named(SaArena *arena, SaModules *modules, const char *engine, GError **error)
 {
     const SaModule *module = sa_modules_load(modules, engine, error);
-    SaDialect *dialect = module ? sa_arena_make(arena, SaDialect, 1) : NULL;
 
-    if (dialect) {
-        sa_dialect_set_provider(dialect, module->provider);
-        dialect->server = engine;
-    }
+    if (!module)
+        return NULL;
+    SaDialect *dialect = sa_arena_make(arena, SaDialect, 1);
+    sa_dialect_set_provider(dialect, module->provider);
+    dialect->server = engine;
     return dialect;
 }
 
@@ -32,37 +31,63 @@ may_be_engine(const SaConfig *config, const SaSources *sources, const char *engi
 static gboolean
 resolve_type(const SaConfig *config, const SaSources *sources, SaTypeName *name, GError **error)
 {
-    const gboolean may_lack = name->engine && may_be_engine(config, sources, name->engine);
-    const SaDialect *dialect =
-        name->engine ? sa_dialect_named(config->arena, sources->modules, name->engine, may_lack ? NULL : error) : NULL;
+    const SaDialect *dialect = NULL;
 
-    if (name->engine && !dialect)
-        return may_lack;
-    name->engine = dialect ? dialect->engine : NULL;
-    return sa_type_names_any(name->spelling, dialect) || sa_fail(error, "cannot read the type '%s'", name->text);
+    if (name->engine) {
+        dialect = sa_dialect_named(config->arena, sources->modules, name->engine, error);
+        if (!dialect && may_be_engine(config, sources, name->engine)) {
+            g_clear_error(error);
+            return TRUE;
+        }
+        if (!dialect)
+            return FALSE;
+        name->engine = dialect->engine;
+    }
+    if (!sa_type_names_any(name->spelling, dialect))
+        return sa_fail(error, "cannot read the type '%s'", name->text);
+    return TRUE;
 }
 
 gboolean
 sa_config_resolve(SaConfig *config, SaSources *sources, GPtrArray *secret_files, GError **error)
 {
-    g_autoptr(GPtrArray) unwanted = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) ignored_files = g_ptr_array_new_with_free_func(g_free);
 
-    SA_EACH(const SaSource, source, config->sources)
-        if (!sa_source_check_url(sources, source, secret_files ? secret_files : unwanted, error)) {
+    if (!secret_files)
+        secret_files = ignored_files;
+    SA_EACH(const SaSource, source, config->sources) {
+        if (!sa_source_check_url(sources, source, secret_files, error)) {
             g_prefix_error(error, "%s: ", source->section.name);
             return sa_locate(error, source->section.place);
         }
-    SA_EACH(SaEdge, edge, config->edges)
-        if (!resolve_type(config, sources, &edge->from, error) || !resolve_type(config, sources, &edge->to, error))
+    }
+    SA_EACH(SaEdge, edge, config->edges) {
+        if (!resolve_type(config, sources, &edge->from, error))
             return sa_locate(error, edge->section.place);
+        if (!resolve_type(config, sources, &edge->to, error))
+            return sa_locate(error, edge->section.place);
+    }
     return TRUE;
 }
 
-static void
-add_problem(SaResult *result, GError **error)
+/* The files that a key names, from its directory, of which there must be at least one. The caller frees the array. */
+static GPtrArray *
+files_of_key(const SaConfig *config, const SaFileKey *key, GError **error)
 {
-    sa_result_add_problem(result, "%s", (*error)->message);
-    g_clear_error(error);
+    g_autofree char *path = sa_path_from(key->directory, key->pattern);
+
+    if (g_file_test(path, G_FILE_TEST_IS_REGULAR)) { /* It may only look like a pattern, as app/[id]/page.ts does. */
+        GPtrArray *only = g_ptr_array_new();
+
+        g_ptr_array_add(only, (gpointer)key->pattern);
+        return only;
+    }
+    g_autoptr(GPtrArray) names = sa_files_matching(key->directory, key->pattern, config->archive, error);
+    if (names && names->len == 0) {
+        sa_fail(error, "no file matches %s", key->pattern);
+        return NULL;
+    }
+    return g_steal_pointer(&names);
 }
 
 /* The paths that some keys name, each as an SaInput, and none twice. The archive holds copies of them. */
@@ -74,22 +99,20 @@ find_inputs(const SaConfig *config, SaResult *result, const GPtrArray *keys)
 
     SA_EACH(const SaFileKey, key, keys) {
         g_autoptr(GError) error = NULL;
-        g_autofree char *plain = sa_path_from(key->directory, key->pattern);
-        const gboolean is_plain = g_file_test(plain, G_FILE_TEST_IS_REGULAR); /* As app/[id]/page.ts is. */
-        g_autoptr(GPtrArray) names =
-            is_plain ? NULL : sa_files_matching(key->directory, key->pattern, config->archive, &error);
-        const GPtrArray only = { (gpointer *)&key->pattern, 1 };
+        g_autoptr(GPtrArray) names = files_of_key(config, key, &error);
+        const char *table = key->table ? key->table->text : "";
 
-        if (names && !names->len)
-            sa_fail(&error, "no file matches %s", key->pattern);
-        if (error && !sa_locate(&error, key->place))
-            add_problem(result, &error);
-        SA_EACH(const char, name, is_plain ? &only : names) {
+        if (!names) {
+            sa_locate(&error, key->place);
+            sa_result_add_problem(result, "%s", error->message);
+            continue;
+        }
+        SA_EACH(const char, name, names) {
             SaInput *input = sa_arena_make(result->arena, SaInput, 1);
 
-            *input = (SaInput){ sa_arena_take(result->arena, sa_path_from(key->directory, name)), .table = key->table };
-            if (g_hash_table_add(
-                    seen, sa_arena_printf(result->arena, "%s\n%s", input->name, key->table ? key->table->text : "")))
+            input->name = sa_arena_take(result->arena, sa_path_from(key->directory, name));
+            input->table = key->table;
+            if (g_hash_table_add(seen, sa_arena_printf(result->arena, "%s\n%s", input->name, table)))
                 g_ptr_array_add(inputs, input);
         }
     }
@@ -100,12 +123,13 @@ gboolean
 sa_job_add_flow(const SaConfig *config, SaResult *result, const char *name, GBytes *bytes, GError **error)
 {
     SaFlow *flow = sa_flow_read(result->arena, config, name, bytes, error);
-    SaInput *input = sa_arena_make(result->arena, SaInput, 1);
 
     if (!flow)
         return FALSE;
-    *input = (SaInput){ name, .bytes = sa_arena_own(result->arena, g_bytes_ref(bytes), (GDestroyNotify)g_bytes_unref),
-                        .is_flow = TRUE };
+    SaInput *input = sa_arena_make(result->arena, SaInput, 1);
+    input->name = name;
+    input->bytes = sa_arena_own(result->arena, g_bytes_ref(bytes), (GDestroyNotify)g_bytes_unref);
+    input->is_flow = TRUE;
     g_ptr_array_add(result->inputs, input);
     g_ptr_array_add(result->flows, flow);
     SA_EACH(const SaStep, step, flow->steps) {
@@ -128,8 +152,10 @@ sa_job_prepare(const SaConfig *config, const SaJob *job)
         g_autoptr(GError) error = NULL;
         g_autoptr(GBytes) bytes = sa_file_read(input->name, SA_INPUT_LIMIT, &error);
 
-        if (!bytes || !sa_job_add_flow(config, result, input->name, bytes, &error))
-            add_problem(result, &error);
+        if (bytes)
+            sa_job_add_flow(config, result, input->name, bytes, &error);
+        if (error)
+            sa_result_add_problem(result, "%s", error->message);
     }
     return result;
 }
@@ -142,26 +168,36 @@ sa_job_add_contract(SaResult *result, SaInput *input)
         sa_result_add_problem(result, "%s", message);
 }
 
+static gboolean
+names_a_table(const SaInput *contract)
+{
+    if (contract->field_counts->len > 0)
+        return TRUE;
+    SA_EACH(const SaExpectation, expectation, contract->expectations)
+        if (expectation->table)
+            return TRUE;
+    return FALSE;
+}
+
 void
 sa_job_load_contracts(const SaConfig *config, SaResult *result)
 {
-    const guint problems = result->problems->len;
+    const guint problems_before = result->problems->len;
     const GPtrArray *inputs = find_inputs(config, result, result->job->expects);
-    guint statements = 0;
+    gboolean has_statement = FALSE;
 
     SA_EACH(SaInput, input, inputs) {
         g_autoptr(GError) error = NULL;
 
         if (!sa_contract_load(result->arena, input, &error)) {
-            add_problem(result, &error);
+            sa_result_add_problem(result, "%s", error->message);
             continue;
         }
         sa_job_add_contract(result, input);
-        statements += input->field_counts->len;
-        SA_EACH(const SaExpectation, expectation, input->expectations)
-            statements += expectation->table != NULL;
+        if (names_a_table(input))
+            has_statement = TRUE;
     }
-    if (inputs->len && !statements && problems == result->problems->len) {
+    if (inputs->len > 0 && !has_statement && result->problems->len == problems_before) {
         const SaFileKey *key = result->job->expects->pdata[0];
 
         sa_result_add_problem(

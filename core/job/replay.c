@@ -1,159 +1,243 @@
-/* Judging a run again from what it archived, as of its own date and with no database. */
-#include "job/job.h"
+#include "job/replay.h"
 
-#include "archive/migrate.h"
+#include "archive/runs.h"
+#include "archive/stored-report.h"
 #include "base/file.h"
-#include "catalog/snapshot.h"
-#include "config/config.h"
 #include "contracts/read.h"
+#include "job/archived-config.h"
 #include "job/judge.h"
-#include "report/report.h"
+#include "job/prepare.h"
 
 typedef struct {
+    SaArena *arena;
     SaSources *sources;
-    const char *folder;
-    const SaNode *report;
+    const SaStoredReport *report;
     const SaConfig *config;
     SaResult *result;
-    const char *absent_engine; /* One whose provider is not installed. */
+    const char *missing_provider; /* The engine of a catalog whose provider is not installed, or NULL. */
+    GHashTable *unmatched;        /* By id, the result's findings that the report has yet to show. */
 } Replay;
 
 static gboolean
-load_input(const Replay *replay, const SaNode *file, GError **error)
+load_contract(const Replay *replay, const SaStoredInput *stored, GBytes *bytes, GError **error)
 {
     SaResult *result = replay->result;
-    const char *stored = sa_node_text(file, "stored"), *name = sa_node_text(file, "file"),
-               *table = sa_node_text(file, "table");
-    g_autoptr(GBytes) bytes =
-        stored && name ? sa_file_read(sa_path_in(result->arena, replay->folder, stored), SA_INPUT_LIMIT * 2, error)
-                       : NULL;
-
-    if (!bytes)
-        return !stored || !name;
-    if (sa_node_has(file, "kind", "flow"))
-        return sa_job_add_flow(replay->config, result, name, bytes, error);
     SaInput *input = sa_arena_make(result->arena, SaInput, 1);
-    input->name = name;
-    if ((table && !(input->table = sa_path_read(result->arena, &table, NULL, error))) ||
-        !sa_contract_read(result->arena, input, bytes, error))
+    const char *table = stored->table;
+
+    input->name = stored->name;
+    if (table) {
+        input->table = sa_path_read(result->arena, &table, NULL, error);
+        if (!input->table)
+            return FALSE;
+    }
+    if (!sa_contract_read(result->arena, input, bytes, error))
         return FALSE;
     sa_job_add_contract(result, input);
     return TRUE;
 }
 
 static gboolean
-load_catalog(Replay *replay, const SaNode *source, GError **error)
+load_input(const Replay *replay, const SaStoredInput *input, GError **error)
 {
-    SaResult *result = replay->result;
-    const char *name = sa_node_text(source, "name"), *sha256 = sa_node_text(source, "catalog_sha256");
-
-    if (!name || !sha256)
+    if (!input->stored)
         return TRUE;
-    const SaSource *known = sa_config_source(replay->config, name, error);
-    SaCatalog *catalog =
-        known
-            ? sa_modules_load_snapshot(replay->sources->modules,
-                                       sa_path_in(result->arena, replay->folder, sa_catalog_path(result->arena, name)),
-                                       error)
-            : NULL;
-    if (!catalog)
+    const char *path = sa_path_in(replay->arena, replay->report->folder, input->stored);
+    g_autoptr(GBytes) bytes = sa_file_read(path, SA_INPUT_LIMIT * 2, error);
+    if (!bytes)
         return FALSE;
-    sa_result_use_source(result, known)->catalog =
-        sa_arena_own(result->arena, catalog, (GDestroyNotify)sa_catalog_unref);
-    replay->absent_engine = catalog->dialect.provider ? replay->absent_engine : catalog->dialect.engine;
-    return g_str_equal(catalog->sha256, sha256) ||
-           sa_fail(error, "the catalog of %s is not the one that the report names", name);
+    if (input->is_flow)
+        return sa_job_add_flow(replay->config, replay->result, input->name, bytes, error);
+    return load_contract(replay, input, bytes, error);
 }
 
 static gboolean
-load_answers(const Replay *replay, GError **error)
+load_catalog(Replay *replay, const SaStoredSource *stored, GError **error)
 {
-    SaResult *result = replay->result;
-    const char *path = sa_path_in(result->arena, replay->folder, SA_ANSWERS);
-
-    if (!g_file_test(path, G_FILE_TEST_EXISTS)) /* The release that filed the run asked nothing. */
+    if (!stored->catalog_sha256)
         return TRUE;
-    g_autoptr(GBytes) bytes = sa_file_map(path, error);
-    const SaNode *answers =
-        bytes ? sa_json_read(result->arena, path, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), NULL, error)
-              : NULL;
-    GHashTable *questions = sa_arena_map(result->arena, g_str_hash, g_str_equal);
+    const SaSource *source = sa_config_source(replay->config, stored->name, error);
+    if (!source)
+        return FALSE;
+    const char *path = sa_path_in(replay->arena, replay->report->folder, sa_catalog_path(replay->arena, stored->name));
+    SaCatalog *catalog = sa_modules_load_snapshot(replay->sources->modules, path, error);
+    if (!catalog)
+        return FALSE;
+    SaSourceUse *use = sa_result_use_source(replay->result, source);
+    use->catalog = sa_arena_own(replay->result->arena, catalog, (GDestroyNotify)sa_catalog_unref);
+    if (!catalog->dialect.provider)
+        replay->missing_provider = catalog->dialect.engine;
+    if (!g_str_equal(catalog->sha256, stored->catalog_sha256))
+        return sa_fail(error, "the catalog of %s is not the one that the report names", stored->name);
+    return TRUE;
+}
 
-    SA_EACH(SaFinding, finding, result->probed)
-        g_hash_table_insert(questions, finding->id, finding->planned_probe);
-    SA_EACH_NODE(answer, answers) {
-        SaPlannedProbe *question =
-            sa_node_text(answer, "id") ? g_hash_table_lookup(questions, sa_node_text(answer, "id")) : NULL;
+static GHashTable *
+findings_by_id(SaArena *arena, const GPtrArray *findings)
+{
+    GHashTable *by_id = sa_arena_map(arena, g_str_hash, g_str_equal);
 
-        if (question) {
-            question->rows = sa_node_count(answer, "rows_checked");
-            question->probe.unfit = sa_node_count(answer, "rows_unfit");
-            question->probe.partial = sa_node_has(answer, "partial", "true");
-            question->probe.remark = (char *)sa_node_text(answer, "remark");
-        }
+    SA_EACH(SaFinding, finding, findings)
+        g_hash_table_insert(by_id, finding->id, finding);
+    return by_id;
+}
+
+static gboolean
+load_probe_counts(const Replay *replay, GError **error)
+{
+    const char *folder = replay->report->folder;
+
+    if (replay->result->probed->len == 0)
+        return TRUE;
+    if (!g_file_test(sa_path_in(replay->arena, folder, SA_PROBES), G_FILE_TEST_EXISTS))
+        return TRUE; /* The release that filed the run counted nothing. */
+    const SaNode *counts = sa_run_read_json(replay->arena, folder, SA_PROBES, NULL, error);
+    if (!counts)
+        return FALSE;
+    GHashTable *probed = findings_by_id(replay->arena, replay->result->probed);
+    SA_EACH_NODE(count, counts) {
+        const char *id = sa_node_text(count, "id");
+        const SaFinding *finding = id ? g_hash_table_lookup(probed, id) : NULL;
+
+        if (!finding)
+            continue;
+        SaPlannedProbe *planned = finding->planned_probe;
+        planned->rows = sa_node_count(count, "rows_checked");
+        planned->probe.unfit = sa_node_count(count, "rows_unfit");
+        planned->probe.partial = sa_node_has(count, "partial", "true");
+        planned->probe.remark = (char *)sa_node_text(count, "remark");
     }
-    return answers != NULL;
+    return TRUE;
 }
 
 static gboolean
 judge_again(Replay *replay, GError **error)
 {
-    SaResult *result = replay->result;
+    const SaStoredReport *report = replay->report;
+    SaConfig *config = sa_archived_config_load(report, replay->sources, error);
 
-    result->started = sa_node_text(replay->report, "started");
-    SA_EACH_NODE(file, sa_node_get(sa_node_get(replay->report, "coverage"), "files"))
-        if (!load_input(replay, file, error))
+    if (!config)
+        return FALSE;
+    replay->config = sa_arena_own(replay->arena, config, (GDestroyNotify)sa_config_free);
+    SaResult *result = sa_result_new(sa_config_job(config, report->job, NULL));
+    replay->result = sa_arena_own(replay->arena, result, (GDestroyNotify)sa_result_free);
+    result->started = report->started;
+    SA_EACH(const SaStoredInput, input, report->inputs)
+        if (!load_input(replay, input, error))
             return FALSE;
-    SA_EACH_NODE(source, sa_node_get(replay->report, "sources"))
+    SA_EACH(const SaStoredSource, source, report->sources)
         if (!load_catalog(replay, source, error))
             return FALSE;
-    SA_EACH_NODE(problem, sa_node_get(replay->report, "problems"))
-        g_ptr_array_add(result->problems, (gpointer)problem->text);
-    sa_job_judge(result, replay->config->edges);
-    if (result->probed->len && !load_answers(replay, error))
+    g_ptr_array_extend(result->problems, report->problems, NULL, NULL);
+    sa_job_judge(result, config->edges);
+    if (!load_probe_counts(replay, error))
         return FALSE;
     sa_result_conclude(result);
     return TRUE;
 }
 
-/* All but what depends on the runs before it, on where jobs.ini was, or on wording. */
+/* A report has U+FFFD for each byte of a name that is not UTF-8. */
 static gboolean
-is_same_finding(const SaFinding *finding, const SaNode *archived)
+is_stored_as(const char *text, const char *stored)
 {
-    static const char *const keys[] = { "id",       "rule",   "severity", "schema",       "table",     "column",
-                                        "expected", "actual", "verdict",  "rows_checked", "rows_unfit" };
-    g_autoptr(SaArena) arena = sa_arena_new();
-    g_autoptr(GString) text = g_string_new(NULL);
+    if (g_strcmp0(text, stored) == 0)
+        return TRUE;
+    if (!text)
+        return FALSE;
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    return g_strcmp0(valid, stored) == 0;
+}
 
-    sa_report_finding_json(finding, &(SaJson){ .out = &(SaOut){ .text = text } });
-    const SaNode *again = sa_json_read(arena, "", text->str, text->len, NULL, NULL);
-    for (gsize i = 0; i < G_N_ELEMENTS(keys); i++)
-        if (!sa_node_has(archived, keys[i], sa_node_text(again, keys[i])))
-            return FALSE;
-    return sa_node_has(sa_node_get(archived, "waiver"), "name", finding->waiver ? finding->waiver->section.name : NULL);
+/* The first member in which they differ, or NULL. Those that depend on the runs before, on where jobs.ini was, or on
+ * wording are left out. How expected and actual are worded is fixed only within one release. */
+static const char *
+differing_member(const SaFinding *finding, const SaStoredFinding *stored, gboolean is_same_release)
+{
+    const char *verdict = finding->verdict ? sa_outcome_names[finding->verdict->outcome] : NULL;
+    const char *waiver = finding->waiver ? finding->waiver->section.name : NULL;
+    const struct {
+        const char *name;
+        const char *replayed;
+        const char *stored;
+        gboolean is_wording;
+    } texts[] = {
+        { "rule", sa_rules[finding->rule].id, stored->summary.rule, FALSE },
+        { "severity", sa_severity_names[finding->severity], stored->severity, FALSE },
+        { "schema", finding->schema, stored->summary.schema, FALSE },
+        { "table", finding->table, stored->summary.table, FALSE },
+        { "column", finding->column, stored->summary.column, FALSE },
+        { "verdict", verdict, stored->verdict, FALSE },
+        { "waiver", waiver, stored->waiver, FALSE },
+        { "expected", finding->expected, stored->expected, TRUE },
+        { "actual", finding->actual, stored->actual, TRUE },
+    };
+
+    for (gsize i = 0; i < G_N_ELEMENTS(texts); i++) {
+        if (texts[i].is_wording && !is_same_release)
+            continue;
+        if (!is_stored_as(texts[i].replayed, texts[i].stored))
+            return texts[i].name;
+    }
+    if (finding->rows_checked != stored->rows_checked)
+        return "rows_checked";
+    if (finding->rows_unfit != stored->summary.rows_unfit)
+        return "rows_unfit";
+    return NULL;
 }
 
 static gboolean
-compare(const Replay *replay, GError **error)
+match_finding(const SaStoredFinding *stored, gpointer data, GError **error)
+{
+    const Replay *replay = data;
+    const char *id = stored->summary.id;
+    const SaFinding *finding = g_hash_table_lookup(replay->unmatched, id);
+
+    if (!finding)
+        return sa_fail(error, "it does not give the report's %s finding %s", stored->summary.rule, id);
+    const char *member = differing_member(finding, stored, sa_stored_report_is_of_this_release(replay->report));
+    if (member)
+        return sa_fail(error, "it gives the %s finding %s with another value for %s", stored->summary.rule, id, member);
+    g_hash_table_remove(replay->unmatched, id);
+    return TRUE;
+}
+
+static gboolean
+compare_with_report(Replay *replay, GError **error)
 {
     const SaResult *result = replay->result;
-    const SaNode *archived = sa_node_first(sa_node_get(replay->report, "findings"));
+    const SaStatus status = sa_result_status(result);
 
-    SA_EACH(const SaFinding, finding, result->findings) {
-        if (!archived || !is_same_finding(finding, archived))
-            return sa_fail(error, "it gives the %s finding %s, where the report has %s", sa_rules[finding->rule].id,
-                           finding->id,
-                           !archived                                  ? "none"
-                           : sa_node_has(archived, "id", finding->id) ? "other details"
-                                                                      : "another");
-        archived = archived->next;
-    }
-    if (archived)
-        return sa_fail(error, "it does not give the report's finding on line %u", archived->line);
-    if (!sa_node_has(sa_node_get(replay->report, "lattice"), "sha256", result->lattice_sha256))
+    replay->unmatched = findings_by_id(replay->arena, result->findings);
+    if (!sa_stored_report_each_finding(replay->report, match_finding, replay, error))
+        return FALSE;
+    SA_EACH(const SaFinding, finding, result->findings)
+        if (g_hash_table_contains(replay->unmatched, finding->id))
+            return sa_fail(error, "it gives the %s finding %s, which the report lacks", sa_rules[finding->rule].id,
+                           finding->id);
+    if (g_strcmp0(replay->report->lattice_sha256, result->lattice_sha256) != 0)
         return sa_fail(error, "its edges are not those of the report's lattice fingerprint");
-    return sa_node_has(replay->report, "status", sa_status_names[sa_result_status(result)]) ||
-           sa_fail(error, "it gives the status %s", sa_status_names[sa_result_status(result)]);
+    if (status != replay->report->status)
+        return sa_fail(error, "it gives the status %s, where the report has %s", sa_status_names[status],
+                       sa_status_names[replay->report->status]);
+    return TRUE;
+}
+
+/* A difference is damage only if this program should have judged the run exactly as its report says. */
+static void
+add_difference(SaVerification *verification, const Replay *replay, const GError *error)
+{
+    const char *folder = replay->report->folder;
+
+    if (replay->missing_provider)
+        sa_verification_add(verification, verification->unchecked,
+                            "%s: the replay differs, perhaps since the %s provider is not installed: %s", folder,
+                            replay->missing_provider, error->message);
+    else if (!sa_stored_report_is_of_this_release(replay->report))
+        sa_verification_add(verification, verification->unchecked,
+                            "%s: the replay differs, perhaps since another release judged it: %s", folder,
+                            error->message);
+    else
+        sa_verification_add(verification, verification->damage, "%s: the replay differs: %s", folder, error->message);
 }
 
 void
@@ -161,35 +245,21 @@ sa_replay(SaVerification *verification, SaSources *sources, const char *folder)
 {
     g_autoptr(SaArena) arena = sa_arena_new();
     g_autoptr(GError) error = NULL;
-    const SaNode *report = sa_run_report(arena, folder, &(SaJsonOptions){ .stop_key = "coercions_accepted" }, &error);
-    const gint64 version = sa_node_count(sa_node_get(report, "lattice"), "version");
+    const SaStoredReport *report = sa_stored_report_read(arena, folder, SA_REPORT_SETUP | SA_REPORT_COVERAGE, &error);
 
-    if (report && version != SA_LATTICE_VERSION) {
-        g_ptr_array_add(verification->unchecked,
-                        sa_arena_printf(verification->arena,
-                                        "%s: not replayed: it was judged under lattice version %" G_GINT64_FORMAT
-                                        ", and this program has version %d",
-                                        folder, version, SA_LATTICE_VERSION));
+    if (!report) {
+        sa_verification_add(verification, verification->damage, "%s: it cannot be replayed: %s", folder,
+                            error->message);
         return;
     }
-    g_autoptr(SaConfig) config =
-        report ? sa_config_load(sa_path_in(arena, folder, SA_CONFIG), SA_CONFIG_VERBATIM, &error) : NULL;
-    const SaJob *job = config && sa_config_resolve(config, sources, NULL, &error)
-                           ? sa_config_job(config, sa_node_text(report, "job"), &error)
-                           : NULL;
-    if (job)
-        sa_migrate_config(config, report);
-    g_autoptr(SaResult) result = job ? sa_result_new(job) : NULL;
-    Replay replay = { sources, folder, report, config, result, NULL };
-    if (result && judge_again(&replay, &error) && compare(&replay, &error))
+    if (report->lattice_version != SA_LATTICE_VERSION) {
+        sa_verification_add(verification, verification->unchecked,
+                            "%s: not replayed: it was judged under lattice version %" G_GINT64_FORMAT
+                            ", and this program has version %d",
+                            folder, report->lattice_version, SA_LATTICE_VERSION);
         return;
-    const char *excuse =
-        replay.absent_engine
-            ? sa_arena_printf(arena, ", perhaps since the %s provider is not installed", replay.absent_engine)
-        : report && !sa_node_has(sa_node_get(report, "tool"), "version", SA_VERSION)
-            ? ", perhaps since another release judged it"
-            : NULL;
-    g_ptr_array_add(excuse ? verification->unchecked : verification->damage,
-                    sa_arena_printf(verification->arena, "%s: the replay differs%s: %s", folder, excuse ? excuse : "",
-                                    error->message));
+    }
+    Replay replay = { .arena = arena, .sources = sources, .report = report };
+    if (!judge_again(&replay, &error) || !compare_with_report(&replay, &error))
+        add_difference(verification, &replay, error);
 }

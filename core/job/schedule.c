@@ -3,6 +3,7 @@
 #include "job/job.h"
 
 #include "base/url.h"
+#include "job/job-run.h"
 
 enum {
     READS_PER_SERVER = 2,
@@ -10,62 +11,79 @@ enum {
 
 typedef struct Schedule Schedule;
 
+typedef enum {
+    SOURCE_UNREAD,
+    SOURCE_READING,
+    SOURCE_READ,
+} SourceState;
+
+/* A source, and its catalog for all the jobs that use it. */
 typedef struct {
     Schedule *schedule;
     const SaSource *source;
     guint *server_reads; /* How many are under way on its server; NULL for a snapshot. */
-    guint users;
-    enum {
-        UNREAD,
-        READING,
-        READ
-    } state;
+    guint unfinished_jobs;
+    SourceState state;
     SaCatalog *catalog;
     GError *error;
-} Slot;
+} SharedSource;
 
+typedef enum {
+    TASK_WAITING,
+    TASK_RUNNING,
+    TASK_DONE,
+} TaskState;
+
+/* One job. */
 typedef struct {
     Schedule *schedule;
     SaJobRun run;
-    GPtrArray *slots;   /* In the order of the result's sources. */
-    GPtrArray *claimed; /* The slots that it is to read. */
-    enum {
-        WAITING,
-        RUNNING,
-        DONE
-    } state;
+    GPtrArray *sources; /* Of SharedSource, in the order of the result's sources. */
+    GPtrArray *claimed; /* Those that it is to read. */
+    TaskState state;
     GThread *thread;
     GString *output; /* What it wrote while an earlier job had yet to. */
 } Task;
 
+/* Best first: jobs whose catalogs are at hand go first, so that those can be dropped. */
+typedef enum {
+    READY_ALL_READ,
+    READY_SOME_READ,
+    READY_NONE_READ,
+    NOT_READY,
+} Readiness;
+
 struct Schedule {
-    const SaRunOptions *plan;
+    const SaRunOptions *options;
     SaArena *arena;
+    GHashTable *shared_sources; /* By SaSource. */
+    GHashTable *server_reads;   /* By server, a guint each. */
+    GPtrArray *tasks;
     GMutex mutex; /* Guards each state and count. */
     GCond changed;
-    GPtrArray *tasks;
-    guint running, passed_on;
+    guint running;
+    guint passed_on; /* How many tasks, from the first, have had their output passed on. */
     SaStatus worst;
 };
 
 static void
-set_state(Slot *slot, int state)
+release_claim(SharedSource *shared, SourceState state)
 {
-    g_mutex_lock(&slot->schedule->mutex);
-    slot->state = state;
-    if (slot->server_reads)
-        --*slot->server_reads;
-    g_cond_signal(&slot->schedule->changed);
-    g_mutex_unlock(&slot->schedule->mutex);
+    g_mutex_lock(&shared->schedule->mutex);
+    shared->state = state;
+    if (shared->server_reads)
+        *shared->server_reads -= 1;
+    g_cond_signal(&shared->schedule->changed);
+    g_mutex_unlock(&shared->schedule->mutex);
 }
 
 static gpointer
-read_slot(gpointer data)
+read_source(gpointer data)
 {
-    Slot *slot = data;
+    SharedSource *shared = data;
 
-    slot->catalog = sa_source_read(slot->schedule->plan->sources, slot->source, &slot->error);
-    set_state(slot, READ);
+    shared->catalog = sa_source_read(shared->schedule->options->sources, shared->source, &shared->error);
+    release_claim(shared, SOURCE_READ);
     return NULL;
 }
 
@@ -75,23 +93,24 @@ read_sources(const Task *task)
     g_autoptr(GPtrArray) readers = g_ptr_array_new();
     SaResult *result = task->run.result;
 
-    SA_EACH(Slot, slot, task->claimed) {
-        GThread *reader = g_thread_try_new("source", read_slot, slot, NULL);
+    SA_EACH(SharedSource, shared, task->claimed) {
+        GThread *reader = g_thread_try_new("source", read_source, shared, NULL);
 
         if (reader)
             g_ptr_array_add(readers, reader);
         else
-            read_slot(slot);
+            read_source(shared);
     }
-    sa_job_load_contracts(task->schedule->plan->config, result);
+    sa_job_load_contracts(task->schedule->options->config, result);
     SA_EACH(GThread, reader, readers)
         g_thread_join(reader);
-    SA_EACH(const Slot, slot, task->slots) {
-        if (slot->catalog)
-            sa_result_use_source(result, slot->source)->catalog =
-                sa_arena_own(result->arena, sa_catalog_ref(slot->catalog), (GDestroyNotify)sa_catalog_unref);
-        else
-            sa_result_add_problem(result, "%s", slot->error->message);
+    SA_EACH(const SharedSource, shared, task->sources) {
+        if (!shared->catalog) {
+            sa_result_add_problem(result, "%s", shared->error->message);
+            continue;
+        }
+        SaSourceUse *use = sa_result_use_source(result, shared->source);
+        use->catalog = sa_arena_own(result->arena, sa_catalog_ref(shared->catalog), (GDestroyNotify)sa_catalog_unref);
     }
 }
 
@@ -100,74 +119,108 @@ static void
 emit(Task *task)
 {
     Schedule *schedule = task->schedule;
-    const SaRunOptions *plan = schedule->plan;
+    const SaRunOptions *options = schedule->options;
 
     g_mutex_lock(&schedule->mutex);
     const gboolean is_first = schedule->tasks->pdata[schedule->passed_on] == task;
     g_mutex_unlock(&schedule->mutex);
-    task->output = is_first ? NULL : g_string_new(NULL);
-    plan->emit(task->run.result, is_first ? plan->out : &(SaOut){ .text = task->output }, plan->data);
+    if (is_first) {
+        options->emit(task->run.result, options->out, options->data);
+        return;
+    }
+    task->output = g_string_new(NULL);
+    SaOut held_back = { .text = task->output };
+    options->emit(task->run.result, &held_back, options->data);
+}
+
+static SaStatus
+worse_status(SaStatus first, SaStatus second)
+{
+    if (first == SA_INCOMPLETE || second == SA_PASS)
+        return first;
+    return second;
+}
+
+static void
+finish_task(Task *task, SaStatus status)
+{
+    Schedule *schedule = task->schedule;
+
+    g_mutex_lock(&schedule->mutex);
+    SA_EACH(SharedSource, shared, task->sources) {
+        shared->unfinished_jobs--;
+        if (shared->unfinished_jobs > 0)
+            continue;
+        g_clear_pointer(&shared->catalog, sa_catalog_unref);
+        g_clear_error(&shared->error);
+    }
+    schedule->worst = worse_status(schedule->worst, status);
+    schedule->running--;
+    task->state = TASK_DONE;
+    g_cond_signal(&schedule->changed);
+    g_mutex_unlock(&schedule->mutex);
 }
 
 static gpointer
 run_task(gpointer data)
 {
     Task *task = data;
-    Schedule *schedule = task->schedule;
-    const gboolean began = sa_job_begin(&task->run);
 
-    if (began)
+    sa_job_begin(&task->run);
+    if (task->run.is_locked_out) {
+        SA_EACH(SharedSource, shared, task->claimed)
+            release_claim(shared, SOURCE_UNREAD);
+    } else {
         read_sources(task);
-    SA_EACH(Slot, slot, began ? NULL : task->claimed)
-        set_state(slot, UNREAD);
-    sa_job_end(&task->run, began);
+    }
+    sa_job_end(&task->run);
     emit(task);
     const SaStatus status = sa_result_status(task->run.result);
     g_clear_pointer(&task->run.result, sa_result_free);
-    g_mutex_lock(&schedule->mutex);
-    SA_EACH(Slot, slot, task->slots)
-        if (!--slot->users) {
-            g_clear_pointer(&slot->catalog, sa_catalog_unref);
-            g_clear_error(&slot->error);
-        }
-    schedule->worst = MAX(schedule->worst, status);
-    schedule->running--;
-    task->state = DONE;
-    g_cond_signal(&schedule->changed);
-    g_mutex_unlock(&schedule->mutex);
+    finish_task(task, status);
     return NULL;
 }
 
-/* How many sources it would have to read; G_MAXUINT if it must wait. */
-static guint
-cost_of(const Task *task)
+static Readiness
+readiness_of(const Task *task)
 {
-    guint cost = 0;
+    guint unread = 0;
 
-    SA_EACH(const Slot, slot, task->slots) {
-        if (slot->state == READING ||
-            (slot->state == UNREAD && slot->server_reads && *slot->server_reads >= READS_PER_SERVER))
-            return G_MAXUINT;
-        cost += slot->state == UNREAD;
+    if (task->state != TASK_WAITING)
+        return NOT_READY;
+    SA_EACH(const SharedSource, shared, task->sources) {
+        if (shared->state == SOURCE_READ)
+            continue;
+        if (shared->state == SOURCE_READING)
+            return NOT_READY;
+        if (shared->server_reads && *shared->server_reads >= READS_PER_SERVER)
+            return NOT_READY;
+        unread++;
     }
-    return cost;
+    if (unread == 0)
+        return READY_ALL_READ;
+    return unread < task->sources->len ? READY_SOME_READ : READY_NONE_READ;
 }
 
-/* Jobs whose catalogs are at hand go first, so that those can be dropped. */
+/* NULL if none may start now. */
 static Task *
 choose_task(const Schedule *schedule)
 {
-    guint least = G_MAXUINT;
+    Readiness best_readiness = NOT_READY;
     Task *best = NULL;
 
-    for (guint i = schedule->passed_on; i < schedule->tasks->len && least && schedule->running < schedule->plan->width;
-         i++) {
+    if (schedule->running >= schedule->options->width)
+        return NULL;
+    for (guint i = schedule->passed_on; i < schedule->tasks->len; i++) {
         Task *task = schedule->tasks->pdata[i];
-        const guint cost = task->state == WAITING ? cost_of(task) : G_MAXUINT;
-        const guint rank = cost == G_MAXUINT ? cost : cost == task->slots->len ? 2 : cost > 0;
+        const Readiness readiness = readiness_of(task);
 
-        best = rank < least ? task : best;
-        least = MIN(least, rank);
+        if (readiness == READY_ALL_READ)
+            return task;
+        if (readiness < best_readiness) {
+            best_readiness = readiness;
+            best = task;
+        }
     }
     return best;
 }
@@ -175,15 +228,15 @@ choose_task(const Schedule *schedule)
 static void
 start_task(Schedule *schedule, Task *task)
 {
-    SA_EACH(Slot, slot, task->slots) {
-        if (slot->state != UNREAD)
+    SA_EACH(SharedSource, shared, task->sources) {
+        if (shared->state != SOURCE_UNREAD)
             continue;
-        slot->state = READING;
-        g_ptr_array_add(task->claimed, slot);
-        if (slot->server_reads)
-            ++*slot->server_reads;
+        shared->state = SOURCE_READING;
+        g_ptr_array_add(task->claimed, shared);
+        if (shared->server_reads)
+            *shared->server_reads += 1;
     }
-    task->state = RUNNING;
+    task->state = TASK_RUNNING;
     schedule->running++;
     task->thread = g_thread_try_new("job", run_task, task, NULL);
     if (!task->thread) { /* The job is still run and filed, while no other starts. */
@@ -193,51 +246,58 @@ start_task(Schedule *schedule, Task *task)
     }
 }
 
-/* slots holds them by source, and servers the count of reads by server. */
-static Slot *
-slot_of(Schedule *schedule, GHashTable *slots, GHashTable *servers, const SaSource *source)
+static guint *
+server_reads_of(const Schedule *schedule, const SaSource *source)
 {
-    Slot *slot = g_hash_table_lookup(slots, source);
+    if (sa_source_is_snapshot(source))
+        return NULL;
+    const char *server = sa_url_server(schedule->arena, source->url);
+    if (!server)
+        return NULL;
+    guint *reads = g_hash_table_lookup(schedule->server_reads, server);
+    if (!reads) {
+        reads = sa_arena_make(schedule->arena, guint, 1);
+        g_hash_table_insert(schedule->server_reads, (gpointer)server, reads);
+    }
+    return reads;
+}
 
-    if (slot)
-        return slot;
-    const char *server = sa_source_is_snapshot(source) ? NULL : sa_url_server(schedule->arena, source->url);
-    if (server && !g_hash_table_contains(servers, server))
-        g_hash_table_insert(servers, (gpointer)server, sa_arena_make(schedule->arena, guint, 1));
-    slot = sa_arena_make(schedule->arena, Slot, 1);
-    *slot = (Slot){ schedule, source, .server_reads = server ? g_hash_table_lookup(servers, server) : NULL };
-    g_hash_table_insert(slots, (gpointer)source, slot);
-    return slot;
+static SharedSource *
+share_source(Schedule *schedule, const SaSource *source)
+{
+    SharedSource *shared = g_hash_table_lookup(schedule->shared_sources, source);
+
+    if (!shared) {
+        shared = sa_arena_make(schedule->arena, SharedSource, 1);
+        shared->schedule = schedule;
+        shared->source = source;
+        shared->server_reads = server_reads_of(schedule, source);
+        g_hash_table_insert(schedule->shared_sources, (gpointer)source, shared);
+    }
+    shared->unfinished_jobs++;
+    return shared;
 }
 
 static void
-add_tasks(Schedule *schedule, const GPtrArray *jobs)
+add_task(Schedule *schedule, const SaJob *job)
 {
-    SaArena *arena = schedule->arena;
-    GHashTable *slots = sa_arena_map(arena, NULL, NULL), *servers = sa_arena_map(arena, g_str_hash, g_str_equal);
+    Task *task = sa_arena_make(schedule->arena, Task, 1);
 
-    SA_EACH(const SaJob, job, jobs) {
-        Task *task = sa_arena_make(arena, Task, 1);
-
-        *task = (Task){ schedule,
-                        { schedule->plan, .result = sa_job_prepare(schedule->plan->config, job) },
-                        sa_arena_list(arena),
-                        .claimed = sa_arena_list(arena) };
-        SA_EACH(const SaSourceUse, use, task->run.result->sources) {
-            Slot *slot = slot_of(schedule, slots, servers, use->source);
-
-            slot->users++;
-            g_ptr_array_add(task->slots, slot);
-        }
-        g_ptr_array_add(schedule->tasks, task);
-    }
+    task->schedule = schedule;
+    task->run.options = schedule->options;
+    task->run.result = sa_job_prepare(schedule->options->config, job);
+    task->sources = sa_arena_list(schedule->arena);
+    task->claimed = sa_arena_list(schedule->arena);
+    SA_EACH(const SaSourceUse, use, task->run.result->sources)
+        g_ptr_array_add(task->sources, share_source(schedule, use->source));
+    g_ptr_array_add(schedule->tasks, task);
 }
 
 /* Called without the lock, so that a slow reader of the output holds up no job. */
 static void
-pass_on(const Schedule *schedule, Task *task)
+pass_on_output(const Schedule *schedule, Task *task)
 {
-    SaOut *out = schedule->plan->out;
+    SaOut *out = schedule->options->out;
 
     if (task->thread)
         g_thread_join(task->thread);
@@ -249,23 +309,32 @@ pass_on(const Schedule *schedule, Task *task)
 }
 
 SaStatus
-sa_jobs_run(const SaRunOptions *plan, const GPtrArray *jobs)
+sa_jobs_run(const SaRunOptions *options, const GPtrArray *jobs)
 {
     g_autoptr(SaArena) arena = sa_arena_new();
-    Schedule schedule = { plan, arena, .tasks = sa_arena_list(arena) };
+    Schedule schedule = {
+        .options = options,
+        .arena = arena,
+        .shared_sources = sa_arena_map(arena, NULL, NULL),
+        .server_reads = sa_arena_map(arena, g_str_hash, g_str_equal),
+        .tasks = sa_arena_list(arena),
+        .worst = SA_PASS,
+    };
 
     g_mutex_init(&schedule.mutex);
     g_cond_init(&schedule.changed);
-    add_tasks(&schedule, jobs);
+    SA_EACH(const SaJob, job, jobs)
+        add_task(&schedule, job);
     g_mutex_lock(&schedule.mutex);
     while (schedule.passed_on < schedule.tasks->len) {
-        Task *first = schedule.tasks->pdata[schedule.passed_on], *next = choose_task(&schedule);
+        Task *first = schedule.tasks->pdata[schedule.passed_on];
+        Task *next = choose_task(&schedule);
 
         if (next) {
             start_task(&schedule, next);
-        } else if (first->state == DONE) {
+        } else if (first->state == TASK_DONE) {
             g_mutex_unlock(&schedule.mutex);
-            pass_on(&schedule, first);
+            pass_on_output(&schedule, first);
             g_mutex_lock(&schedule.mutex);
             schedule.passed_on++;
         } else {

@@ -1,17 +1,23 @@
-/* Telling findings that were mended from findings that the config now hides.
- *
- * Tonight's catalogs are judged again under the excludes, maps, edges and severities of the last complete run.
- * A finding that comes back then was not mended. */
+/* Tonight's catalogs are judged again under the excludes, maps, edges and severities of the last complete run.
+ * A finding that comes back then was not fixed. */
 #include "job/suppressed.h"
 
-#include "archive/runs.h"
 #include "base/text.h"
-#include "config/config.h"
-#include "job/job.h"
+#include "contracts/statements.h"
+#include "job/archived-config.h"
 #include "job/judge.h"
 #include "rules/findings.h"
 
 #include <string.h>
+
+/* What tells whether a finding that is gone was fixed. */
+typedef struct {
+    const SaResult *result;
+    const SaConfig *earlier_config;
+    GHashTable *files_read;
+    GHashTable *ids_without_rows;
+    GHashTable *ids_under_earlier_config;
+} Evidence;
 
 static const char *
 base_name(const char *path)
@@ -73,7 +79,9 @@ is_out_of_scope(const SaResult *result, const SaConfig *earlier, const SaPastFin
         if (gone->target_schema && g_hash_table_contains(use->catalog->schema_set, gone->target_schema))
             has_target_schema = TRUE;
     }
-    return scope_changed && !(has_schema && has_target_schema);
+    if (!scope_changed)
+        return FALSE;
+    return !has_schema || !has_target_schema;
 }
 
 /* Adds the id of each finding that tonight's catalogs give under the earlier job's settings and these edges. */
@@ -127,7 +135,7 @@ static gboolean
 is_settled_caveat(const SaResult *result, const SaPastFinding *gone)
 {
     for (SaCaveat caveat = 0; caveat < SA_N_CAVEATS; caveat++) {
-        SaFinding warning = { SA_RULE_TYPE_CAVEAT, .cause = sa_caveat_names[caveat] };
+        SaFinding warning = { .rule = SA_RULE_TYPE_CAVEAT, .cause = sa_caveat_names[caveat] };
         gboolean is_settled = FALSE;
 
         sa_finding_identify(result->job, &warning, NULL);
@@ -143,51 +151,61 @@ is_settled_caveat(const SaResult *result, const SaPastFinding *gone)
     return FALSE;
 }
 
+static gboolean
+is_suppressed(const Evidence *evidence, const SaPastFinding *gone)
+{
+    const SaResult *result = evidence->result;
+
+    if (depended_on_rows(gone) && g_hash_table_contains(evidence->ids_without_rows, gone->id))
+        return FALSE;
+    if (!gone->table && is_settled_caveat(result, gone))
+        return FALSE;
+    if (!was_looked_for(result, evidence->files_read, gone))
+        return TRUE;
+    if (is_out_of_scope(result, evidence->earlier_config, gone))
+        return TRUE;
+    return g_hash_table_contains(evidence->ids_under_earlier_config, gone->id);
+}
+
 static void
-sort_out(SaResult *result, const SaConfig *config, const SaJob *earlier)
+move_suppressed(SaResult *result, const SaConfig *config, const SaJob *earlier)
 {
     g_autoptr(SaArena) arena = sa_arena_new();
-    GHashTable *files = files_read(arena, result);
-    GHashTable *cleaned = ids_without_rows(arena, result);
-    GHashTable *still_there = sa_arena_map(arena, g_str_hash, g_str_equal);
-    GPtrArray *all_gone = result->resolved;
+    const GPtrArray *all_gone = result->resolved;
+    const Evidence evidence = {
+        .result = result,
+        .earlier_config = config,
+        .files_read = files_read(arena, result),
+        .ids_without_rows = ids_without_rows(arena, result),
+        .ids_under_earlier_config = sa_arena_map(arena, g_str_hash, g_str_equal),
+    };
 
-    add_ids_under(arena, still_there, result, earlier, config->edges);
+    add_ids_under(arena, evidence.ids_under_earlier_config, result, earlier, config->edges);
     if (config->edges->len > 0) /* An edge that was there before may have come to apply to a column. */
-        add_ids_under(arena, still_there, result, earlier, NULL);
+        add_ids_under(arena, evidence.ids_under_earlier_config, result, earlier, NULL);
 
     result->resolved = sa_arena_list(result->arena);
     SA_EACH(SaPastFinding, gone, all_gone) {
-        gboolean is_suppressed = g_hash_table_contains(still_there, gone->id);
-
-        if (depended_on_rows(gone) && g_hash_table_contains(cleaned, gone->id))
-            is_suppressed = FALSE;
-        else if (!gone->table && is_settled_caveat(result, gone))
-            is_suppressed = FALSE;
-        else if (!was_looked_for(result, files, gone) || is_out_of_scope(result, config, gone))
-            is_suppressed = TRUE;
-        g_ptr_array_add(is_suppressed ? result->suppressed : result->resolved, gone);
+        if (is_suppressed(&evidence, gone))
+            g_ptr_array_add(result->suppressed, gone);
+        else
+            g_ptr_array_add(result->resolved, gone);
     }
 }
 
 void
-sa_job_find_suppressed(SaResult *result, SaSources *sources, const char *baseline_folder)
+sa_job_find_suppressed(SaResult *result, SaSources *sources, const SaStoredReport *baseline)
 {
     g_autoptr(GError) error = NULL;
 
     if (result->resolved->len == 0)
         return;
-    g_autofree char *path = g_build_filename(baseline_folder, SA_CONFIG, NULL);
-    g_autoptr(SaConfig) config = sa_config_load(path, SA_CONFIG_VERBATIM, &error);
-    const SaJob *earlier = NULL;
-
-    if (config && sa_config_resolve(config, sources, NULL, &error))
-        earlier = sa_config_job(config, result->job->section.name, &error);
-    if (earlier) {
-        sort_out(result, config, earlier);
+    g_autoptr(SaConfig) config = sa_archived_config_load(baseline, sources, &error);
+    if (config) {
+        move_suppressed(result, config, sa_config_job(config, baseline->job, NULL));
         return;
     }
-    /* Nothing is called mended on a guess. */
+    /* Nothing is called fixed on a guess. */
     g_ptr_array_extend(result->suppressed, result->resolved, NULL, NULL);
     g_ptr_array_set_size(result->resolved, 0);
     g_ptr_array_add(result->notes,

@@ -404,8 +404,8 @@ TEST(a_replay_finds_a_report_that_its_evidence_does_not_give)
         const char *message;
     } edits[] = {
         { "jq '.findings = []'", 1, "it gives the expected-type-differs finding" },
-        { "jq '.findings += .findings'", 1, "it does not give the report's finding" },
-        { "jq '.findings[0].severity = \"notice\"'", 1, "other details" },
+        { "jq '.findings += .findings'", 1, "it does not give the report's" },
+        { "jq '.findings[0].severity = \"notice\"'", 1, "with another value for severity" },
         { "jq '.status = \"fail\"'", 1, "it gives the status pass" },
         { "jq '.lattice.sha256 = \"0\"'", 1, "its edges are not those" },
         { "jq '.sources[0].catalog_sha256 = \"0\"'", 1, "is not the one that the report names" },
