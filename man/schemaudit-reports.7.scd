@@ -26,6 +26,10 @@ _catalogs/_, _inputs/_, _jobs.ini_, _probes.json_
 _clock.json_
 	The time, the machine's boot id and its uptime at the start, for *keep*.
 
+_finding-ids.txt_
+	Only in a run with 1,000 findings or more: their ids, which the next run
+	reads in place of the long report unless a finding is gone.
+
 _SHA256SUMS_, _SHA256SUMS.minisig_
 	For *sha256sum -c* and, with a signing key, *minisign -V*.
 
@@ -39,10 +43,15 @@ findings.
 unreadable, and lists the last two.
 
 A finding's *state* is new or continuing against *baseline*, the last complete
-run. *resolved* lists the findings that were mended since. *suppressed* lists
+run. *resolved* lists the findings that were fixed since. *suppressed* lists
 those that are gone only because an exclude, a map, an edge or a severity now
-silences them. *drift* lists the tables, columns, types and keys that changed.
+silences them. *drift* lists what changed in each source's schema; see DRIFT.
 An incomplete run has none of the three.
+
+*not_compared* lists the details of a schema that a catalog does not record, or
+that the account may not see. Each entry has the *source*, the *kind* of detail,
+the *count* of such objects (null if it is not known) and *why*. It changes no
+verdict.
 
 A finding's *id* depends on the job, the rule, the object and the neutral types,
 so it survives an upgrade and changes when the difference does. *catalog_sha256*
@@ -50,6 +59,8 @@ depends on the schema alone, and not on constraints' names. *module_sha256* is o
 the module file that was loaded. The lattice's *sha256* covers its version and
 the reviewed edges. A finding's *expected* and *actual* are cut to 1,000 bytes;
 the catalogs hold a longer type whole.
+
+schemaudit reads a report whatever its indentation and the order of its keys.
 
 In _findings.csv_, a cell that a spreadsheet would run gets a ' in front. It
 loads into a table of text columns with:
@@ -60,6 +71,37 @@ loads into a table of text columns with:
 LOAD DATA LOCAL INFILE 'findings.csv' INTO TABLE findings CHARACTER SET utf8mb4
 FIELDS TERMINATED BY ',' OPTIONALLY ENCLOSED BY '"' ESCAPED BY '' IGNORE 1 LINES
 ```
+
+# DRIFT
+
+A source is compared with its catalog in the last complete run when its
+*catalog_sha256* or its *definitions_sha256* differs. The second covers the
+optional details, such as the definitions of views, and is null if none were
+read. Names are matched exactly, so a renamed table is one removed and one
+added. Excludes do not apply.
+
+Each entry has the *source*, the *change*, the *schema*, *table* and *column*
+where there are any, and the definitions *before* and *after*. A change is a
+subject with *-added*, *-removed* or *-changed*, as in *foreign-key-added*:
+
+*table*
+	A table or view, or its kind.
+
+*column*
+	A column, or its NOT NULL, default, collation or options.
+
+*type*, *column-order*
+	A column's type, and the order of a table's columns.
+
+*key*, *foreign-key*, *check*, *index*
+	A primary or unique key, a foreign key with its actions, a CHECK, and any
+	other index.
+
+*sequence*, *partitions*
+	A sequence or a column's use of one, and a table's partitioning.
+
+*trigger*, *routine*, *view*, *policy*, *privilege*, *extension*, *type*, *table-options*
+	Such an object or its definition, where both catalogs record it.
 
 # VERIFYING
 
@@ -74,9 +116,45 @@ rewrite a run and all that follow it, or remove the newest runs or a whole job.
 without the key. Only a copy, or the last hash, kept elsewhere shows that the
 newest runs were removed.
 
-*--replay* judges each run again from its own folder, as of its own date and
-with no database, and compares the findings. It needs the same providers. A run
-of another lattice version is said not to be replayed, and is not called damaged.
+# REPLAY
+
+*verify --replay* judges each run again from its own folder, as of its own date
+and with no database. It needs the same providers. It matches findings by id,
+and compares their rule, severity, object, verdict, waiver, row counts,
+*expected* and *actual*, and then the run's lattice fingerprint and status.
+Messages and states are not compared. What a difference means depends on what
+filed the run:
+
+This release
+	The run is damaged, and *verify* exits 1. If a provider is not installed,
+	the run is listed as not checked instead.
+
+Another release, with the same lattice *version*
+	The run is judged by today's rules, under the defaults that its release
+	had, and without the rules that its report does not list under *rules*.
+	*expected* and *actual* are not compared, since their wording may change.
+	A difference is named and the run is listed as not checked, never as
+	damaged, since a rule may have been corrected.
+
+A release with another lattice *version*
+	The run is not replayed, and is listed as not checked with both versions.
+	To replay it, use a release that has its lattice version.
+
+*verify* exits 3 if any run is not checked. Files, signatures and the chain are
+checked in every case.
+
+# AFTER AN UPGRADE
+
+The first run compares itself with the earlier release's last complete run, and
+reports no drift and nothing as new or resolved unless something changed.
+
+- A finding of a rule that the earlier release lacked is continuing, unless its
+  table changed, and a note says so. It fails the job as any other does.
+- Details that the earlier catalog does not record are listed once under
+  *not_compared*. Changes to them are drift from the next run on.
+- A caveat that 0.1.0 listed under *caveats*, or as a finding for each column,
+  continues as one warning. Where a probe now settles the column, its waiver is
+  reported as unused, but not as new.
 
 # PRUNING
 

@@ -184,7 +184,11 @@ sa_job_archive_compare(SaJobArchive *archive, SaResult *result, gint64 started)
 static gboolean
 has_same_fingerprints(const SaStoredSource *earlier, const SaCatalog *catalog)
 {
-    return g_str_equal(earlier->catalog_sha256, catalog->sha256);
+    const char *earlier_definitions = earlier->definitions_sha256 ? earlier->definitions_sha256 : "";
+
+    if (!g_str_equal(earlier->catalog_sha256, catalog->sha256))
+        return FALSE;
+    return g_str_equal(earlier_definitions, catalog->definitions_sha256);
 }
 
 const char *

@@ -1,14 +1,18 @@
 #include "archive/migrate.h"
 
+#include "base/text.h"
+
 static gboolean
 is_of_first_release(const SaStoredReport *report)
 {
     return g_strcmp0(report->tool_version, "0.1.0") == 0;
 }
 
-static void
-use_defaults_of_first_release(SaConfig *config)
+void
+sa_migrate_config(SaConfig *config, const SaStoredReport *report)
 {
+    if (!is_of_first_release(report))
+        return;
     SA_EACH(SaWaiver, waiver, config->waivers)
         waiver->rows = SA_ANY_ROWS;
     SA_EACH(SaJob, job, config->jobs) {
@@ -19,17 +23,16 @@ use_defaults_of_first_release(SaConfig *config)
     }
 }
 
-void
-sa_migrate_config(SaConfig *config, const SaStoredReport *report)
+gboolean
+sa_migrate_lacked_rule(const SaStoredReport *report, const SaJob *archived_job, SaRuleId rule)
 {
     if (sa_stored_report_is_of_this_release(report))
-        return;
-    if (is_of_first_release(report))
-        use_defaults_of_first_release(config);
-    SA_EACH(SaJob, job, config->jobs)
-        for (SaRuleId rule = 0; rule < SA_N_RULES; rule++)
-            if (!g_hash_table_contains(report->rules, sa_rules[rule].id))
-                job->severities[rule] = SA_SEVERITY_OFF;
+        return FALSE;
+    if (!(sa_rules[rule].features & sa_job_features(archived_job)))
+        return FALSE;
+    if (archived_job->severities[rule] == SA_SEVERITY_OFF)
+        return FALSE;
+    return !g_hash_table_contains(report->rules, sa_rules[rule].id);
 }
 
 static void
@@ -44,7 +47,7 @@ continue_listed_caveats(SaResult *result, GHashTable *listed_caveats)
 }
 
 static gboolean
-is_covered_by_common_warning(SaArena *arena, const SaPastFinding *gone, GHashTable *columns_with_caveats)
+is_caveat_without_rows(SaArena *arena, const SaPastFinding *gone, GHashTable *columns_with_caveats)
 {
     if (sa_rule_find(gone->rule) != SA_RULE_TYPE_CAVEAT)
         return FALSE;
@@ -53,10 +56,12 @@ is_covered_by_common_warning(SaArena *arena, const SaPastFinding *gone, GHashTab
     return g_hash_table_contains(columns_with_caveats, sa_path_text(arena, gone->schema, gone->table, gone->column));
 }
 
-static void
+/* Returns the ids of those that it drops. */
+static GHashTable *
 drop_column_caveats_from_resolved(SaArena *arena, SaResult *result)
 {
     GHashTable *columns_with_caveats = sa_arena_map(arena, g_str_hash, g_str_equal);
+    GHashTable *dropped = sa_arena_map(arena, g_str_hash, g_str_equal);
     const GPtrArray *all_gone = result->resolved;
 
     for (SaCaveat caveat = 0; caveat < SA_N_CAVEATS; caveat++)
@@ -64,9 +69,35 @@ drop_column_caveats_from_resolved(SaArena *arena, SaResult *result)
             g_hash_table_add(columns_with_caveats,
                              sa_path_text(arena, listed->table->schema, listed->table->name, listed->column->name));
     result->resolved = sa_arena_list(result->arena);
-    SA_EACH(SaPastFinding, gone, all_gone)
-        if (!is_covered_by_common_warning(arena, gone, columns_with_caveats))
+    SA_EACH(SaPastFinding, gone, all_gone) {
+        if (is_caveat_without_rows(arena, gone, columns_with_caveats))
+            g_hash_table_add(dropped, (gpointer)gone->id);
+        else
             g_ptr_array_add(result->resolved, gone);
+    }
+    return dropped;
+}
+
+static gboolean
+covered_a_dropped_finding(const SaWaiver *waiver, GHashTable *dropped)
+{
+    SA_EACH(const char, id, waiver->ids)
+        if (g_hash_table_contains(dropped, id))
+            return TRUE;
+    return waiver->has_rule && waiver->rule == SA_RULE_TYPE_CAVEAT;
+}
+
+static void
+continue_unused_waivers(SaArena *arena, SaResult *result, GHashTable *dropped)
+{
+    GHashTable *names = sa_arena_map(arena, g_str_hash, g_str_equal);
+
+    SA_EACH(const SaWaiver, waiver, result->job->waivers)
+        if (covered_a_dropped_finding(waiver, dropped))
+            g_hash_table_add(names, (gpointer)waiver->section.name);
+    SA_EACH(SaFinding, finding, result->findings)
+        if (finding->rule == SA_RULE_WAIVER_UNUSED && g_hash_table_contains(names, finding->identity))
+            finding->continuing = TRUE;
 }
 
 void
@@ -78,5 +109,46 @@ sa_migrate_caveats(SaResult *result, const SaStoredReport *baseline)
     const SaStoredReport *whole = sa_stored_report_read(arena, baseline->folder, SA_REPORT_COVERAGE, NULL);
     if (whole)
         continue_listed_caveats(result, whole->caveats);
-    drop_column_caveats_from_resolved(arena, result);
+    GHashTable *dropped = drop_column_caveats_from_resolved(arena, result);
+    if (g_hash_table_size(dropped) > 0)
+        continue_unused_waivers(arena, result, dropped);
+}
+
+/* Returns how many it marks. */
+static guint
+continue_findings_of_rule(SaResult *result, SaRuleId rule, GHashTable *changed_tables)
+{
+    guint count = 0;
+
+    SA_EACH(SaFinding, finding, result->findings) {
+        if (finding->rule != rule)
+            continue;
+        if (finding->table && g_hash_table_contains(changed_tables, finding->table))
+            continue;
+        finding->continuing = TRUE;
+        count++;
+    }
+    return count;
+}
+
+void
+sa_migrate_new_rules(SaResult *result, const SaStoredReport *baseline, const SaJob *archived_job)
+{
+    g_autoptr(GHashTable) changed_tables = g_hash_table_new(g_str_hash, g_str_equal);
+
+    SA_EACH(const SaDrift, change, result->drift)
+        if (change->table)
+            g_hash_table_add(changed_tables, (gpointer)change->table);
+    for (SaRuleId rule = 0; rule < SA_N_RULES; rule++) {
+        if (!sa_migrate_lacked_rule(baseline, archived_job, rule))
+            continue;
+        const guint count = continue_findings_of_rule(result, rule, changed_tables);
+        if (count == 0)
+            continue;
+        g_ptr_array_add(result->notes,
+                        sa_arena_printf(result->arena,
+                                        "%s of the rule %s may be old, and so did not count as new: the release that "
+                                        "made the last complete run lacked that rule",
+                                        sa_count_text(result->arena, count, "finding"), sa_rules[rule].id));
+    }
 }

@@ -4,9 +4,14 @@
 #include "archive/stored-report.h"
 #include "config/config.h"
 
-/* Spells out the defaults under which the report's archived config was judged, and turns off the rules that its
- * release did not have. */
+/* Spells out the defaults under which the report's archived config was judged. */
 void sa_migrate_config(SaConfig *config, const SaStoredReport *report);
+/* Whether a run's archived job asks for the rule, which did not run only because its release lacked it. */
+gboolean sa_migrate_lacked_rule(const SaStoredReport *report, const SaJob *archived_job, SaRuleId rule);
 /* Release 0.1.0 listed caveats apart from findings. Marks as continuing each warning of a caveat that the baseline
- * lists so, and does not count as gone the findings of single columns that such a warning now stands for. */
+ * lists so, and does not count as gone the findings of single columns that such a warning now stands for, or that a
+ * probe settles. Nor is it news that their waivers match nothing. */
 void sa_migrate_caveats(SaResult *result, const SaStoredReport *baseline);
+/* Marks as continuing the findings of rules that the baseline's release lacked, unless the result's drift has their
+ * table, and says so in a note. */
+void sa_migrate_new_rules(SaResult *result, const SaStoredReport *baseline, const SaJob *archived_job);

@@ -60,6 +60,15 @@ find_drift(const SaJobRun *run, const SaSourceUse *use)
 }
 
 static void
+allow_for_new_rules(const SaJobRun *run, const SaStoredReport *baseline)
+{
+    g_autoptr(SaConfig) config = sa_archived_config_load(baseline, run->options->sources, NULL);
+
+    if (config)
+        sa_migrate_new_rules(run->result, baseline, sa_config_job(config, baseline->job, NULL));
+}
+
+static void
 compare_with_earlier_runs(const SaJobRun *run)
 {
     SaResult *result = run->result;
@@ -70,10 +79,12 @@ compare_with_earlier_runs(const SaJobRun *run)
         return;
     sa_migrate_caveats(result, baseline);
     sa_job_find_suppressed(result, run->options->sources, baseline);
-    if (result->problems->len > 0)
-        return;
-    SA_EACH(const SaSourceUse, use, result->sources)
-        find_drift(run, use);
+    if (result->problems->len == 0) {
+        SA_EACH(const SaSourceUse, use, result->sources)
+            find_drift(run, use);
+    }
+    if (!sa_stored_report_is_of_this_release(baseline))
+        allow_for_new_rules(run, baseline);
 }
 
 static void

@@ -1,5 +1,6 @@
 #include "job/replay.h"
 
+#include "archive/migrate.h"
 #include "archive/runs.h"
 #include "archive/stored-report.h"
 #include "base/file.h"
@@ -110,6 +111,19 @@ load_probe_counts(const Replay *replay, GError **error)
     return TRUE;
 }
 
+/* The archived job, without the rules that the run's release lacked. */
+static const SaJob *
+job_as_it_ran(const Replay *replay)
+{
+    SaJob *job = sa_arena_make(replay->arena, SaJob, 1);
+
+    *job = *sa_config_job(replay->config, replay->report->job, NULL);
+    for (SaRuleId rule = 0; rule < SA_N_RULES; rule++)
+        if (sa_migrate_lacked_rule(replay->report, job, rule))
+            job->severities[rule] = SA_SEVERITY_OFF;
+    return job;
+}
+
 static gboolean
 judge_again(Replay *replay, GError **error)
 {
@@ -119,7 +133,7 @@ judge_again(Replay *replay, GError **error)
     if (!config)
         return FALSE;
     replay->config = sa_arena_own(replay->arena, config, (GDestroyNotify)sa_config_free);
-    SaResult *result = sa_result_new(sa_config_job(config, report->job, NULL));
+    SaResult *result = sa_result_new(job_as_it_ran(replay));
     replay->result = sa_arena_own(replay->arena, result, (GDestroyNotify)sa_result_free);
     result->started = report->started;
     SA_EACH(const SaStoredInput, input, report->inputs)

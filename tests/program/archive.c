@@ -1,4 +1,5 @@
-/* Night after night: what is new, waivers, metrics, the chain, pruning, and faults while a run is filed. */
+/* What only a whole program shows of the archive: live sources, locks, clocks, signatures, and faults while a run is
+ * filed. tests/archive and tests/job have the rest. */
 #include "support/relay.h"
 
 #include <signal.h>
@@ -7,8 +8,6 @@
 /* What someone does who knows how the sums are made. */
 #define RESUM "sha256sum $(cut -c67- SHA256SUMS) >../sums && mv ../sums SHA256SUMS"
 #define PRELOADED "LD_PRELOAD=$BUILT/tests/faults.so "
-#define WAIVER(name, keys, expires)                                                                                    \
-    "[waiver " name "]\njob = j\nreason = r\nowner = o\nexpires = " expires "\n" keys "\n"
 
 TEST(findings_are_new_continuing_or_resolved)
 {
@@ -86,21 +85,6 @@ TEST(waivers_make_a_quiet_night_until_something_gets_worse)
     ok("schemaudit verify --replay audit");
 }
 
-TEST(waivers_match_by_rule_and_end_with_their_day)
-{
-    put_job(database(PG, "CREATE TABLE t (a int8, b int8, c int NOT NULL); CREATE TABLE u (a int8)"),
-            database(PG, "CREATE TABLE t (a int, b int, c int); CREATE TABLE u (a int)"),
-            WAIVER("some", "rule = type-mismatch\nmatch = t.*", "${SA_TEST_TODAY}")
-                WAIVER("past", "rule = type-mismatch\nmatch = u", "2020-01-01")
-                    WAIVER("all", "rule = null-allowed",
-                           "2999-01-01") "[job other]\nsource = a\n[waiver anyones]\nrule = key-lost\nreason = "
-                                         "r\nowner = o\nexpires = 2999-01-01");
-    g_setenv("SA_TEST_TODAY", ok("date -u -d '+1 minute' +%%F"), TRUE);
-    expect(1, "schemaudit run j --format json >report.json");
-    assert_string_equal(report("[.findings[] | .rule + \" \" + (.waiver.name // \"-\")] | join(\", \")"),
-                        "type-mismatch -, waiver-expired -, type-mismatch some, type-mismatch some, null-allowed all");
-}
-
 TEST(metrics_keep_the_other_jobs)
 {
     put_job(database(PG, "CREATE TABLE t (a int, b int8, c varchar(3))"),
@@ -151,86 +135,14 @@ make_runs(const char *settings, int count)
     ok("for n in $(seq %d); do schemaudit run -q || exit; done", count);
 }
 
-static const char *const tamperings[][3] = {
-    { "a changed report", "echo >>" RUN(2) "/report.json", RUN(2) "/report.json: the file was changed" },
-    { "a changed catalog", "echo >>" RUN(1) "/catalogs/a.json", RUN(3) "/catalogs/a.json: the file was changed" },
-    { "a removed file", "rm " RUN(2) "/findings.csv", RUN(2) "/findings.csv: the file is missing" },
-    { "a file replaced by a link", "ln -sf $PWD/c.csv " RUN(2) "/inputs/1-c.csv", RUN(2) "/inputs/1-c.csv" },
-    { "an added file", "touch " RUN(3) "/inputs/.x", RUN(3) "/inputs/.x: it was added" },
-    { "a file beside the runs", "touch audit/j/x", "audit/j/x: it was added" },
-    { "removed sums", "rm " RUN(3) "/SHA256SUMS", RUN(3) "/SHA256SUMS" },
-    { "sums that name another folder", "sed -i s,jobs.ini,../x, " RUN(3) "/SHA256SUMS",
-      RUN(3) "/SHA256SUMS:2: this is not a hash" },
-    { "a run made again", "cd " RUN(2) " && echo >>findings.csv && " RESUM, RUN(2) ": it is not the run that" },
-    { "a missing first run", "rm -r " RUN(1), RUN(1) ": the run is missing" },
-    { "a missing middle run", "rm -r " RUN(2), RUN(2) ": the run is missing" },
-    { "a missing last run", "rm -r " RUN(3), RUN(3) ": the run is missing" },
-    { "even after the next night", "rm -r " RUN(3) "; schemaudit run", RUN(3) ": the run is missing" },
-    { "swapped runs", "a=" RUN(1) " b=" RUN(2) "; mv $a x; mv $b $a; mv x $b", RUN(1) ": it holds the run" },
-    { "a copied run", "cp -r " RUN(1) " audit/j/20200101T000000.000000Z",
-      "20200101T000000.000000Z: it is out of order, or was added" },
-    { "an older latest", "ln -sfn $(ls audit/j | head -n 1) audit/j/latest",
-      "audit/j/latest: it is missing, or is not a link to the newest run" },
-    { "a renamed job", "mv audit/j audit/k", "of job j, so runs were renamed" },
-};
-
-TEST(check_tampering)
-{
-    const char *const *row = *state;
-
-    make_runs("", 3);
-    const char *named = ok("echo \"%s\"", row[2]);
-    ok("%s", row[1]);
-    assert_has(expect(1, "schemaudit verify audit"), named);
-}
-
-TEST(runs_share_catalogs_and_each_stands_alone)
+TEST(verify_and_history_exit_by_what_they_find)
 {
     make_runs("", 3);
-    assert_has(ok("schemaudit verify audit && schemaudit verify audit/j"), "OK: 3 runs, 18 files");
-    assert_string_equal(ok("stat -c %%h audit/j/latest/catalogs/a.json; find audit -perm /o+rwx ! -type l"), "3");
-    assert_string_equal(ok("jq -r .previous.sha256 audit/j/latest/report.json"),
-                        ok("sha256sum <" RUN(2) "/SHA256SUMS | cut -c1-64"));
-    ok("cp -rL audit/j/latest copy; echo >>audit/j/latest/catalogs/a.json; schemaudit run; schemaudit verify "
-       "audit/j/latest; rm -r audit; schemaudit verify --replay copy");
-}
-
-TEST(runs_sort_in_order_when_the_clock_goes_back)
-{
-    make_runs("", 1);
-    ok("cd audit/j; now=$(readlink latest) then=29991231T235959.999999Z; mv $now $then; ln -sfn $then latest; cd "
-       "$then; sed -i s/$now/$then/ report.json findings.csv; " RESUM);
-    make_runs("", 2);
-    assert_string_equal(ok("schemaudit verify audit >/dev/null; ls audit/j | xargs"),
-                        "29991231T235959.999999Z 30000101T000000.000000Z 30000101T000000.000001Z latest");
-}
-
-TEST(a_damaged_past_does_not_stop_the_night)
-{
-    make_runs("", 2);
+    assert_has(ok("schemaudit verify audit"), "OK: 3 runs, 18 files");
+    assert_string_equal(ok("find audit -perm /o+rwx ! -type l"), "");
     ok("truncate -s 50 " RUN(2) "/report.json");
-    audit(0);
-    assert_string_equal(report("[.baseline, .findings[0].state]"),
-                        ok("echo '[\"'$(ls audit/j | head -n 1)'\",\"continuing\"]'"));
+    assert_has(expect(1, "schemaudit verify audit"), "report.json: the file was changed");
     assert_has(expect(3, "schemaudit history j"), "unreadable");
-    ok("sed -i '/\"findings\": /,$d' audit/j/latest/report.json");
-    assert_has(ok("schemaudit run"), "note: findings are not compared with the last complete run");
-}
-
-TEST(pruning_is_recorded_and_spares_what_it_must)
-{
-    make_runs("", 3);
-    const char *spared = ok("touch " RUN(1) "/notes.txt; ls audit/j | sed -n 1p"),
-               *complete = ok("readlink audit/j/latest");
-    expect(3, "sed -i '2s/^/keep = 1ms/' jobs.ini; mv c.csv aside; schemaudit run; schemaudit run");
-    assert_string_equal(ok("ls audit/j | sed -n '1,2p; $=' | xargs"), text("%s %s 5", spared, complete));
-    assert_has(ok("rm audit/j/%s/notes.txt; schemaudit verify audit", spared), "were pruned");
-    assert_has(expect(1, "mv audit/j/%s away; schemaudit verify audit", complete),
-               "the run is missing, and was not pruned");
-    ok("mv away audit/j/%s; mv aside c.csv; schemaudit run; sed -i s/1ms/400d/ jobs.ini; schemaudit run; schemaudit "
-       "verify audit",
-       complete);
-    assert_string_equal(ok("ls audit/j | wc -l"), "3");
 }
 
 TEST(a_wrong_clock_prunes_nothing_and_pruning_resumes)
@@ -361,24 +273,6 @@ TEST(a_thread_that_cannot_start_gives_the_verdict_or_3)
     ok("schemaudit verify audit");
 }
 
-TEST(history_says_what_it_cuts_and_what_was_suppressed)
-{
-    const Db *db = database(PG, "CREATE TABLE t (a int)");
-
-    put_job(db, NULL, "");
-    audit(0);
-    sql(db, "ALTER TABLE t ADD b int, ADD c int, ADD d int, ADD e int, ADD f int");
-    audit(0);
-    assert_has(ok("schemaudit history j"), "changed: and 2 more, which history --all lists");
-    assert_string_equal(ok("schemaudit history j --all | grep -c 'changed: '"), "5");
-    ok("jq 'del(.suppressed, .counts.suppressed)' report.json >" RUN(1) "/report.json");
-    ok("jq '{suppressed: [{id: \"x\"}]} + del(.suppressed) | .counts.suppressed = 1' report.json >" RUN(
-        2) "/report.json");
-    assert_string_equal(ok("schemaudit history j --format json | jq -c 'map(.counts.suppressed, .suppressed)'"),
-                        "[0,[],1,[{\"id\":\"x\"}]]");
-    assert_string_equal(ok("schemaudit history j | awk '/^[r2]/ { print $10 }' | xargs"), "suppressed 0 1");
-}
-
 TEST(signed_runs_satisfy_stock_minisign)
 {
     ok("minisign -G -W -p k.pub -s k.key && minisign -G -W -p other.pub -s other.key");
@@ -396,38 +290,12 @@ TEST(signed_runs_satisfy_stock_minisign)
     assert_string_equal(ok("ls -A audit/j | wc -l"), "4");
 }
 
-TEST(a_replay_finds_a_report_that_its_evidence_does_not_give)
-{
-    static const struct {
-        const char *edit;
-        int status;
-        const char *message;
-    } edits[] = {
-        { "jq '.findings = []'", 1, "it gives the expected-type-differs finding" },
-        { "jq '.findings += .findings'", 1, "it does not give the report's" },
-        { "jq '.findings[0].severity = \"notice\"'", 1, "with another value for severity" },
-        { "jq '.status = \"fail\"'", 1, "it gives the status pass" },
-        { "jq '.lattice.sha256 = \"0\"'", 1, "its edges are not those" },
-        { "jq '.sources[0].catalog_sha256 = \"0\"'", 1, "is not the one that the report names" },
-        { "jq '.findings = [] | .lattice.version = 99'", 3, "not replayed: it was judged under lattice version 99" },
-        { "jq '.findings = [] | .tool.version = \"0\"'", 3, "perhaps since another release judged it" },
-        { "jq '.format = 2'", 3, "has a newer format" },
-    };
-
-    make_runs("", 1);
-    for (gsize i = 0; i < G_N_ELEMENTS(edits); i++) {
-        ok("rm -rf x; cp -rL audit/j/latest x; cd x; %s ../audit/j/latest/report.json >report.json; " RESUM,
-           edits[i].edit);
-        assert_has(expect(edits[i].status, "schemaudit verify --replay x"), edits[i].message);
-    }
-}
-
 /* Its waiver ended long ago, so the replay passes only as of the run's own date. */
 TEST(format_1_still_opens)
 {
     ok("cp -a $REPOSITORY/tests/data/format-1/. . && chmod -R u+w .");
     assert_has(ok("schemaudit verify --public-key audit.pub audit"), "OK: 2 runs");
-    assert_lacks(ok("schemaudit verify --replay audit; [ $? != 1 ]"), "differs");
+    ok("schemaudit verify --replay audit");
     assert_has(ok("schemaudit history shop"), "type-changed");
     assert_has(expect(1, "schemaudit run"), "since 2027");
     ok("schemaudit verify audit && schemaudit snapshot snapshot:legacy.json | cmp - legacy.json");
@@ -483,14 +351,9 @@ main(void)
 
     ADD(findings_are_new_continuing_or_resolved);
     ADD(waivers_make_a_quiet_night_until_something_gets_worse);
-    ADD(waivers_match_by_rule_and_end_with_their_day);
     ADD(metrics_keep_the_other_jobs);
     ADD(two_runs_of_one_job_never_interleave);
-    ADD_ROWS(tamperings, check_tampering);
-    ADD(runs_share_catalogs_and_each_stands_alone);
-    ADD(runs_sort_in_order_when_the_clock_goes_back);
-    ADD(a_damaged_past_does_not_stop_the_night);
-    ADD(pruning_is_recorded_and_spares_what_it_must);
+    ADD(verify_and_history_exit_by_what_they_find);
     ADD(a_wrong_clock_prunes_nothing_and_pruning_resumes);
     ADD(a_clock_that_gains_a_day_at_each_run_prunes_nothing);
     ADD(runs_with_no_clock_file_age_by_their_reports);
@@ -500,9 +363,7 @@ main(void)
     ADD(closed_standard_streams_are_not_reused);
     ADD(metrics_neither_hang_nor_litter);
     ADD(a_thread_that_cannot_start_gives_the_verdict_or_3);
-    ADD(history_says_what_it_cuts_and_what_was_suppressed);
     ADD(signed_runs_satisfy_stock_minisign);
-    ADD(a_replay_finds_a_report_that_its_evidence_does_not_give);
     ADD(a_long_type_is_abridged_but_all_of_it_is_in_the_id);
     ADD(format_1_still_opens);
     ADD_ROWS(faults, check_fault);
