@@ -79,7 +79,8 @@ NULL, and DATE, TIME or TIMESTAMP 'text'. Keywords and functions ignore case.
 
 Casts
 	*CAST*(x AS neutral type), *TO_STRING*, *TO_INTEGER*, *TO_LONG*,
-	*TO_DOUBLE*, *TO_DECIMAL*(x[, precision[, scale]]) and *TO_DATE*.
+	*TO_DOUBLE*, *TO_DECIMAL*(x[, precision[, scale]]) and *TO_DATE*. A negative
+	scale rounds to tens, hundreds and so on.
 
 Booleans
 	Comparisons, *AND*, *OR*, *NOT*, *IN*, *LIKE*, *BETWEEN*, IS NULL,
@@ -88,7 +89,9 @@ Booleans
 	*DateIsBetweenExclusive*.
 
 Choices
-	*CASE* and *COALESCE* give the smallest type that holds each result.
+	*CASE* and *COALESCE* give the smallest type that holds each result. The
+	_value_ in CASE _value_ WHEN may have about 500 characters; compute a longer
+	one in an earlier step.
 
 Arithmetic
 	\+, - and \* keep every digit, and / gives a decimal of any scale. One float

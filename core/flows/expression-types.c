@@ -1,169 +1,204 @@
-/* The type of an expression: wide enough for whatever its arguments hold. */
-#include "flows/stage.h"
+#include "flows/expression-types.h"
 
-#include "types/decimal.h"
+#include "expr/node.h"
+#include "flows/value-types.h"
 #include "types/type.h"
-
-enum {
-    DIGITS_OF_A_ROW_COUNT = 19,
-};
-
-/* The literal NULL, which any function takes. */
-static const SaType null_type = { SA_UNKNOWN, .neutral = "null" };
 
 typedef struct {
     SaStage *stage;
+    SaArena *arena;
+    SaLattice *lattice;
     SaFormat *input;
     const SaTerm *term;
 } Typing;
 
-static const SaType *
-keep(const Typing *typing, SaType *type)
+/* A function or an operator, with its arguments. */
+typedef struct {
+    const SaFunction *function;
+    const SaExpr *expression;
+    guint count;
+    const SaType **types; /* Of the arguments; NULL where one is open. */
+} Call;
+
+static const SaExpr *
+argument_of(const Call *call, guint position)
 {
-    return sa_lattice_keep(typing->stage->audit->lattice, type);
+    return sa_expr_argument(call->expression, position);
+}
+
+/* The argument may be NULL. */
+static void
+report_argument(const Typing *typing, const char *function, const char *wanted, const SaExpr *argument,
+                const char *actual)
+{
+    SaFinding finding = {
+        .rule = SA_RULE_FUNCTION_ARGUMENT,
+        .column = typing->term->name,
+        .expected = wanted,
+        .actual = actual,
+        .identity = sa_arena_printf(typing->arena, "%s\n%s", function, actual),
+        .place = typing->term->place,
+    };
+    const char *given = sa_shorten(typing->arena, actual);
+
+    if (argument && argument->kind == SA_EXPR_COLUMN) {
+        finding.column = argument->text;
+        given = sa_arena_printf(typing->arena, "%s (%s)", argument->text, given);
+    }
+    sa_stage_report(typing->stage, finding, "%s takes %s, not %s, in: %s", function, sa_shorten(typing->arena, wanted),
+                    given, sa_shorten(typing->arena, typing->term->text));
+}
+
+/* Arguments */
+
+static gboolean
+check_argument_count(const Typing *typing, const Call *call)
+{
+    const SaFunction *function = call->function;
+    const gboolean too_few = call->count < function->min_arguments;
+
+    if (!too_few && call->count <= function->max_arguments)
+        return TRUE;
+    const guint limit = too_few ? function->min_arguments : function->max_arguments;
+    const char *wanted = sa_count_text(typing->arena, limit, "argument");
+    if (function->min_arguments != function->max_arguments)
+        wanted = sa_arena_printf(typing->arena, "%s %s", too_few ? "at least" : "at most", wanted);
+    report_argument(typing, function->name, wanted, NULL, sa_count_text(typing->arena, call->count, ""));
+    return FALSE;
 }
 
 static gboolean
-is_text(const SaType *type)
+is_case_condition(const Call *call, guint position)
 {
-    return type->base == SA_STRING || type->base == SA_ENUM || type->base == SA_SET;
+    return call->function->first == SA_TAKES_CASES && position % 2 == 0 && position + 1 < call->count;
 }
 
-static gboolean
-is_numeric(const SaType *type)
+static SaTakes
+takes_at(const Call *call, guint position)
 {
-    return sa_type_is_number(type) || type->base == SA_YEAR;
-}
-
-static gboolean
-is_boolean(const SaType *type)
-{
-    return type->base == SA_BOOLEAN || type->traits & SA_MEANS_BOOLEAN ||
-           (type->base == SA_BITFIELD && type->length == 1);
-}
-
-/* A string that is written out may stand for a value of any kind but numbers and booleans, as in SQL. */
-static gboolean
-compares_with(const SaType *type, const SaExpression *expression, const SaType *other)
-{
-    const gboolean is_written = !expression->function && !expression->field && type->base == SA_STRING;
-
-    return sa_lattice_same_kind(type, other) || (is_text(type) && is_text(other)) ||
-           (is_numeric(type) && is_numeric(other)) || (is_boolean(type) && is_boolean(other)) ||
-           (is_written && !sa_type_is_number(other) && other->base != SA_BOOLEAN);
+    if (is_case_condition(call, position))
+        return SA_TAKES_BOOLEAN;
+    return position == 0 ? call->function->first : call->function->rest;
 }
 
 /* NULL if the type will do; else what would. */
 static const char *
 wanted_instead(SaTakes takes, const SaType *type)
 {
+    const gboolean is_text_or_number = sa_value_is_text(type) || sa_value_is_number(type);
+
     switch (takes) {
     case SA_TAKES_BOOLEAN:
-        return is_boolean(type) ? NULL : "a boolean";
+        return sa_value_is_boolean(type) ? NULL : "a boolean";
     case SA_TAKES_NUMBER:
-        return is_numeric(type) ? NULL : "a number";
+        return sa_value_is_number(type) ? NULL : "a number";
     case SA_TAKES_TEXT:
-        return is_text(type) ? NULL : "text";
+        return sa_value_is_text(type) ? NULL : "text";
     case SA_TAKES_TEXT_OR_NUMBER:
-        return is_text(type) || is_numeric(type) ? NULL : "text or a number";
+        return is_text_or_number ? NULL : "text or a number";
     case SA_TAKES_CASTABLE:
-        return is_text(type) || is_numeric(type) || is_boolean(type) || type->base == SA_BITFIELD
-                   ? NULL
-                   : "text, a number or a boolean";
+        if (is_text_or_number || sa_value_is_boolean(type) || type->base == SA_BITFIELD)
+            return NULL;
+        return "text, a number or a boolean";
     case SA_TAKES_DATE:
-        return is_text(type) || is_numeric(type) || type->base == SA_DATE || type->base == SA_TIMESTAMP
-                   ? NULL
-                   : "a date, a timestamp, text or a number";
+        if (is_text_or_number || type->base == SA_DATE || type->base == SA_TIMESTAMP)
+            return NULL;
+        return "a date, a timestamp, text or a number";
     default:
         return NULL;
     }
 }
 
+/* As in SQL, a string literal may stand for a value of any kind but numbers and booleans. */
 static gboolean
-refuse(const Typing *typing, const char *taker, const char *wanted, const SaExpression *argument, const char *actual)
+is_literal_for(const SaExpr *expression, const SaType *type)
 {
-    SaArena *arena = typing->stage->audit->arena;
-    const char *field = argument ? argument->field : NULL;
-    const SaFinding like = { SA_RULE_FUNCTION_ARGUMENT,
-                             .column = field ? field : typing->term->name,
-                             .expected = wanted,
-                             actual,
-                             .identity = sa_arena_printf(arena, "%s\n%s", taker, actual),
-                             .place = typing->term->place };
-
-    sa_stage_find(typing->stage, like, "%s takes %s, not %s%s%s%s, in: %s", taker, sa_shorten(arena, wanted),
-                  field ? field : "", field ? " (" : "", sa_shorten(arena, actual), field ? ")" : "",
-                  sa_shorten(arena, typing->term->text));
-    return FALSE;
+    return expression->kind == SA_EXPR_STRING && !sa_type_is_number(type) && type->base != SA_BOOLEAN;
 }
 
 static gboolean
-is_condition(const SaExpression *call, guint position)
+are_comparable(const Call *call, guint first, guint second)
 {
-    return call->function->first == SA_TAKES_CASES && position % 2 == 0 && position + 1 < call->arguments->len;
+    const SaType *a = call->types[first];
+    const SaType *b = call->types[second];
+
+    if (sa_lattice_same_kind(a, b) || sa_lattice_same_kind(b, a))
+        return TRUE;
+    if (sa_value_is_text(a) && sa_value_is_text(b))
+        return TRUE;
+    if (sa_value_is_number(a) && sa_value_is_number(b))
+        return TRUE;
+    if (sa_value_is_boolean(a) && sa_value_is_boolean(b))
+        return TRUE;
+    return is_literal_for(argument_of(call, first), b) || is_literal_for(argument_of(call, second), a);
 }
 
 static gboolean
-check_arguments(const Typing *typing, const SaExpression *call, const SaType *const *types)
+check_argument_types(const Typing *typing, const Call *call)
 {
-    const SaFunction *function = call->function;
-    const guint count = call->arguments->len;
-    SaArena *arena = typing->stage->audit->arena;
-    int model = -1;
+    const guint none = G_MAXUINT;
+    guint first_compared = none;
 
-    if (count < function->least || count > function->most)
-        return refuse(typing, function->name,
-                      sa_arena_printf(
-                          arena, "%s%s",
-                          function->least == function->most ? ""
-                          : count < function->least         ? "at least "
-                                                            : "at most ",
-                          sa_count_text(arena, count < function->least ? function->least : function->most, "argument")),
-                      NULL, sa_count_text(arena, count, ""));
-    for (guint i = 0; i < count; i++) {
-        const SaTakes takes = is_condition(call, i) ? SA_TAKES_BOOLEAN : i ? function->rest : function->first;
-        const SaExpression *argument = call->arguments->pdata[i];
+    for (guint i = 0; i < call->count; i++) {
+        const SaType *type = call->types[i];
+        const SaTakes takes = takes_at(call, i);
 
-        if (!types[i] || types[i] == &null_type)
+        if (!type || type == &sa_null_type)
             continue;
-        if (wanted_instead(takes, types[i]))
-            return refuse(typing, function->name, wanted_instead(takes, types[i]), argument, types[i]->neutral);
-        if (takes < SA_TAKES_ALIKE)
-            continue;
-        if (model >= 0 && !compares_with(types[i], argument, types[model]) &&
-            !compares_with(types[model], call->arguments->pdata[model], types[i]))
-            return refuse(typing, function->name,
-                          sa_arena_printf(arena, "values of one kind, here %s", types[model]->neutral), argument,
-                          types[i]->neutral);
-        model = model < 0 ? (int)i : model;
+        const char *wanted = wanted_instead(takes, type);
+        if (takes == SA_TAKES_ALIKE || takes == SA_TAKES_CASES) {
+            if (first_compared == none)
+                first_compared = i;
+            else if (!are_comparable(call, first_compared, i))
+                wanted =
+                    sa_arena_printf(typing->arena, "values of one kind, here %s", call->types[first_compared]->neutral);
+        }
+        if (wanted) {
+            report_argument(typing, call->function->name, wanted, argument_of(call, i), type->neutral);
+            return FALSE;
+        }
     }
     return TRUE;
 }
 
+/* Results */
+
+/* NULL if no type holds both. */
 static const SaType *
-common_type(const Typing *typing, const SaExpression *call, const SaType *const *types)
+join_results(const Typing *typing, const SaType *a, const SaType *b)
 {
-    const SaType *common = &null_type;
+    if (a == &sa_null_type)
+        return b;
+    const SaType *joined = sa_lattice_join(typing->lattice, a, b);
+    if (joined)
+        return joined;
+    if (sa_value_is_text(a) && sa_value_is_text(b))
+        return sa_lattice_keep(typing->lattice, sa_type_new((a->traits | b->traits) & SA_HOLDS_NUL, "string"));
+    /* Text beside another kind passed the check of arguments only as a literal of that kind. */
+    if (sa_value_is_text(a))
+        return b;
+    if (sa_value_is_text(b))
+        return a;
+    return NULL;
+}
 
-    for (guint i = 0; i < call->arguments->len; i++) {
-        const SaExpression *argument = call->arguments->pdata[i];
+static const SaType *
+common_type(const Typing *typing, const Call *call)
+{
+    const SaType *common = &sa_null_type;
 
-        if (is_condition(call, i) || types[i] == &null_type)
+    for (guint i = 0; i < call->count; i++) {
+        const SaType *type = call->types[i];
+
+        if (is_case_condition(call, i) || type == &sa_null_type)
             continue;
-        g_assert(types[i]);
-        const SaType *joined =
-            common == &null_type ? types[i] : sa_lattice_join(typing->stage->audit->lattice, common, types[i]);
-        if (!joined &&
-            (is_text(common) || is_text(types[i]))) /* Labels and text are text; else the text is a literal. */
-            joined = is_text(common) && is_text(types[i])
-                         ? keep(typing, sa_type_new(common->traits & SA_HOLDS_NUL, "string"))
-                     : is_text(common) ? types[i]
-                                       : common;
+        g_assert(type);
+        const SaType *joined = join_results(typing, common, type);
         if (!joined) {
-            refuse(
-                typing, call->function->name,
-                sa_arena_printf(typing->stage->audit->arena, "results that one type holds, here %s", common->neutral),
-                argument, types[i]->neutral);
+            const char *wanted =
+                sa_arena_printf(typing->arena, "results that one type holds, here %s", common->neutral);
+
+            report_argument(typing, call->function->name, wanted, argument_of(call, i), type->neutral);
             return NULL;
         }
         common = joined;
@@ -171,143 +206,102 @@ common_type(const Typing *typing, const SaExpression *call, const SaType *const 
     return common;
 }
 
-/* The most characters that a value takes as text. */
-static gint64
-text_length(const SaType *type)
+/* TO_DECIMAL(x). */
+static const SaType *
+implied_decimal_type(const Typing *typing, const SaType *from)
 {
-    static const int lengths[SA_ARRAY + 1] = {
-        [SA_BOOLEAN] = 5, [SA_FLOAT] = 24,    [SA_DATE] = 13, [SA_TIMESTAMP] = 44,
-        [SA_TIME] = 27,   [SA_DURATION] = 20, [SA_YEAR] = 4,  [SA_UUID] = 36
-    };
-    gint64 longest = 0;
-
-    if (type->base == SA_STRING)
-        return sa_string_characters(type);
-    if ((type->base == SA_INTEGER || type->base == SA_DECIMAL) && type->max)
-        return MAX(g_utf8_strlen(type->min, -1), g_utf8_strlen(type->max, -1));
-    SA_EACH(const char, label, is_text(type) ? type->labels : NULL)
-        longest =
-            type->base == SA_SET ? longest + g_utf8_strlen(label, -1) + 1 : MAX(longest, g_utf8_strlen(label, -1));
-    return is_text(type) || type == &null_type ? longest : lengths[type->base] ? lengths[type->base] : SA_UNBOUNDED;
+    if (from->base == SA_DECIMAL)
+        return from;
+    if (from->base == SA_INTEGER && from->bits > 0)
+        return sa_lattice_keep(typing->lattice, sa_type_new(0, "decimal(%d,0)", from->precision));
+    return sa_lattice_keep(typing->lattice, sa_type_new(0, "decimal"));
 }
 
+/* TO_DECIMAL(x, precision), or TO_DECIMAL(x, precision, scale). */
 static const SaType *
-text_type(const Typing *typing, const SaExpression *call, const SaType *const *types)
+written_decimal_type(const Typing *typing, const Call *call)
 {
-    const gboolean has_format = call->function->rest == SA_TAKES_TEXT && call->arguments->len > 1;
-    gint64 length = has_format ? SA_UNBOUNDED : 0;
-    gboolean is_ascii = !has_format;
-    guint traits = 0;
+    static const SaExpr zero = { .kind = SA_EXPR_NUMBER, .text = "0" };
+    const SaExpr *precision = argument_of(call, 1);
+    const SaExpr *scale = call->count > 2 ? argument_of(call, 2) : &zero;
+    const SaType *type = NULL;
 
-    if (call->arguments->len == 1 && types[0]->base == SA_STRING)
-        return types[0];
-    for (guint i = 0; i < call->arguments->len; i++) {
-        const SaType *type = types[i];
-
-        length += text_length(type);
-        is_ascii =
-            is_ascii && (is_text(type) ? g_strcmp0(type->charset, "ascii") == 0 : text_length(type) != SA_UNBOUNDED);
-        traits |= type->traits & (type->base == SA_STRING ? SA_HOLDS_NUL | SA_HOLDS_HUGE : SA_HOLDS_HUGE);
-    }
-    return keep(typing, length >= SA_UNBOUNDED
-                            ? sa_type_new(traits, "string")
-                            : sa_type_new(traits, "string(%d) %s", (int)length, is_ascii ? "ascii" : "utf8"));
-}
-
-/* Exact numbers keep every digit. One float among them makes a float. */
-static const SaType *
-number_type(const Typing *typing, const SaExpression *call, const SaType *const *types)
-{
-    const SaGives gives = call->function->gives;
-    gboolean is_float = FALSE, is_bounded = gives != SA_GIVES_QUOTIENT;
-    gint64 whole = 0, scale = 0;
-    guint traits = 0;
-
-    for (guint i = 0; i < call->arguments->len; i++) {
-        const SaType *type = types[i];
-        const int digits = type->max ? MAX(sa_decimal_magnitude(type->max), 0) : type->base == SA_YEAR ? 4 : 0;
-
-        traits |= type->traits & (SA_HOLDS_NAN | SA_HOLDS_INFINITY);
-        is_float = is_float || type->base == SA_FLOAT;
-        is_bounded = is_bounded && (type->max || !sa_type_is_number(type));
-        whole = gives == SA_GIVES_PRODUCT ? whole + digits : MAX(whole, digits);
-        scale = gives == SA_GIVES_PRODUCT ? scale + MAX(type->scale, 0) : MAX(scale, type->scale);
-    }
-    for (guint terms = call->arguments->len - 1; gives == SA_GIVES_ADDITION && terms; terms /= 10)
-        whole++;
-    whole += gives == SA_GIVES_SUM ? DIGITS_OF_A_ROW_COUNT : 0;
-    if (is_float || !is_bounded || whole + scale > 1000)
-        return keep(typing, sa_type_new(traits, "%s", is_float ? "float64" : "decimal"));
-    return keep(typing, sa_type_new(traits, "decimal(%d,%d)", (int)MAX(whole + scale, 1), (int)scale));
-}
-
-/* TO_DECIMAL(x), or with its precision and scale written out. */
-static const SaType *
-decimal_type(const Typing *typing, const SaExpression *call, const SaType *first)
-{
-    const char *digits[] = { NULL, "0" };
-
-    for (guint i = 1; i < call->arguments->len; i++)
-        digits[i - 1] = ((const SaExpression *)call->arguments->pdata[i])->literal;
-    if (call->arguments->len == 1)
-        return first->base == SA_DECIMAL ? first
-                                         : keep(typing, first->bits && first->base == SA_INTEGER
-                                                            ? sa_type_new(0, "decimal(%d,0)", first->precision)
-                                                            : sa_type_new(0, "decimal"));
-    const SaType *type =
-        digits[0] && digits[1] ? keep(typing, sa_type_new(0, "decimal(%s,%s)", digits[0], digits[1])) : NULL;
+    if (precision->kind == SA_EXPR_NUMBER && scale->kind == SA_EXPR_NUMBER)
+        type = sa_lattice_keep(typing->lattice, sa_type_new(0, "decimal(%s,%s)", precision->text, scale->text));
     if (!type)
-        refuse(typing, call->function->name, "a precision and a scale that are written out", NULL, "these");
+        report_argument(typing, call->function->name, "a precision and a scale that are written out", NULL, "these");
     return type;
 }
 
 static const SaType *
-result_type(const Typing *typing, const SaExpression *call, const SaType *const *types)
+result_type(const Typing *typing, const Call *call)
 {
-    switch (call->function->gives) {
+    const SaFunction *function = call->function;
+    const gboolean has_format = function->rest == SA_TAKES_TEXT && call->count > 1;
+
+    switch (function->gives) {
     case SA_GIVES_FIXED:
-        return keep(typing, sa_type_new(0, "%s", call->function->type));
+        return sa_lattice_keep(typing->lattice, sa_type_new(0, "%s", function->type));
     case SA_GIVES_FIRST:
-        return types[0];
+        return call->types[0];
     case SA_GIVES_COMMON:
-        return common_type(typing, call, types);
+        return common_type(typing, call);
     case SA_GIVES_CAST:
-        return call->type;
+        return sa_arena_own(typing->arena, sa_type_read(call->expression->text, NULL), (GDestroyNotify)sa_type_free);
     case SA_GIVES_TEXT:
-        return text_type(typing, call, types);
+        return sa_concatenation_type(typing->lattice, call->types, call->count, has_format);
     case SA_GIVES_DECIMAL:
-        return decimal_type(typing, call, types[0]);
+        if (call->count == 1)
+            return implied_decimal_type(typing, call->types[0]);
+        return written_decimal_type(typing, call);
     default:
-        return number_type(typing, call, types);
+        return sa_arithmetic_type(typing->lattice, function->gives, call->types, call->count);
     }
 }
 
 static const SaType *
-type_of(const Typing *typing, const SaExpression *expression)
+type_of(const Typing *typing, const SaExpr *expression)
 {
-    if (expression->field) {
-        const SaField *field = sa_stage_field(typing->stage, typing->input, typing->term->place, expression->field);
+    if (expression->kind == SA_EXPR_COLUMN) {
+        const SaField *field = sa_stage_need_field(typing->stage, typing->input, typing->term->place, expression->text);
 
         return field ? field->type : NULL;
     }
-    if (!expression->function)
-        return expression->type ? expression->type : &null_type;
-    g_autofree const SaType **types = g_new0(const SaType *, expression->arguments->len + 1);
+    const SaFunction *function = sa_function_of(expression);
+    if (!function)
+        return sa_literal_type(typing->lattice, expression);
+
+    const guint count = sa_expr_count_arguments(expression);
+    g_autofree const SaType **types = g_new0(const SaType *, count + 1);
     gboolean is_open = FALSE;
-    for (guint i = 0; i < expression->arguments->len; i++) {
-        types[i] = type_of(typing, expression->arguments->pdata[i]);
-        is_open = is_open || !types[i];
+    for (guint i = 0; i < count; i++) {
+        types[i] = type_of(typing, sa_expr_argument(expression, i));
+        if (!types[i])
+            is_open = TRUE;
     }
-    return check_arguments(typing, expression, types) && !is_open ? result_type(typing, expression, types) : NULL;
+    const Call call = { .function = function, .expression = expression, .count = count, .types = types };
+    if (!check_argument_count(typing, &call))
+        return NULL;
+    if (!check_argument_types(typing, &call))
+        return NULL;
+    return is_open ? NULL : result_type(typing, &call);
 }
 
 const SaType *
 sa_expression_type(SaStage *stage, SaFormat *input, const SaTerm *term)
 {
-    const Typing typing = { stage, input, term };
+    const Typing typing = {
+        .stage = stage,
+        .arena = stage->audit->arena,
+        .lattice = stage->audit->lattice,
+        .input = input,
+        .term = term,
+    };
     const SaType *type = type_of(&typing, term->expression);
 
-    if (type && type != &null_type && term->is_condition && !is_boolean(type))
-        refuse(&typing, "where", "a boolean", term->expression, type->neutral);
-    return type == &null_type ? NULL : type;
+    if (!type || type == &sa_null_type)
+        return NULL;
+    if (term->is_condition && !sa_value_is_boolean(type))
+        report_argument(&typing, "where", "a boolean", term->expression, type->neutral);
+    return type;
 }

@@ -1,21 +1,24 @@
-/* Unions: every input has the count, names and data types of the most common format. */
-#include "flows/stage.h"
+#include "flows/union.h"
 
 #include "types/type.h"
 
-#include <string.h>
-
-/* Shards of one catalog share their names and types, so this mostly spares the signature. */
+/* Shards of one catalog share their names and types, so comparing pointers mostly spares making a signature. */
 static gboolean
-is_twin(const SaFormat *a, const SaFormat *b)
+shares_all_fields(const SaFormat *a, const SaFormat *b)
 {
-    gboolean same = a->fields->len == b->fields->len && a->open == b->open;
+    if (a->fields->len != b->fields->len || a->open != b->open)
+        return FALSE;
+    for (guint i = 0; i < a->fields->len; i++) {
+        const SaField *a_field = a->fields->pdata[i];
+        const SaField *b_field = b->fields->pdata[i];
 
-    for (guint i = 0; same && i < a->fields->len; i++)
-        same = memcmp(a->fields->pdata[i], b->fields->pdata[i], sizeof(SaField)) == 0;
-    return same;
+        if (a_field->name != b_field->name || a_field->type != b_field->type)
+            return FALSE;
+    }
+    return TRUE;
 }
 
+/* Equal for formats that have the same names and data types, in any order. */
 static const char *
 signature_of(SaArena *arena, const SaFormat *format)
 {
@@ -31,82 +34,142 @@ signature_of(SaArena *arena, const SaFormat *format)
     return sa_list_join(arena, lines, "\n");
 }
 
-/* Of several as common, the one that comes first. One that may lack fields counts only if all may. */
+/* The inputs that have one signature. */
+typedef struct {
+    SaFormat *first;
+    guint count;
+} Group;
+
+/* Of several as common, the one that comes first. One that may lack fields is chosen only if all may. */
 static SaFormat *
 most_common(const GPtrArray *inputs)
 {
     g_autoptr(SaArena) arena = sa_arena_new();
-    GHashTable *counts = sa_arena_map(arena, g_str_hash, g_str_equal);
-    guint **tallies = sa_arena_make(arena, guint *, inputs->len);
-    guint best = 0;
+    GHashTable *by_signature = sa_arena_map(arena, g_str_hash, g_str_equal);
+    GPtrArray *groups = sa_arena_list(arena);
+    const SaFormat *previous = NULL;
+    Group *group = NULL;
 
-    for (guint i = 0; i < inputs->len; i++) {
-        const SaFormat *input = inputs->pdata[i];
-        const char *signature = i && is_twin(inputs->pdata[i - 1], input) ? NULL
-                                : input->open                             ? "?"
-                                                                          : signature_of(arena, input);
+    SA_EACH(SaFormat, input, inputs) {
+        if (input->open)
+            continue;
+        if (!previous || !shares_all_fields(previous, input)) {
+            const char *signature = signature_of(arena, input);
 
-        tallies[i] = signature ? g_hash_table_lookup(counts, signature) : tallies[i - 1];
-        if (!tallies[i])
-            g_hash_table_insert(counts, (gpointer)signature, tallies[i] = sa_arena_make(arena, guint, 1));
-        *tallies[i] += !input->open;
+            group = g_hash_table_lookup(by_signature, signature);
+            if (!group) {
+                group = sa_arena_make(arena, Group, 1);
+                group->first = input;
+                g_hash_table_insert(by_signature, (gpointer)signature, group);
+                g_ptr_array_add(groups, group);
+            }
+        }
+        group->count++;
+        previous = input;
     }
-    for (guint i = 0; i < inputs->len; i++)
-        best = *tallies[i] > *tallies[best] ? i : best;
-    return inputs->pdata[best];
+    Group largest = { .first = inputs->pdata[0], .count = 0 };
+    SA_EACH(const Group, each, groups)
+        if (each->count > largest.count)
+            largest = *each;
+    return largest.first;
 }
 
 static SaFinding
-finding_of(SaRuleId rule, const SaFormat *input, SaPlace place, const char *field)
+finding_about(SaRuleId rule, const SaFormat *input, SaPlace place, const char *field)
 {
-    return (SaFinding){ rule, .schema = input->table ? input->table->schema : NULL,
-                        input->table ? input->table->name : input->name, field, .place = place };
+    SaFinding finding = { .rule = rule, .table = input->name, .column = field, .place = place };
+
+    if (input->table) {
+        finding.schema = input->table->schema;
+        finding.table = input->table->name;
+    }
+    return finding;
 }
 
-/* The names of one format's fields that another lacks. */
+/* The fields of one format that another lacks, other than through a finding upstream. */
 static GPtrArray *
-strangers_in(SaAudit *audit, const SaFormat *format, SaFormat *other)
+fields_missing_from(const SaStage *stage, SaFormat *other, const SaFormat *format)
 {
-    GPtrArray *names = sa_arena_list(audit->arena);
+    GPtrArray *missing = sa_arena_list(stage->audit->arena);
 
-    SA_EACH(const SaField, field, format->fields)
-        if (field->type && !sa_format_find(audit, other, field->name) && !sa_format_may_have(other, field->name))
-            g_ptr_array_add(names, (gpointer)field->name);
-    return names;
+    SA_EACH(SaField, field, format->fields) {
+        if (!field->type || sa_format_find(stage->audit, other, field->name))
+            continue;
+        if (!sa_stage_explains_missing(stage, other, field->name))
+            g_ptr_array_add(missing, field);
+    }
+    return missing;
+}
+
+static const char *
+names_text(SaArena *arena, const GPtrArray *fields)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+
+    SA_EACH(const SaField, field, fields)
+        g_ptr_array_add(names, (gpointer)field->name);
+    return sa_shorten(arena, sa_list_join(arena, names, ", "));
+}
+
+static const char *
+difference_text(SaArena *arena, const GPtrArray *lacking, const GPtrArray *extra)
+{
+    if (extra->len == 0)
+        return sa_arena_printf(arena, "lacks %s", names_text(arena, lacking));
+    if (lacking->len == 0)
+        return sa_arena_printf(arena, "adds %s", names_text(arena, extra));
+    return sa_arena_printf(arena, "lacks %s and adds %s", names_text(arena, lacking), names_text(arena, extra));
 }
 
 static void
 judge_names(SaStage *stage, SaFormat *usual, SaFormat *input, SaPlace place)
 {
-    SaAudit *audit = stage->audit;
-    const GPtrArray *lacking = strangers_in(audit, usual, input), *extra = strangers_in(audit, input, usual);
+    SaArena *arena = stage->audit->arena;
+    const GPtrArray *lacking = fields_missing_from(stage, input, usual);
+    const GPtrArray *extra = fields_missing_from(stage, usual, input);
 
-    SA_EACH(const char, name, extra)
-        sa_stage_haunt(stage, name);
-    SA_EACH(const char, name, lacking)
-        sa_format_find(audit, stage->output, name)->type = NULL;
-    if (input->fields->len != usual->fields->len && lacking->len + extra->len) {
-        SaFinding like = finding_of(SA_RULE_UNION_FIELD_COUNT, input, place, NULL);
+    if (lacking->len == 0 && extra->len == 0)
+        return;
+    SA_EACH(const SaField, field, extra)
+        sa_stage_note_missing(stage, field->name);
+    SA_EACH(const SaField, field, lacking)
+        sa_format_find(stage->audit, stage->output, field->name)->type = NULL;
+    if (input->fields->len != usual->fields->len) {
+        SaFinding finding = finding_about(SA_RULE_UNION_FIELD_COUNT, input, place, NULL);
 
-        like.expected = sa_arena_printf(audit->arena, "%u", usual->fields->len);
-        like.identity = like.actual = sa_arena_printf(audit->arena, "%u", input->fields->len);
-        sa_stage_find(stage, like, "%s has %s, but %s has %u: it %s%s%s%s%s.", input->name,
-                      sa_count_text(audit->arena, input->fields->len, "field"), usual->name, usual->fields->len,
-                      lacking->len ? "lacks " : "", sa_shorten(audit->arena, sa_list_join(audit->arena, lacking, ", ")),
-                      lacking->len && extra->len ? " and " : "", extra->len ? "adds " : "",
-                      sa_shorten(audit->arena, sa_list_join(audit->arena, extra, ", ")));
+        finding.expected = sa_arena_printf(arena, "%u", usual->fields->len);
+        finding.actual = sa_arena_printf(arena, "%u", input->fields->len);
+        finding.identity = finding.actual;
+        sa_stage_report(stage, finding, "%s has %s, but %s has %u: it %s.", input->name,
+                        sa_count_text(arena, input->fields->len, "field"), usual->name, usual->fields->len,
+                        difference_text(arena, lacking, extra));
         return;
     }
     for (guint i = 0; i < MIN(lacking->len, extra->len); i++) {
-        SaFinding like = finding_of(SA_RULE_UNION_FIELD_NAME, input, place, extra->pdata[i]);
+        const SaField *expected = lacking->pdata[i];
+        const SaField *actual = extra->pdata[i];
+        SaFinding finding = finding_about(SA_RULE_UNION_FIELD_NAME, input, place, actual->name);
 
-        like.identity = like.expected = lacking->pdata[i];
-        like.actual = extra->pdata[i];
-        sa_stage_find(stage, like, "%s has %s (%s) where %s has %s (%s). Rename it with AS.", input->name, like.actual,
-                      sa_shorten(audit->arena, sa_format_find(audit, input, like.actual)->type->neutral), usual->name,
-                      like.expected,
-                      sa_shorten(audit->arena, sa_format_find(audit, usual, like.expected)->type->neutral));
+        finding.expected = expected->name;
+        finding.actual = actual->name;
+        finding.identity = expected->name;
+        sa_stage_report(stage, finding, "%s has %s (%s) where %s has %s (%s). Rename it with AS.", input->name,
+                        actual->name, sa_shorten(arena, actual->type->neutral), usual->name, expected->name,
+                        sa_shorten(arena, expected->type->neutral));
     }
+}
+
+/* In shards it is at the same position. */
+static const SaField *
+find_counterpart(SaAudit *audit, SaFormat *input, const SaField *expected, guint position)
+{
+    if (position < input->fields->len) {
+        const SaField *field = input->fields->pdata[position];
+
+        if (field->name == expected->name)
+            return field;
+    }
+    return sa_format_find(audit, input, expected->name);
 }
 
 /* Returns whether the input has each of the usual fields. */
@@ -114,31 +177,38 @@ static gboolean
 judge_types(SaStage *stage, const SaFormat *usual, SaFormat *input, SaPlace place)
 {
     SaAudit *audit = stage->audit;
-    guint shared = 0;
+    gboolean has_all = TRUE;
 
     for (guint i = 0; i < usual->fields->len; i++) {
-        const SaField *model = usual->fields->pdata[i],
-                      *field = i < input->fields->len ? input->fields->pdata[i] : NULL;
+        const SaField *expected = usual->fields->pdata[i];
+        const SaField *actual = find_counterpart(audit, input, expected, i);
         SaField *output = stage->output->fields->pdata[i];
 
-        g_assert(model);
-        field = field && field->name == model->name ? field : sa_format_find(audit, input, model->name);
-        shared += field != NULL;
-        if (!field || field->type == model->type)
+        if (!actual) {
+            has_all = FALSE;
             continue;
-        const gboolean same = field->type && model->type && sa_same_data_type(field->type, model->type);
-        output->type = same && output->type ? sa_lattice_join(audit->lattice, output->type, field->type) : NULL;
-        if (same || !field->type || !model->type)
+        }
+        if (actual->type == expected->type)
             continue;
-        SaFinding like = finding_of(SA_RULE_UNION_FIELD_TYPE, input, place, field->name);
-        like.expected = model->type->neutral;
-        like.actual = field->type->neutral;
-        like.identity = sa_arena_printf(audit->arena, "%s\n%s", like.expected, like.actual);
-        sa_stage_find(stage, like, "%s of %s is %s, but %s of %s is %s. Alter it, or cast it first.", field->name,
-                      input->name, sa_shorten(audit->arena, like.actual), model->name, usual->name,
-                      sa_shorten(audit->arena, like.expected));
+        if (!actual->type || !expected->type) {
+            output->type = NULL;
+            continue;
+        }
+        if (sa_same_data_type(actual->type, expected->type)) {
+            if (output->type)
+                output->type = sa_lattice_join(audit->lattice, output->type, actual->type);
+            continue;
+        }
+        output->type = NULL;
+        SaFinding finding = finding_about(SA_RULE_UNION_FIELD_TYPE, input, place, actual->name);
+        finding.expected = expected->type->neutral;
+        finding.actual = actual->type->neutral;
+        finding.identity = sa_arena_printf(audit->arena, "%s\n%s", finding.expected, finding.actual);
+        sa_stage_report(stage, finding, "%s of %s is %s, but %s of %s is %s. Alter it, or cast it first.", actual->name,
+                        input->name, sa_shorten(audit->arena, finding.actual), expected->name, usual->name,
+                        sa_shorten(audit->arena, finding.expected));
     }
-    return shared == usual->fields->len;
+    return has_all;
 }
 
 void
@@ -146,15 +216,19 @@ sa_judge_union(SaStage *stage, const GPtrArray *inputs, const GPtrArray *named_b
 {
     SaFormat *usual = most_common(inputs);
 
-    SA_EACH(const SaField, field, usual->fields)
-        g_ptr_array_add(stage->output->fields,
-                        memcpy(sa_arena_make(stage->audit->arena, SaField, 1), field, sizeof(*field)));
+    SA_EACH(const SaField, field, usual->fields) {
+        SaField *copy = sa_arena_make(stage->audit->arena, SaField, 1);
+
+        *copy = *field;
+        g_ptr_array_add(stage->output->fields, copy);
+    }
     stage->output->open = usual->open;
     for (guint i = 0; i < inputs->len; i++) {
         SaFormat *input = inputs->pdata[i];
-        const SaPlace place = ((const SaStepInput *)named_by->pdata[i])->place;
+        const SaStepInput *written = named_by->pdata[i];
+        const gboolean has_all = judge_types(stage, usual, input, written->place);
 
-        if (!judge_types(stage, usual, input, place) || input->fields->len != usual->fields->len)
-            judge_names(stage, usual, input, place);
+        if (!has_all || input->fields->len != usual->fields->len)
+            judge_names(stage, usual, input, written->place);
     }
 }

@@ -1,0 +1,112 @@
+#include "flows/tables.h"
+
+static const char *
+table_name_in(const SaPath *path)
+{
+    return path->parts[path->length - 1];
+}
+
+static void
+report_unknown_input(SaStage *stage, const SaStepInput *input)
+{
+    SaFinding finding = {
+        .rule = SA_RULE_UNKNOWN_INPUT,
+        .expected = input->text,
+        .identity = input->text,
+        .place = input->place,
+    };
+
+    if (!sa_audit_first_time(stage->audit, g_strdup_printf("input %s\n%s", input->place.file, input->text)))
+        return;
+    if (!input->table) {
+        sa_stage_report(stage, finding, "%s names no step; a table is written SOURCE:table.", input->text);
+        return;
+    }
+    finding.table = table_name_in(input->table);
+    if (input->source)
+        sa_stage_report(stage, finding, "%s names no table.", input->text);
+    else
+        sa_stage_report(stage, finding, "%s names a source that jobs.ini lacks.", input->text);
+}
+
+static SaFound
+find_by_pattern(SaAudit *audit, const SaCatalog *catalog, const SaPath *path, GPtrArray *tables)
+{
+    SA_EACH(SaTable, table, catalog->tables) {
+        if (!sa_path_part_matches(path, path->length - 1, table->name))
+            continue;
+        if (path->length > 1 && !sa_path_part_matches(path, 0, table->schema))
+            continue;
+        if (!sa_coverage_skips(audit->coverage, table))
+            g_ptr_array_add(tables, table);
+    }
+    if (sa_catalog_may_hide(catalog, NULL))
+        return SA_UNSURE;
+    return tables->len > 0 ? SA_FOUND : SA_ABSENT;
+}
+
+static SaFound
+find_by_name(SaAudit *audit, const SaCatalog *catalog, const SaPath *path, GPtrArray *tables)
+{
+    const char *schema = path->length > 1 ? path->parts[0] : NULL;
+    const SaTable *table = NULL;
+    const SaFound found = sa_lookup_table(audit->lookup, catalog, schema, table_name_in(path), &table);
+
+    if (found == SA_FOUND)
+        g_ptr_array_add(tables, (gpointer)table);
+    return found;
+}
+
+gboolean
+sa_stage_find_tables(SaStage *stage, const SaStepInput *input, GPtrArray *tables)
+{
+    if (!input->source) {
+        report_unknown_input(stage, input);
+        return FALSE;
+    }
+    /* A source that could not be read, or that shows no table, is reported elsewhere. */
+    const SaCatalog *catalog = sa_result_catalog(stage->audit->result, input->source);
+    if (!catalog || catalog->tables->len == 0)
+        return FALSE;
+    SaFound found;
+    if (sa_step_input_is_pattern(input))
+        found = find_by_pattern(stage->audit, catalog, input->table, tables);
+    else
+        found = find_by_name(stage->audit, catalog, input->table, tables);
+    if (found == SA_ABSENT)
+        report_unknown_input(stage, input);
+    return found == SA_FOUND;
+}
+
+static SaFormat *
+format_of_table(SaAudit *audit, const SaStepInput *input, const SaTable *table)
+{
+    const char *name = sa_arena_printf(audit->arena, "%s:%s", input->source->section.name, table->name);
+    SaFormat *format = sa_format_new(audit, name);
+
+    format->table = table;
+    format->open = table->unreadable != NULL;
+    SA_EACH(const SaColumn, column, table->columns) {
+        SaField *field = sa_arena_make(audit->arena, SaField, 1);
+
+        *field = (SaField){ .name = column->name, .type = column->type };
+        g_ptr_array_add(format->fields, field);
+    }
+    return format;
+}
+
+void
+sa_stage_add_table_formats(SaStage *stage, const SaStepInput *input, GPtrArray *formats)
+{
+    g_autoptr(GPtrArray) tables = g_ptr_array_new();
+    const gboolean found_all = sa_stage_find_tables(stage, input, tables);
+
+    SA_EACH(const SaTable, table, tables)
+        g_ptr_array_add(formats, format_of_table(stage->audit, input, table));
+    if (!found_all) {
+        SaFormat *unknown = sa_format_new(stage->audit, input->text);
+
+        unknown->open = TRUE;
+        g_ptr_array_add(formats, unknown);
+    }
+}

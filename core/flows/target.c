@@ -1,0 +1,93 @@
+#include "flows/target.h"
+
+#include "flows/tables.h"
+
+static SaFinding
+finding_about(const SaStage *stage, const SaTable *table, const char *column)
+{
+    return (SaFinding){
+        .rule = SA_RULE_TARGET_FORMAT,
+        .schema = table->schema,
+        .table = table->name,
+        .column = column,
+        .place = stage->step->table->place,
+        .step = stage->step->name,
+    };
+}
+
+static void
+report_no_column(SaStage *stage, const SaTable *table, const SaField *field)
+{
+    SaFinding finding = finding_about(stage, table, field->name);
+
+    finding.expected = field->type->native;
+    sa_stage_report(stage, finding, "%s has no column for the field %s (%s). Add one, or drop or rename the field.",
+                    stage->step->table->text, field->name, sa_shorten(stage->audit->arena, finding.expected));
+}
+
+static void
+judge_field_type(SaStage *stage, const SaTable *table, const SaColumn *column, const SaField *field)
+{
+    const SaVerdict *verdict = sa_audit_judge_types(stage->audit, field->type, column->type, table, column);
+    SaFinding finding = finding_about(stage, table, field->name);
+
+    finding.expected = field->type->native;
+    finding.actual = column->type->native;
+    if (sa_verdict_is_safe(verdict)) {
+        sa_audit_accept_verdict(stage->audit, verdict, &finding, (SaColumnOf){ .table = table, .column = column });
+        return;
+    }
+    if (verdict->outcome == SA_UNDECIDED)
+        finding.rule = SA_RULE_TYPE_UNKNOWN;
+    finding.verdict = verdict;
+    finding.cause = verdict->cause_text;
+    sa_stage_report(stage, finding, "%s may not fit %s.%s: %s", field->name, stage->step->table->text, column->name,
+                    verdict->advice);
+}
+
+static void
+judge_unfilled_columns(SaStage *stage, const SaTable *table, const SaFormat *input, GHashTable *filled)
+{
+    SA_EACH(const SaColumn, column, table->columns) {
+        if (!(column->flags & SA_COLUMN_NOT_NULL) || (column->flags & SA_COLUMN_FILLED))
+            continue;
+        if (g_hash_table_contains(filled, column) || sa_stage_explains_missing(stage, input, column->name))
+            continue;
+        SaFinding finding = finding_about(stage, table, column->name);
+        finding.actual = column->type->native;
+        finding.cause = "not null";
+        sa_stage_report(stage, finding,
+                        "no field fills %s.%s, which is NOT NULL with no default. Add the field, or a default.",
+                        stage->step->table->text, column->name);
+    }
+}
+
+void
+sa_judge_target(SaStage *stage, const SaFormat *input)
+{
+    g_autoptr(GHashTable) filled = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) tables = g_ptr_array_new();
+    gboolean every_field_has_a_column = TRUE;
+
+    if (!sa_stage_find_tables(stage, stage->step->table, tables))
+        return;
+    const SaTable *table = tables->pdata[0];
+    SA_EACH(const SaField, field, input->fields) {
+        const SaColumn *column = NULL;
+        const SaFound found = sa_lookup_column(stage->audit->lookup, table, field->name, &column);
+
+        if (found == SA_FOUND)
+            g_hash_table_add(filled, (gpointer)column);
+        else
+            every_field_has_a_column = FALSE;
+        if (!field->type)
+            continue;
+        if (found == SA_FOUND)
+            judge_field_type(stage, table, column, field);
+        else if (found == SA_ABSENT)
+            report_no_column(stage, table, field);
+    }
+    /* Where a field has no column, an unfilled column is most likely the same misspelling. */
+    if (every_field_has_a_column && !(table->flags & SA_TABLE_VIEW))
+        judge_unfilled_columns(stage, table, input, filled);
+}
