@@ -1,8 +1,10 @@
-/* One SQL condition for all the limits of a probe that its provider can count. */
-#include "provider/provider.h"
+#include "rows/probe-condition.h"
+
+/* What the conditions on an array call one of its elements. */
+#define ELEMENT_NAME "array_element"
 
 static void
-append_unfit_values(GString *remark, const SaLimit *limit)
+describe_unfit_values(GString *remark, const SaLimit *limit)
 {
     if (limit->kind == SA_LIMIT_CHARSET)
         g_string_append_printf(remark, "a character that %s lacks", limit->text);
@@ -17,22 +19,88 @@ append_unfit_values(GString *remark, const SaLimit *limit)
 }
 
 char *
-sa_probe_condition(SaProbe *probe, SaBreach breach, gconstpointer data)
+sa_probe_condition(SaProbe *probe, SaLimitCondition condition_of, gconstpointer data)
 {
-    g_autoptr(GString) any = g_string_new(NULL);
-    g_autoptr(GString) left_out = g_string_new(NULL);
+    g_autoptr(GString) counted = g_string_new(NULL);
+    g_autoptr(GString) uncounted = g_string_new(NULL);
 
-    for (guint i = 0; i < probe->limits->len; i++) {
-        g_autofree char *condition = breach(probe->limits->pdata[i], data);
+    SA_EACH(const SaLimit, limit, probe->limits) {
+        g_autofree char *condition = condition_of(limit, data);
 
-        if (condition)
-            g_string_append_printf(any, "%s(%s)", any->len ? " OR " : "", condition);
-        else
-            append_unfit_values(g_string_append(left_out, left_out->len ? ", or " : ""), probe->limits->pdata[i]);
+        if (condition) {
+            if (counted->len > 0)
+                g_string_append(counted, " OR ");
+            g_string_append_printf(counted, "(%s)", condition);
+        } else {
+            if (uncounted->len > 0)
+                g_string_append(uncounted, ", or ");
+            describe_unfit_values(uncounted, limit);
+        }
     }
-    if (left_out->len) {
-        probe->remark = g_strconcat("no query can decide on this server which rows have ", left_out->str, NULL);
-        probe->partial = any->len > 0;
+    if (uncounted->len > 0) {
+        probe->remark = g_strconcat("no query can decide on this server which rows have ", uncounted->str, NULL);
+        probe->partial = counted->len > 0;
     }
-    return any->len ? g_strdup(any->str) : NULL;
+    if (counted->len == 0)
+        return NULL;
+    return g_strdup(counted->str);
+}
+
+typedef struct {
+    const SaSqlWriter *writer;
+    const char *sql;
+    const SaType *type;
+} Value;
+
+static char *
+limit_condition(const SaLimit *limit, gconstpointer data)
+{
+    const Value *value = data;
+
+    return value->writer->callbacks.limit_condition(value->writer->session, value->sql, value->type, limit);
+}
+
+static char *
+array_condition(const SaSqlWriter *writer, SaProbe *probe, const char *array)
+{
+    const Value element = { .writer = writer, .sql = ELEMENT_NAME, .type = probe->column->type->element };
+
+    if (!writer->callbacks.any_element)
+        return NULL;
+    g_autofree char *condition = sa_probe_condition(probe, limit_condition, &element);
+    if (!condition)
+        return NULL;
+    return writer->callbacks.any_element(writer->session, array, ELEMENT_NAME, condition);
+}
+
+static char *
+values_condition(const SaSqlWriter *writer, SaProbe *probe)
+{
+    g_autofree char *column = sa_sql_write_column(writer, SA_TABLE_ALIAS, probe->column);
+    const Value value = { .writer = writer, .sql = column, .type = probe->column->type };
+
+    if (value.type->base == SA_ARRAY)
+        return array_condition(writer, probe, column);
+    return sa_probe_condition(probe, limit_condition, &value);
+}
+
+static char *
+nulls_condition(const SaSqlWriter *writer, const SaProbe *probe)
+{
+    g_autofree char *column = sa_sql_write_column(writer, SA_TABLE_ALIAS, probe->column);
+
+    return sa_sql_write_is_null(writer, column);
+}
+
+char *
+sa_row_condition(const SaSqlWriter *writer, SaProbe *probe)
+{
+    switch (probe->kind) {
+    case SA_PROBE_VALUES:
+        return values_condition(writer, probe);
+    case SA_PROBE_NULLS:
+        return nulls_condition(writer, probe);
+    default:
+        return NULL;
+    }
 }

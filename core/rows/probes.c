@@ -1,100 +1,144 @@
-/* Putting a result's questions to its sources: one connection to each, and one scan of each table. */
+/* Running a result's planned probes: one connection to each source, and one scan of each table. */
 #include "rows/probes.h"
 
 #include "base/text.h"
 #include "base/url.h"
 
-#include <string.h>
-
 typedef struct {
     SaScan scan;
-    GPtrArray *questions;
-} Visit;
+    GPtrArray *planned; /* Of SaPlannedProbe: those that hold the scan's probes. */
+} TableScan;
 
 typedef struct {
     SaSources *sources;
     SaResult *result;
     const SaSource *source;
     const SaProvider *provider;
-    GPtrArray *visits;
+    GPtrArray *tables; /* Of TableScan. */
+    guint n_tried;     /* How many of them were scanned, or failed in their own scan. */
 } Prober;
 
 static GPtrArray *
-plan_visits(SaArena *arena, const SaResult *result, const SaSource *source)
+group_by_table(SaArena *arena, const SaResult *result, const SaSource *source)
 {
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL); /* Questions, and tables to their visits. */
-    GPtrArray *visits = sa_arena_list(arena);
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) by_table = g_hash_table_new(NULL, NULL);
+    GPtrArray *tables = sa_arena_list(arena);
 
     SA_EACH(const SaFinding, finding, result->probed) {
-        SaPlannedProbe *question = finding->planned_probe;
+        SaPlannedProbe *planned = finding->planned_probe;
 
-        if (question->source != source || !g_hash_table_add(seen, question))
+        if (planned->source != source)
             continue;
-        Visit *visit = g_hash_table_lookup(seen, question->table);
-        if (!visit) {
-            visit = sa_arena_make(arena, Visit, 1);
-            *visit = (Visit){ { question->table, sa_arena_list(arena), -1 }, sa_arena_list(arena) };
-            g_hash_table_insert(seen, (gpointer)question->table, visit);
-            g_ptr_array_add(visits, visit);
+        if (!g_hash_table_add(seen, planned)) /* Findings may share a probe. */
+            continue;
+        TableScan *table = g_hash_table_lookup(by_table, planned->table);
+        if (!table) {
+            table = sa_arena_make(arena, TableScan, 1);
+            table->scan = (SaScan){ .table = planned->table, .probes = sa_arena_list(arena), .rows = -1 };
+            table->planned = sa_arena_list(arena);
+            g_hash_table_insert(by_table, (gpointer)planned->table, table);
+            g_ptr_array_add(tables, table);
         }
-        g_ptr_array_add(visit->scan.probes, &question->probe);
-        g_ptr_array_add(visit->questions, question);
+        g_ptr_array_add(table->scan.probes, &planned->probe);
+        g_ptr_array_add(table->planned, planned);
     }
-    return visits;
+    return tables;
 }
 
-/* A reason leaves the questions unanswered, whatever a provider wrote before it failed. */
 static void
-close_visit(const Prober *prober, const Visit *visit, const char *reason)
+keep_answers(const Prober *prober, const TableScan *table)
 {
-    SA_EACH(SaPlannedProbe, question, visit->questions) {
-        SaProbe *probe = &question->probe;
-
-        sa_arena_take(prober->result->arena, probe->remark);
-        question->rows = reason ? -1 : visit->scan.rows;
-        probe->unfit = reason ? -1 : MIN(probe->unfit, visit->scan.rows);
-        probe->partial = probe->partial && !reason;
-        probe->remark = reason ? (char *)reason : probe->remark;
+    SA_EACH(SaPlannedProbe, planned, table->planned) {
+        planned->rows = table->scan.rows;
+        /* Where the engine has no snapshot, a later query may have seen more rows. */
+        planned->probe.unfit = MIN(planned->probe.unfit, table->scan.rows);
+        sa_arena_take(prober->result->arena, planned->probe.remark);
     }
 }
 
-static const char *
-reason_of(const Prober *prober, const GError *error)
+/* Whatever a provider wrote before it failed is dropped. */
+static void
+leave_unanswered(const TableScan *table, const char *reason)
 {
-    return sa_arena_take(prober->result->arena, sa_url_redact(error ? error->message : "the provider did not say why"));
+    SA_EACH(SaPlannedProbe, planned, table->planned) {
+        g_free(planned->probe.remark);
+        planned->probe.remark = (char *)reason;
+        planned->probe.unfit = -1;
+        planned->probe.partial = FALSE;
+        planned->rows = -1;
+    }
 }
 
-/* Returns why it could not go on, or NULL. *next is the first visit that it did not make. */
+/* Reports that the tables could not be probed, and returns the reason as a text that lives as long as the result. */
 static const char *
-make_visits(const Prober *prober, SaRequest *request, guint *next)
+add_problem(const Prober *prober, const char *tables, const GError *error)
 {
-    const gint64 timeout = request->deadline - g_get_monotonic_time();
-    SaArena *arena = prober->result->arena;
+    const char *message = error ? error->message : "the provider did not say why";
+    const char *reason = sa_arena_take(prober->result->arena, sa_url_redact(message));
+
+    sa_result_add_problem(prober->result, "%s: %s could not be probed: %s", prober->source->section.name, tables,
+                          reason);
+    return reason;
+}
+
+static gboolean
+scan_table(const Prober *prober, gpointer session, TableScan *table, const char *name)
+{
+    g_autoptr(GError) error = NULL;
+    const gboolean scanned = prober->provider->scan(session, &table->scan, &error);
+
+    if (!scanned || table->scan.rows < 0) {
+        leave_unanswered(table, add_problem(prober, name, error));
+        return FALSE;
+    }
+    keep_answers(prober, table);
+    return TRUE;
+}
+
+/* Fails only if no session can be opened. A table that fails is a problem of its own, and the next gets a new session.
+ */
+static gboolean
+scan_tables(Prober *prober, SaArena *arena, SaRequest *request, GError **error)
+{
+    const gint64 connect_timeout = request->deadline - g_get_monotonic_time();
     gpointer session = NULL;
 
-    for (; *next < prober->visits->len; ++*next) {
-        Visit *visit = prober->visits->pdata[*next];
-        const char *table = sa_path_text(arena, visit->scan.table->schema, visit->scan.table->name, NULL);
-        g_autoptr(GError) error = NULL;
+    SA_EACH(TableScan, table, prober->tables) {
+        const char *name = sa_path_text(arena, table->scan.table->schema, table->scan.table->name, NULL);
 
         sa_progress_set(prober->sources->progress, prober, "%s: probed %u of %u tables, now %s",
-                        prober->source->section.name, *next, prober->visits->len, table);
-        request->deadline = g_get_monotonic_time() + timeout;
-        if (!session && !(session = prober->provider->open_session(request, &error)))
-            return reason_of(prober, error);
-        const char *reason = prober->provider->scan(session, &visit->scan, &error) && visit->scan.rows >= 0
-                                 ? NULL
-                                 : reason_of(prober, error);
-        close_visit(prober, visit, reason);
-        if (reason) {
-            sa_result_add_problem(prober->result, "%s: %s could not be probed: %s", prober->source->section.name, table,
-                                  reason);
-            prober->provider->close_session(g_steal_pointer(&session));
+                        prober->source->section.name, prober->n_tried, prober->tables->len, name);
+        request->deadline = g_get_monotonic_time() + connect_timeout;
+        if (!session)
+            session = prober->provider->open_session(request, error);
+        if (!session)
+            return FALSE;
+        if (!scan_table(prober, session, table, name)) {
+            prober->provider->close_session(session);
+            session = NULL;
         }
+        prober->n_tried++;
     }
     if (session)
         prober->provider->close_session(session);
-    return NULL;
+    return TRUE;
+}
+
+static gboolean
+scan_source(Prober *prober, SaArena *arena, GError **error)
+{
+    if (sa_source_is_snapshot(prober->source))
+        return sa_fail(error, "a snapshot has no rows");
+    if (!prober->provider->scan)
+        return sa_fail(error, "its provider has no probes");
+    SaRequest *request = sa_source_request(arena, prober->sources, prober->source, error);
+    if (!request)
+        return FALSE;
+    request->probe_timeout = prober->result->job->probe_timeout;
+    const gboolean scanned = scan_tables(prober, arena, request, error);
+    sa_progress_end(prober->sources->progress, prober);
+    return scanned;
 }
 
 static void
@@ -102,31 +146,31 @@ probe_source(SaSources *sources, SaResult *result, const SaSourceUse *use)
 {
     g_autoptr(SaArena) arena = sa_arena_new();
     g_autoptr(GError) error = NULL;
-    const Prober prober = { sources, result, use->source, use->catalog->dialect.provider,
-                            plan_visits(arena, result, use->source) };
-    const char *reason = sa_source_is_snapshot(use->source) ? "a snapshot has no rows"
-                         : !prober.provider->scan           ? "its provider has no probes"
-                                                            : NULL;
-    guint next = 0;
+    Prober prober = {
+        .sources = sources,
+        .result = result,
+        .source = use->source,
+        .provider = use->catalog->dialect.provider,
+        .tables = group_by_table(arena, result, use->source),
+    };
 
-    if (!prober.visits->len)
+    if (prober.tables->len == 0)
         return;
-    SaRequest *request = reason ? NULL : sa_source_request(arena, sources, use->source, &error);
-    if (request)
-        request->probe_timeout = result->job->probe_timeout;
-    reason = reason ? reason : request ? make_visits(&prober, request, &next) : reason_of(&prober, error);
-    sa_progress_end(sources->progress, &prober);
-    if (reason)
-        sa_result_add_problem(result, "%s: %s could not be probed: %s", use->source->section.name,
-                              sa_count_text(arena, prober.visits->len - next, "table"), reason);
-    for (; next < prober.visits->len; next++)
-        close_visit(&prober, prober.visits->pdata[next], reason);
+    if (scan_source(&prober, arena, &error))
+        return;
+    const char *how_many = sa_count_text(arena, prober.tables->len - prober.n_tried, "table");
+    const char *reason = add_problem(&prober, how_many, error);
+    for (guint i = prober.n_tried; i < prober.tables->len; i++)
+        leave_unanswered(prober.tables->pdata[i], reason);
 }
 
 void
 sa_sources_probe(SaSources *sources, SaResult *result)
 {
-    SA_EACH(const SaSourceUse, use, result->probed->len ? result->sources : NULL)
+    if (result->probed->len == 0)
+        return;
+    SA_EACH(const SaSourceUse, use, result->sources) {
         if (use->catalog)
             probe_source(sources, result, use);
+    }
 }

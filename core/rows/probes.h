@@ -4,5 +4,5 @@
 #include "provider/sources.h"
 #include "rules/result.h"
 
-/* Answers the result's questions, one table at a time. What cannot be answered becomes a problem. */
+/* Answers the result's planned probes, one table at a time. What cannot be answered becomes a problem. */
 void sa_sources_probe(SaSources *sources, SaResult *result);

@@ -43,8 +43,7 @@ meaning_of(guint64 code)
         return "a value is too large for the server's regular expressions; exclude the column";
     default:
         return "the server warned about a value, so the counts may be wrong; if this is a view, select its rows and "
-               "run "
-               "SHOW WARNINGS";
+               "run SHOW WARNINGS";
     }
 }
 

@@ -1,47 +1,67 @@
-/* Counting the rows that would not fit. */
+/* What the core needs of MySQL and MariaDB to count the rows that would not fit. */
+#include "probes.h"
+
+#include "probe-limits.h"
 #include "probe-warnings.h"
 
 #include <errmsg.h>
 #include <mysqld_error.h>
 #include <string.h>
 
+enum {
+    MARIADB_STATEMENT_TIMEOUT = 1969,
+    MYSQL_QUERY_TIMEOUT = 3024,
+    MILLISECONDS_TO_CANCEL = 1000,
+};
+
 typedef struct {
     const SaRequest *request;
     MyAddress *address;
     MYSQL *connection;
-    unsigned long id;
-    gint64 deadline;
+    unsigned long connection_id;
 } Session;
 
 static void
 cancel_query(gpointer data)
 {
     const Session *session = data;
-    g_autoptr(MYSQL) connection = my_connect(session->address, 1000, NULL);
-    g_autofree char *sql = g_strdup_printf("KILL QUERY %lu", session->id);
+    g_autoptr(MYSQL) connection = my_connect(session->address, MILLISECONDS_TO_CANCEL, NULL);
+    g_autofree char *sql = g_strdup_printf("KILL QUERY %lu", session->connection_id);
 
     if (connection)
         my_query(connection, sql, NULL, NULL, NULL);
 }
 
+/* Reading the grants also activates the role that shows the most. */
+static gboolean
+activate_role(MYSQL *connection, const SaRequest *request, const MyAddress *address, GError **error)
+{
+    const char *const database[] = { address->options[MY_DATABASE], NULL };
+    const char *const *schemas = request->schemas ? request->schemas : database;
+    g_autoptr(MyGrants) grants = my_grants_read(connection, schemas, error);
+
+    return grants != NULL;
+}
+
 gpointer
 my_open_session(const SaRequest *request, GError **error)
 {
+    const int milliseconds = (int)MIN(request->probe_timeout / 1000, G_MAXINT32);
     g_autoptr(MyAddress) address = my_address_new(request, error);
-    g_autoptr(MYSQL) connection =
-        address ? my_connect(address, (int)MIN(request->probe_timeout / 1000, G_MAXINT32), error) : NULL;
 
+    if (!address)
+        return NULL;
+    g_autoptr(MYSQL) connection = my_connect(address, milliseconds, error);
     if (!connection)
         return NULL;
-    const char *const database[] = { address->options[MY_DATABASE], NULL };
-    g_autoptr(MyGrants) grants = my_grants_read(connection, request->schemas ? request->schemas : database, error);
-    if (!grants) /* Read for the role that it takes up. */
+    if (!activate_role(connection, request, address, error))
         return NULL;
     if (!my_query(connection, "SET sql_notes = 0", NULL, NULL, error)) /* Notes would count as warnings. */
         return NULL;
+
     Session *session = g_new0(Session, 1);
     session->request = request;
-    session->id = mysql_thread_id(connection);
+    session->connection_id = mysql_thread_id(connection);
     session->address = g_steal_pointer(&address);
     session->connection = g_steal_pointer(&connection);
     sa_stop_watch(request->stop, cancel_query, session);
@@ -60,13 +80,107 @@ my_close_session(gpointer data)
     g_free(session);
 }
 
+static gboolean
+begin(gpointer data, gint64 deadline G_GNUC_UNUSED, GError **error)
+{
+    const Session *session = data;
+
+    return my_query(session->connection, "START TRANSACTION READ ONLY", NULL, NULL, error);
+}
+
+static gboolean
+end(gpointer data, GError **error)
+{
+    const Session *session = data;
+
+    return my_query(session->connection, "ROLLBACK", NULL, NULL, error);
+}
+
+static char *
+quote_name(gpointer data, const char *name)
+{
+    const Session *session = data;
+    GString *sql = g_string_new(NULL);
+
+    my_append_name(sql, session->connection, name);
+    return g_string_free(sql, FALSE);
+}
+
+static char *
+limit_condition(gpointer data, const char *value, const SaType *type, const SaLimit *limit)
+{
+    const Session *session = data;
+
+    return my_limit_condition(session->connection, value, type, limit);
+}
+
+/* The same, with no conversion to the target's character set. The value is still read, as a view's column may warn. */
+static char *
+limit_condition_in_unicode(gpointer data, const char *value, const SaType *type, const SaLimit *limit)
+{
+    if (limit->kind == SA_LIMIT_CHARSET || limit->kind == SA_LIMIT_BYTES)
+        return g_strdup_printf("LENGTH(%s) < 0", value);
+    return limit_condition(data, value, type, limit);
+}
+
+/* An expression that is equal for the texts that a collation takes as equal. Without a collation, it is the nearest
+ * that Unicode has to the SA_COLUMN_IGNORES_* bits. */
+static char *
+comparable_text(Session *session, const char *text, const char *collation, guint comparison)
+{
+    if (collation && (comparison & SA_COLUMN_IGNORES_CASE)) {
+        g_autofree char *charset = g_strndup(collation, strcspn(collation, "_"));
+        g_autofree char *quoted_charset = quote_name(session, charset);
+        g_autofree char *quoted_collation = quote_name(session, collation);
+
+        return g_strdup_printf("WEIGHT_STRING(CONVERT(%s USING %s) COLLATE %s)", text, quoted_charset,
+                               quoted_collation);
+    }
+    if (comparison & SA_COLUMN_IGNORES_ACCENTS)
+        return g_strdup_printf("WEIGHT_STRING(CONVERT(%s USING utf8mb4) COLLATE utf8mb4_unicode_520_ci)", text);
+    if (comparison & SA_COLUMN_IGNORES_CASE)
+        return g_strdup_printf("LOWER(CONVERT(%s USING utf8mb4))", text);
+    return g_strdup_printf("CONVERT(%s USING utf8mb4)", text);
+}
+
+/* Text and bytes are hashed, since the server sorts long values only by their start. */
+static char *
+key_under_collation(Session *session, const char *value, const SaType *type, const SaProbePart *part,
+                    const char *collation)
+{
+    g_autofree char *cut = part->prefix > 0 ? g_strdup_printf("LEFT(%s, %u)", value, part->prefix) : g_strdup(value);
+
+    if (type->base == SA_BINARY)
+        return g_strdup_printf("UNHEX(SHA2(%s, 256))", cut);
+    if (type->base != SA_STRING && !type->labels)
+        return g_steal_pointer(&cut);
+
+    const gboolean ignores_padding = (part->comparison & SA_COLUMN_IGNORES_PADDING) != 0;
+    g_autofree char *trimmed = ignores_padding ? g_strdup_printf("RTRIM(%s)", cut) : g_strdup(cut);
+    g_autofree char *comparable = comparable_text(session, trimmed, collation, part->comparison);
+    return g_strdup_printf("UNHEX(SHA2(%s, 256))", comparable);
+}
+
+static char *
+key_expression(gpointer data, const char *value, const SaType *type, const SaProbePart *part)
+{
+    return key_under_collation(data, value, type, part, part->collation);
+}
+
+/* The same under a collation of Unicode, instead of the target's. */
+static char *
+key_expression_in_unicode(gpointer data, const char *value, const SaType *type, const SaProbePart *part)
+{
+    return key_under_collation(data, value, type, part, part->collation ? "utf8mb4_unicode_520_ci" : NULL);
+}
+
 /* The server's own words may quote a row. */
 static const char *
-meaning_of(guint code)
+describe_error(guint code)
 {
     switch (code) {
-    case 1969: /* MariaDB's */
-    case 3024: /* MySQL's */
+    case MARIADB_STATEMENT_TIMEOUT:
+    case MYSQL_QUERY_TIMEOUT:
         return "timed out";
     case ER_TABLEACCESS_DENIED_ERROR:
     case ER_COLUMNACCESS_DENIED_ERROR:
@@ -81,237 +195,82 @@ meaning_of(guint code)
     }
 }
 
-/* Runs a query of one row, in the time that the table has left. */
+/* Runs a query of one row. The caller frees the row. */
 static char **
-fetch_row(const Session *session, const char *sql, GError **error)
+fetch_row(const Session *session, const char *sql, gint64 deadline, GError **error)
 {
-    g_autoptr(GPtrArray) rows = my_limit_time(session->connection, sa_milliseconds_until(session->deadline), NULL)
-                                    ? my_fetch(session->connection, sql, NULL)
-                                    : NULL;
-    const guint code = mysql_errno(session->connection);
+    g_autoptr(GPtrArray) rows = NULL;
 
-    if (rows && rows->len &&
-        g_get_monotonic_time() < session->deadline) /* A function that is cut short may not say so. */
+    if (my_limit_time(session->connection, sa_milliseconds_until(deadline), NULL))
+        rows = my_fetch(session->connection, sql, NULL);
+    if (rows && rows->len > 0)
         return g_ptr_array_steal_index(rows, 0);
-    if (code)
-        sa_fail(error, "%s (error %u)", meaning_of(code), code);
-    else
-        sa_fail(error, "timed out");
+    const guint code = mysql_errno(session->connection);
+    sa_fail(error, "%s (error %u)", describe_error(code), code);
     return NULL;
 }
 
-/* The same, but it fails if the server warns that the answer may be wrong. Where text is converted to a character set
- * that lacks some of it, harmless warnings can crowd out the others. These then show in sql_without_conversions. */
-static char **
-ask(const Session *session, const char *sql, const char *sql_without_conversions, GError **error)
-{
-    const char *const queries[] = { sql, sql_without_conversions };
-    g_autofree char **answer = NULL;
-
-    for (gsize i = 0; i < G_N_ELEMENTS(queries); i++) {
-        g_autofree char **row = fetch_row(session, queries[i], error);
-        gboolean all_seen = FALSE;
-
-        if (!row || !my_check_probe_warnings(session->connection, &all_seen, error))
-            return NULL;
-        if (!answer)
-            answer = g_steal_pointer(&row);
-        if (all_seen)
-            return g_steal_pointer(&answer);
-    }
-    sa_fail(error,
-            "the server gave more warnings than it lists, so the counts may be wrong; raise its max_error_count");
-    return NULL;
-}
-
-static char *
-quote(const Session *session, const char *before, const char *name)
-{
-    GString *sql = g_string_new(before);
-
-    my_append_name(sql, session->connection, name);
-    return g_string_free(sql, FALSE);
-}
-
-static char *
-quote_table(const Session *session, const SaTable *table)
-{
-    g_autofree char *schema = quote(session, "", table->schema);
-    g_autofree char *name = quote(session, ".", table->name);
-
-    return g_strconcat(schema, name, NULL);
-}
-
-typedef struct {
-    MYSQL *connection;
-    const char *sql;
-    const SaType *type;
-    GString *without_conversions; /* Gathers the conditions that convert to no other character set. */
-} Column;
-
-static char *
-breach_of(const SaLimit *limit, gconstpointer data)
-{
-    const Column *column = data;
-    char *breach = my_breach(column->connection, column->sql, column->type, limit);
-
-    if (!breach)
-        return NULL;
-    if (limit->kind != SA_LIMIT_CHARSET && limit->kind != SA_LIMIT_BYTES)
-        g_string_append_printf(column->without_conversions, ", SUM(%s)", breach);
-    return breach;
-}
-
-static char *
-condition_of(const Session *session, SaProbe *probe, GString *without_conversions)
-{
-    if (!probe->column)
-        return NULL;
-    g_autofree char *name = quote(session, "t.", probe->column->name);
-    const Column column = { session->connection, name, probe->column->type, without_conversions };
-
-    g_string_append_printf(without_conversions, ", COUNT(%s)", name); /* A view's column may warn by itself. */
-    if (probe->kind == SA_PROBE_NULLS)
-        return g_strdup_printf("%s IS NULL", name);
-    return sa_probe_condition(probe, breach_of, &column);
-}
-
-/* One pass for all that can be told from a row alone. */
+/* Where text is converted to a character set that lacks some of it, harmless warnings can crowd the others out of the
+ * server's list. These then show in the same query without the conversions. */
 static gboolean
-scan_columns(const Session *session, SaScan *scan, GError **error)
+check_hidden_warnings(const Session *session, const SaCountQuery *query, GError **error)
 {
-    g_autoptr(GString) sql = g_string_new("SELECT COUNT(*)");
-    g_autoptr(GString) without_conversions = g_string_new("SELECT COUNT(*)");
-    g_autoptr(GPtrArray) asked = g_ptr_array_new();
-    g_autofree char *table = quote_table(session, scan->table);
+    static const SaScanCallbacks in_unicode = {
+        .size = sizeof(SaScanCallbacks),
+        .quote_name = quote_name,
+        .limit_condition = limit_condition_in_unicode,
+        .key_expression = key_expression_in_unicode,
+        .finds_orphans_by_join = TRUE,
+    };
+    g_autofree char *sql = sa_count_query_rewrite(query, &in_unicode);
+    g_autofree char **row = fetch_row(session, sql, query->deadline, error);
+    gboolean all_seen = FALSE;
 
-    SA_EACH(SaProbe, probe, scan->probes) {
-        g_autofree char *condition = condition_of(session, probe, without_conversions);
-
-        if (condition) {
-            g_string_append_printf(sql, ", COUNT(CASE WHEN %s THEN 1 END)", condition);
-            g_ptr_array_add(asked, probe);
-        }
-    }
-    g_string_append_printf(sql, " FROM %s t", table);
-    g_string_append_printf(without_conversions, " FROM %s t", table);
-    g_autofree char **row = ask(session, sql->str, without_conversions->str, error);
     if (!row)
         return FALSE;
-    scan->rows = g_ascii_strtoll(row[0], NULL, 10);
-    for (guint i = 0; i < asked->len; i++)
-        ((SaProbe *)asked->pdata[i])->unfit = g_ascii_strtoll(row[i + 1], NULL, 10);
+    if (!my_check_probe_warnings(session->connection, &all_seen, error))
+        return FALSE;
+    if (!all_seen)
+        return sa_fail(
+            error,
+            "the server gave more warnings than it lists, so the counts may be wrong; raise its max_error_count");
     return TRUE;
 }
 
-/* A column as the target's key would see it. Long values are hashed, as the server sorts only by their start. */
-static void
-append_compared(GString *sql, const Session *session, const SaColumn *column, const SaProbePart *part)
+/* Fails if the server warns that the answer may be wrong. */
+static gboolean
+run_query(gpointer data, SaCountQuery *query, GError **error)
 {
-    g_autofree char *name = quote(session, "", column->name);
-    g_autofree char *cut = part->prefix ? g_strdup_printf("LEFT(%s, %u)", name, part->prefix) : g_strdup(name);
-    g_autofree char *trimmed = g_strdup_printf(part->comparison & SA_COLUMN_IGNORES_PADDING ? "RTRIM(%s)" : "%s", cut);
-    g_autofree char *charset = part->collation ? g_strndup(part->collation, strcspn(part->collation, "_")) : NULL;
+    const Session *session = data;
+    g_autofree char **row = fetch_row(session, query->sql, query->deadline, error);
+    gboolean all_seen = FALSE;
 
-    if (column->type->base != SA_STRING && !column->type->labels) {
-        g_string_append_printf(sql, column->type->base == SA_BINARY ? "UNHEX(SHA2(%s, 256))" : "%s", cut);
-        return;
-    }
-    g_string_append(sql, "UNHEX(SHA2(");
-    if (charset && part->comparison & SA_COLUMN_IGNORES_CASE) {
-        g_string_append_printf(sql, "WEIGHT_STRING(CONVERT(%s USING ", trimmed);
-        my_append_name(sql, session->connection, charset);
-        my_append_name(g_string_append(sql, ") COLLATE "), session->connection, part->collation);
-        g_string_append_c(sql, ')');
-    } else {
-        g_string_append_printf(sql,
-                               part->comparison & SA_COLUMN_IGNORES_ACCENTS
-                                   ? "WEIGHT_STRING(CONVERT(%s USING utf8mb4) COLLATE utf8mb4_unicode_520_ci)"
-                               : part->comparison & SA_COLUMN_IGNORES_CASE ? "LOWER(CONVERT(%s USING utf8mb4))"
-                                                                           : "CONVERT(%s USING utf8mb4)",
-                               trimmed);
-    }
-    g_string_append(sql, ", 256))");
+    if (!row)
+        return FALSE;
+    if (!my_check_probe_warnings(session->connection, &all_seen, error))
+        return FALSE;
+    if (!all_seen && !check_hidden_warnings(session, query, error))
+        return FALSE;
+    for (guint i = 0; i < query->n_counts; i++)
+        query->counts[i] = g_ascii_strtoll(row[i], NULL, 10);
+    return TRUE;
 }
 
-/* The rows of a table in which at most so many of the parts are NULL, with the parts as k0, k1 and so on. */
-static void
-append_rows(GString *sql, const Session *session, const SaTable *table, const SaProbe *probe, gboolean of_parent,
-            guint nulls)
-{
-    g_autofree char *name = quote_table(session, table);
-    g_autoptr(GString) count = g_string_new("0");
-
-    g_string_append(sql, of_parent ? "(SELECT DISTINCT " : "(SELECT ");
-    for (guint i = 0; i < probe->parts->len; i++) {
-        const SaProbePart *part = probe->parts->pdata[i];
-        const SaColumn *column = of_parent ? part->parent : part->column;
-
-        append_compared(g_string_append(sql, i ? ", " : ""), session, column, part);
-        g_string_append_printf(sql, " k%u", i);
-        my_append_name(g_string_append(count, " + ISNULL("), session->connection, column->name);
-        g_string_append_c(count, ')');
-    }
-    g_string_append_printf(sql, " FROM %s WHERE %s <= %u) %s", name, count->str, nulls, of_parent ? "p" : "t");
-}
-
-static char *
-key_query(const Session *session, const SaTable *table, const SaProbe *probe)
-{
-    GString *sql = g_string_new(probe->parent ? "SELECT COUNT(*) FROM "
-                                              : "SELECT COALESCE(SUM(n - 1), 0) FROM (SELECT COUNT(*) n FROM ");
-
-    append_rows(sql, session, table, probe, FALSE,
-                probe->flags & SA_CONSTRAINT_NULLS_EQUAL  ? probe->parts->len
-                : probe->flags & SA_CONSTRAINT_MATCH_FULL ? probe->parts->len - 1
-                                                          : 0);
-    if (probe->parent)
-        append_rows(g_string_append(sql, " LEFT JOIN "), session, probe->parent, probe, TRUE, 0);
-    for (guint i = 0; i < probe->parts->len; i++)
-        if (probe->parent)
-            g_string_append_printf(sql, " %s t.k%u = p.k%u", i ? "AND" : "ON", i, i);
-        else
-            g_string_append_printf(sql, "%s k%u", i ? "," : " GROUP BY", i);
-    return g_string_free(g_string_append(sql, probe->parent ? " WHERE p.k0 IS NULL" : ") g"), FALSE);
-}
-
-/* The same query under Unicode's collation instead of the target's, whose character set may lack some characters. */
-static char *
-key_query_without_conversions(const Session *session, const SaTable *table, const SaProbe *probe)
-{
-    g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func(g_free);
-    SaProbe copy = *probe;
-
-    SA_EACH(const SaProbePart, original, probe->parts) {
-        SaProbePart *part = g_memdup2(original, sizeof(*original));
-
-        if (part->collation && part->comparison & SA_COLUMN_IGNORES_CASE)
-            part->comparison |= SA_COLUMN_IGNORES_ACCENTS;
-        part->collation = NULL;
-        g_ptr_array_add(parts, part);
-    }
-    copy.parts = parts;
-    return key_query(session, table, &copy);
-}
+static const SaScanCallbacks callbacks = {
+    .size = sizeof(SaScanCallbacks),
+    .quote_name = quote_name,
+    .limit_condition = limit_condition,
+    .key_expression = key_expression,
+    .run_query = run_query,
+    .begin = begin,
+    .end = end,
+    .finds_orphans_by_join = TRUE,
+};
 
 gboolean
 my_scan(gpointer data, SaScan *scan, GError **error)
 {
     Session *session = data;
 
-    session->deadline = g_get_monotonic_time() + session->request->probe_timeout;
-    if (!my_query(session->connection, "START TRANSACTION READ ONLY", NULL, NULL, error) ||
-        !scan_columns(session, scan, error))
-        return FALSE;
-    SA_EACH(SaProbe, probe, scan->probes) {
-        if (!probe->parts)
-            continue;
-        g_autofree char *sql = key_query(session, scan->table, probe);
-        g_autofree char *without_conversions = key_query_without_conversions(session, scan->table, probe);
-        g_autofree char **row = ask(session, sql, without_conversions, error);
-        if (!row)
-            return FALSE;
-        probe->unfit = g_ascii_strtoll(row[0], NULL, 10);
-    }
-    return my_query(session->connection, "ROLLBACK", NULL, NULL, error);
+    return sa_scan_run(scan, &callbacks, session, session->request->probe_timeout, error);
 }

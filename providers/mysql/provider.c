@@ -1,4 +1,5 @@
 #include "mysql-provider.h"
+#include "probes.h"
 
 static const char *
 start(void)

@@ -1,4 +1,5 @@
 #include "postgres.h"
+#include "probes.h"
 
 static const char *
 start(void)

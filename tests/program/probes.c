@@ -187,7 +187,7 @@ static const struct Slow {
     const char *tables, *running;
 } slow_tables[] = {
     { "a slow PostgreSQL table", PG, "CREATE VIEW slow AS SELECT 1::int8 a FROM pg_sleep(600); CREATE TABLE t (a int8)",
-      "SELECT 1 FROM pg_stat_activity WHERE usename = 'prober' AND state = 'active' AND query LIKE '%count(*)%'" },
+      "SELECT 1 FROM pg_stat_activity WHERE usename = 'prober' AND state = 'active' AND query LIKE '%COUNT(*)%'" },
     { "a slow MySQL table", MY,
       "CREATE TABLE t (a bigint); INSERT INTO t WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i "
       "< 999) SELECT i FROM n; CREATE VIEW slow AS SELECT w.a + x.a + y.a + z.a a FROM t w, t x, t y, t z",
