@@ -1,3 +1,4 @@
+/* schemaudit check */
 #include "cli/cli.h"
 
 #include "archive/signature.h"
@@ -9,54 +10,86 @@ warn_if_readable(const char *path)
 {
     struct stat status;
 
-    if (stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_mode & (S_IROTH | S_IRGRP))
-        sa_cli_complain(SA_EXIT_CLEAN, "warning: %s holds a secret, and is readable by %s; chmod 600 it", path,
-                        status.st_mode & S_IROTH ? "others" : "others in its group");
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return;
+    if (!(status.st_mode & (S_IROTH | S_IRGRP)))
+        return;
+    const char *readers = status.st_mode & S_IROTH ? "others" : "others in its group";
+    sa_cli_complain(SA_EXIT_CLEAN, "warning: %s holds a secret, and is readable by %s; chmod 600 it", path, readers);
 }
 
-static gboolean
+/* paths (of char, owned) has the files that the URLs name. */
+static void
+warn_of_readable_secrets(const SaConfig *config, GPtrArray *paths)
+{
+    const char *previous = NULL;
+
+    SA_EACH(const char, path, config->secret_files)
+        g_ptr_array_add(paths, g_strdup(path));
+    if (config->signing_key)
+        g_ptr_array_add(paths, g_strdup(config->signing_key));
+    g_ptr_array_sort(paths, sa_compare_texts);
+    SA_EACH(const char, path, paths) {
+        if (g_strcmp0(path, previous) != 0)
+            warn_if_readable(path);
+        previous = path;
+    }
+}
+
+/* Complains of every bad file, and not only of the first. */
+static SaExit
 check_files(SaCli *cli)
 {
     const SaConfig *config = cli->config;
-    g_autoptr(GError) error = NULL;
-    gboolean sound = config->jobs->len || !sa_cli_complain(SA_EXIT_USAGE, "the config has no [job]");
+    g_autoptr(GError) key_error = NULL;
+    SaExit status = SA_EXIT_CLEAN;
 
-    if (config->signing_key && !sa_signature_ready(config->signing_key, &error))
-        sound = !sa_cli_complain(SA_EXIT_USAGE, "signing_key: %s", error->message);
+    if (config->jobs->len == 0)
+        status = sa_cli_complain(SA_EXIT_USAGE, "the config has no [job] section; see schemaudit.ini(5)");
+    if (config->signing_key && !sa_signature_ready(config->signing_key, &key_error))
+        status = sa_cli_complain(SA_EXIT_USAGE, "signing_key: %s", key_error->message);
     SA_EACH(const SaSource, source, config->sources) {
-        g_clear_error(&error);
+        const SaSection *section = &source->section;
+        g_autoptr(GError) error = NULL;
+
         if (!sa_source_check_files(&cli->sources, source, &error))
-            sound = !sa_cli_complain(SA_EXIT_USAGE, "%s:%u: %s: %s", source->section.place.file,
-                                     source->section.place.line, source->section.name, error->message);
+            status = sa_cli_complain(SA_EXIT_USAGE, "%s:%u: %s: %s", section->place.file, section->place.line,
+                                     section->name, error->message);
     }
     SA_EACH(const SaJob, job, config->jobs) {
         g_autoptr(SaResult) result = sa_job_prepare(config, job);
 
         sa_job_load_contracts(config, result);
         SA_EACH(const char, problem, result->problems)
-            sound = !sa_cli_complain(SA_EXIT_USAGE, "%s", problem);
+            status = sa_cli_complain(SA_EXIT_USAGE, "%s", problem);
     }
-    return sound;
+    return status;
+}
+
+static SaExit
+check_connection(SaCli *cli, const SaSource *source)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(SaCatalog) catalog = sa_source_read(&cli->sources, source, &error);
+
+    if (!catalog)
+        return sa_cli_complain(SA_EXIT_INCOMPLETE, "%s", error->message);
+    sa_append_line(cli->out.text, "%s: %s %s, %s", source->section.name, catalog->dialect.server,
+                   catalog->server_version, sa_count_text(cli->arena, catalog->tables->len, "table"));
+    return sa_cli_check_whole(source->section.name, catalog);
 }
 
 static SaExit
 check_connections(SaCli *cli)
 {
-    SaExit worst = SA_EXIT_CLEAN;
+    SaExit status = SA_EXIT_CLEAN;
 
     SA_EACH(const SaSource, source, cli->config->sources) {
-        g_autoptr(GError) error = NULL;
-        g_autoptr(SaCatalog) catalog = sa_source_read(&cli->sources, source, &error);
-        const SaExit status = catalog ? sa_cli_check_whole(source->section.name, catalog)
-                                      : sa_cli_complain(SA_EXIT_INCOMPLETE, "%s", error->message);
-
-        if (catalog)
-            sa_append_line(cli->out.text, "%s: %s %s, %s", source->section.name, catalog->dialect.server,
-                           catalog->server_version, sa_count_text(cli->arena, catalog->tables->len, "table"));
+        if (check_connection(cli, source) != SA_EXIT_CLEAN)
+            status = SA_EXIT_INCOMPLETE;
         sa_out_flush(&cli->out, TRUE);
-        worst = MAX(worst, status);
     }
-    return worst;
+    return status;
 }
 
 SaExit
@@ -68,23 +101,20 @@ sa_command_check(SaCli *cli)
         SA_OPTION("connect", 0, NONE, &connect, "Also read each source", NULL),
         G_OPTION_ENTRY_NULL,
     };
-    g_autoptr(GPtrArray) secrets = g_ptr_array_new_with_free_func(g_free);
-    const char *last = NULL;
+    g_autoptr(GPtrArray) secret_files = g_ptr_array_new_with_free_func(g_free);
 
-    if (!sa_cli_parse(cli, options, 0, 0) || !sa_cli_load_config(cli, secrets))
+    if (!sa_cli_parse(cli, options, 0, 0))
         return SA_EXIT_USAGE;
-    SA_EACH(const char, path, cli->config->secret_files)
-        g_ptr_array_add(secrets, g_strdup(path));
-    if (cli->config->signing_key)
-        g_ptr_array_add(secrets, g_strdup(cli->config->signing_key));
-    g_ptr_array_sort(secrets, sa_compare_texts);
-    SA_EACH(const char, path, secrets)
-        if (g_strcmp0(path, last) != 0)
-            warn_if_readable(last = path);
-    if (!check_files(cli))
+    if (!sa_cli_load_config(cli, secret_files))
         return SA_EXIT_USAGE;
+    warn_of_readable_secrets(cli->config, secret_files);
+    if (check_files(cli) != SA_EXIT_CLEAN)
+        return SA_EXIT_USAGE;
+
     sa_append_line(cli->out.text, "The config is valid: %s, %s.",
                    sa_count_text(cli->arena, cli->config->sources->len, "source"),
                    sa_count_text(cli->arena, cli->config->jobs->len, "job"));
-    return connect ? check_connections(cli) : SA_EXIT_CLEAN;
+    if (connect)
+        return check_connections(cli);
+    return SA_EXIT_CLEAN;
 }

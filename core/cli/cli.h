@@ -6,16 +6,18 @@
 #include "job/job.h"
 
 typedef enum {
-    SA_EXIT_CLEAN,
-    SA_EXIT_FINDINGS,
-    SA_EXIT_USAGE,
-    SA_EXIT_INCOMPLETE,
+    SA_EXIT_CLEAN = 0,
+    SA_EXIT_FINDINGS = 1,
+    SA_EXIT_USAGE = 2,
+    SA_EXIT_INCOMPLETE = 3,
 } SaExit;
 
 typedef struct SaCli SaCli;
 
 typedef struct {
-    const char *name, *arguments, *summary;
+    const char *name;
+    const char *arguments; /* As the usage line shows them. */
+    const char *summary;
     SaExit (*run)(SaCli *cli);
 } SaCommand;
 
@@ -23,44 +25,68 @@ struct SaCli {
     const SaCommand *command;
     SaArena *arena;
     SaSources sources;
-    SaOut out;
-    int write_failure; /* The first errno from standard output. */
-    GStrv arguments;   /* The command's name and all after it; once they are parsed, those that are no options. */
-    char *config_path, *format;
-    SaConfig *config;
+    SaOut out;         /* Standard output. */
+    int write_errno;   /* Of the first write to it that failed; or 0. */
+    GStrv words;       /* The command's name and all that follows it. */
+    char **arguments;  /* Set by sa_cli_parse(): the words that are no options, ending in NULL. */
+    char *config_path; /* --config, or NULL. */
+    char *format;      /* --format, or NULL. */
+    SaConfig *config;  /* NULL until it is loaded. */
 };
 
-/* Options that several commands take. */
+/* complain.c */
+
+/* Says it on standard error with no password or control character, and returns the status. */
+SaExit sa_cli_complain(SaExit status, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* Says why a catalog is not whole, if it is not, and returns the status for that. */
+SaExit sa_cli_check_whole(const char *name, const SaCatalog *catalog);
+
+/* Each function below says what is wrong on standard error, if anything is. */
+
+/* options.c */
+
+/* An option with a text as its value is of the kind FILENAME, which GOption leaves as it is in any locale. */
 #define SA_OPTION(name, letter, kind, variable, help, value)                                                           \
     {                                                                                                                  \
-        name, letter, 0, G_OPTION_ARG_##kind, variable, help, value                                                    \
+        .long_name = name, .short_name = letter, .arg = G_OPTION_ARG_##kind, .arg_data = variable,                     \
+        .description = help, .arg_description = value                                                                  \
     }
 #define SA_OPTION_CONFIG(cli)                                                                                          \
     SA_OPTION("config", 'c', FILENAME, &(cli)->config_path, "Read this file, not ./jobs.ini or the installed one",     \
               "FILE")
 #define SA_OPTION_FORMAT(cli, formats) SA_OPTION("format", 0, FILENAME, &(cli)->format, "What to print", formats)
 #define SA_OPTION_ALL(variable) SA_OPTION("all", 0, NONE, variable, "List every finding, not one screen of them", NULL)
+#define SA_OPTION_SCHEMAS(variable)                                                                                    \
+    SA_OPTION("schemas", 0, FILENAME, variable, "With a URL: read these schemas", "LIST")
 
-/* Each of these says what is wrong on standard error, if anything is. */
-
-/* Takes the options, and then wants from least to most arguments. */
+/* Takes the options, which may be NULL, and then wants from least to most arguments. */
 gboolean sa_cli_parse(SaCli *cli, const GOptionEntry *options, guint least, guint most);
-/* The position of --format among formats, which end in NULL: 0 if it was not given, and -1 if it is none. */
-int sa_cli_format(const SaCli *cli, const char *const *formats);
+
+/* Every command that takes --format has text, which is the default, and JSON. */
+typedef enum {
+    SA_FORMAT_TEXT,
+    SA_FORMAT_JSON,
+    SA_FORMAT_CSV,
+    SA_FORMAT_DOT,
+} SaFormat;
+
+/* Reads --format, which must be one of the choices, such as "text|json". */
+gboolean sa_cli_read_format(const SaCli *cli, const char *choices, SaFormat *format);
+
+/* load-config.c */
+
+/* Adds the files that hold its secrets to secret_files (of char, owned), unless that is NULL. */
 gboolean sa_cli_load_config(SaCli *cli, GPtrArray *secret_files);
-/* The same from a list of SaIniSection. */
+/* Makes the config from a list of SaIniSection instead. */
 gboolean sa_cli_build_config(SaCli *cli, const GPtrArray *sections);
+/* A job of the config, which it first loads if need be. NULL if there is none. */
 const SaJob *sa_cli_job(SaCli *cli, const char *name);
+/* The source that the argument is the name or the URL of. schemas is --schemas. NULL if there is none. */
+const SaSource *sa_cli_source(SaCli *cli, const char *argument, const char *schemas);
 /* Parses a command that takes a source's name or a URL, and reads that catalog into the arena. */
 SaCatalog *sa_cli_catalog(SaCli *cli, SaExit *status);
 
-/* Says it on standard error with no password or control character, and returns the status. */
-SaExit sa_cli_complain(SaExit status, const char *format, ...) G_GNUC_PRINTF(2, 3);
-/* Says why a catalog is not whole, if it is not, and returns the status for that. */
-SaExit sa_cli_check_whole(const char *name, const SaCatalog *catalog);
-SaExit sa_exit_for(SaStatus status);
-/* Runs the jobs and prints each in the --format that was given. */
-SaExit sa_cli_run_jobs(SaCli *cli, SaRunOptions plan, const GPtrArray *jobs, gboolean quiet, gboolean all);
+/* The commands, each in the file of its name. */
 
 SaExit sa_command_run(SaCli *cli);
 SaExit sa_command_compare(SaCli *cli);

@@ -1,47 +1,88 @@
-#include "cli/cli.h"
+/* schemaudit compare: its options become a config of two sources and one job. */
+#include "cli/run-jobs.h"
 
 #include <string.h>
 
-/* With no config to list a side's schemas, maps of whole schemas say which to read. */
-static void
-add_schemas(SaArena *arena, SaIniSection *source, char **maps, gboolean of_target)
+#define ARROW "->"
+
+typedef struct {
+    GPtrArray *source_schemas; /* Of char; or NULL. */
+    GPtrArray *target_schemas;
+} SchemasToRead;
+
+/* With no config to list them, a one-to-many map makes the maps of whole schemas say which to read.
+ * A map that cannot be read is passed over here, and refused with the rest of the config. */
+static SchemasToRead
+schemas_of_maps(SaArena *arena, char **maps)
 {
-    GPtrArray *names = NULL;
-    gboolean is_fleet = FALSE;
+    const SchemasToRead defaults = { 0 };
+    SchemasToRead mapped = { 0 };
+    gboolean is_one_to_many = FALSE;
 
-    for (; maps && *maps; maps++) {
-        const char *at = *maps;
-        const SaPath *from = sa_path_read(arena, &at, "->", NULL);
-        const SaPath *to = from && *at && (at += 2) ? sa_path_read(arena, &at, NULL, NULL) : NULL;
+    if (!maps)
+        return defaults;
+    for (char **map = maps; *map; map++) {
+        const char *rest = *map;
+        const SaPath *from = sa_path_read(arena, &rest, ARROW, NULL);
 
-        if (to && to->length == 1 && from->length == 1)
-            sa_list_add(arena, &names, (gpointer)(of_target ? to : from)->text);
-        is_fleet = is_fleet || (to && to->wild[0]);
+        if (!from || !g_str_has_prefix(rest, ARROW))
+            continue;
+        rest += strlen(ARROW);
+        const SaPath *to = sa_path_read(arena, &rest, NULL, NULL);
+        if (!to)
+            continue;
+        if (to->wild[0])
+            is_one_to_many = TRUE;
+        if (from->length == 1 && to->length == 1) {
+            sa_list_add(arena, &mapped.source_schemas, (gpointer)from->text);
+            sa_list_add(arena, &mapped.target_schemas, (gpointer)to->text);
+        }
     }
-    const char *url = ((const SaIniEntry *)source->entries->pdata[0])->value;
-    if (names && is_fleet && g_ascii_strncasecmp(url, "snapshot:", strlen("snapshot:")) != 0)
-        sa_ini_add_entry(arena, source, "schemas", sa_list_join(arena, names, ", "));
+    return is_one_to_many ? mapped : defaults;
+}
+
+/* Adds nothing for an option that was not given. */
+static void
+add_option(SaArena *arena, SaIniSection *section, const char *key, const char *value)
+{
+    if (value)
+        sa_ini_add_entry(arena, section, key, sa_arena_take(arena, g_utf8_make_valid(value, -1)));
 }
 
 static void
-add_entries(SaArena *arena, SaIniSection *section, const char *key, char **values)
+add_repeated_option(SaArena *arena, SaIniSection *section, const char *key, char **values)
 {
-    for (; values && *values; values++)
-        sa_ini_add_entry(arena, section, key, sa_arena_take(arena, g_utf8_make_valid(*values, -1)));
+    if (!values)
+        return;
+    for (char **value = values; *value; value++)
+        add_option(arena, section, key, *value);
+}
+
+static void
+add_source(SaArena *arena, GPtrArray *sections, const char *name, const char *url, const char *timeout,
+           const GPtrArray *schemas)
+{
+    SaIniSection *source = sa_ini_add_section(arena, sections, "source", name);
+    const gboolean is_snapshot = g_ascii_strncasecmp(url, "snapshot:", strlen("snapshot:")) == 0;
+
+    sa_ini_add_entry(arena, source, "url", url);
+    add_option(arena, source, "timeout", timeout);
+    if (schemas && !is_snapshot)
+        sa_ini_add_entry(arena, source, "schemas", sa_list_join(arena, schemas, ", "));
 }
 
 SaExit
 sa_command_compare(SaCli *cli)
 {
-    static const char *const sides[] = { "source", "target" };
+    SaCliRun run = { .archiving = SA_IGNORE_RUNS, .jobs_at_once = 1 };
     g_autofree char *names = NULL;
     g_autofree char *caveats = NULL;
     g_autofree char *timeout = NULL;
     g_auto(GStrv) maps = NULL;
     g_auto(GStrv) excludes = NULL;
-    gboolean probe = FALSE, all = FALSE;
+    gboolean probe = FALSE;
     const GOptionEntry options[] = {
-        SA_OPTION_FORMAT(cli, "text|json|csv"),
+        SA_OPTION_FORMAT(cli, SA_REPORT_FORMATS),
         SA_OPTION("names", 0, FILENAME, &names, "Also pair InvoiceLine with invoice_line", "loose"),
         SA_OPTION("map", 0, FILENAME_ARRAY, &maps, "Pair these schemas, tables or columns", "'FROM -> TO'"),
         SA_OPTION("exclude", 0, FILENAME_ARRAY, &excludes, "Leave out these tables or columns", "PATTERN"),
@@ -49,7 +90,7 @@ sa_command_compare(SaCli *cli)
         SA_OPTION("caveats", 0, FILENAME, &caveats, "Whether a caveat, such as zero dates, is a finding",
                   "fail|report"),
         SA_OPTION("timeout", 0, FILENAME, &timeout, "Give up on a catalog after so long (2min)", "TIME"),
-        SA_OPTION_ALL(&all),
+        SA_OPTION_ALL(&run.all),
         G_OPTION_ENTRY_NULL,
     };
     SaArena *arena = cli->arena;
@@ -57,22 +98,21 @@ sa_command_compare(SaCli *cli)
 
     if (!sa_cli_parse(cli, options, 2, 2))
         return SA_EXIT_USAGE;
-    SaIniSection *job = sa_ini_add_section(arena, sections, "job", "compare");
-    for (int side = 0; side < 2; side++) {
-        SaIniSection *source = sa_ini_add_section(arena, sections, "source", sides[side]);
 
-        sa_ini_add_entry(arena, source, "url", cli->arguments[side]);
-        add_entries(arena, source, "timeout", (char *[]){ timeout, NULL });
-        add_schemas(arena, source, maps, side);
-        sa_ini_add_entry(arena, job, sides[side], sides[side]);
-    }
-    add_entries(arena, job, "names", (char *[]){ names, NULL });
-    add_entries(arena, job, "caveats", (char *[]){ caveats, NULL });
-    add_entries(arena, job, "map", maps);
-    add_entries(arena, job, "exclude", excludes);
+    SaIniSection *job = sa_ini_add_section(arena, sections, "job", "compare");
+    sa_ini_add_entry(arena, job, "source", "source");
+    sa_ini_add_entry(arena, job, "target", "target");
+    add_option(arena, job, "names", names);
+    add_option(arena, job, "caveats", caveats);
+    add_repeated_option(arena, job, "map", maps);
+    add_repeated_option(arena, job, "exclude", excludes);
     sa_ini_add_entry(arena, job, "probe", probe ? "yes" : "no");
+
+    const SchemasToRead schemas = schemas_of_maps(arena, maps);
+    add_source(arena, sections, "source", cli->arguments[0], timeout, schemas.source_schemas);
+    add_source(arena, sections, "target", cli->arguments[1], timeout, schemas.target_schemas);
+
     if (!sa_cli_build_config(cli, sections))
         return SA_EXIT_USAGE;
-    return sa_cli_run_jobs(cli, (SaRunOptions){ .archiving = SA_IGNORE_RUNS, .width = 1 }, cli->config->jobs, FALSE,
-                           all);
+    return sa_cli_run_jobs(cli, &run, cli->config->jobs);
 }

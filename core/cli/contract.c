@@ -1,3 +1,4 @@
+/* schemaudit contract */
 #include "cli/cli.h"
 
 #include "report/report.h"

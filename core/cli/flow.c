@@ -1,19 +1,15 @@
-#include "cli/cli.h"
+/* schemaudit flow */
+#include "cli/run-jobs.h"
 
 #include "report/report.h"
 
+#define FORMATS "text|json|dot"
+
 static void
-print_flow(const SaResult *result, SaOut *out, gconstpointer data)
+print_json(const SaResult *result, SaOut *out)
 {
-    const int format = *(const int *)data;
     SaJson json = { .out = out };
 
-    SA_EACH(const char, problem, result->problems)
-        sa_cli_complain(SA_EXIT_INCOMPLETE, "%s", problem);
-    if (format != 1) {
-        (format ? sa_report_flow_dot : sa_report_flow_text)(result, out);
-        return;
-    }
     sa_json_open(&json, NULL, '{', FALSE);
     sa_json_text(&json, "job", result->job->section.name);
     sa_json_text(&json, "status", sa_status_names[sa_result_status(result)]);
@@ -25,26 +21,79 @@ print_flow(const SaResult *result, SaOut *out, gconstpointer data)
     sa_json_close(&json, '}');
 }
 
+static void
+print_flows(const SaResult *result, SaOut *out, gconstpointer data)
+{
+    const SaFormat *format = data;
+
+    SA_EACH(const char, problem, result->problems)
+        sa_cli_complain(SA_EXIT_INCOMPLETE, "%s", problem);
+    switch (*format) {
+    case SA_FORMAT_JSON:
+        print_json(result, out);
+        break;
+    case SA_FORMAT_DOT:
+        sa_report_flow_dot(result, out);
+        break;
+    default:
+        sa_report_flow_text(result, out);
+        break;
+    }
+}
+
+/* The job with its flows and their rules, and nothing else. */
+static SaJob
+only_flows_of(const SaJob *job)
+{
+    SaJob flows = {
+        .section = job->section,
+        .loose = job->loose,
+        .caveats = job->caveats,
+        .excluded = job->excluded,
+        .fail_on = job->fail_on,
+        .flows = job->flows,
+        .waivers = job->waivers,
+    };
+
+    for (SaRuleId rule = 0; rule < SA_N_RULES; rule++) {
+        const gboolean is_flow_rule = (sa_rules[rule].features & SA_FEATURE_FLOW) != 0;
+
+        flows.severities[rule] = is_flow_rule ? job->severities[rule] : SA_SEVERITY_OFF;
+    }
+    return flows;
+}
+
 SaExit
 sa_command_flow(SaCli *cli)
 {
-    const GOptionEntry options[] = { SA_OPTION_CONFIG(cli), SA_OPTION_FORMAT(cli, "text|json|dot"),
-                                     G_OPTION_ENTRY_NULL };
-    const int format = sa_cli_parse(cli, options, 1, 1)
-                           ? sa_cli_format(cli, (const char *const[]){ "text", "json", "dot", NULL })
-                           : -1;
-    const SaJob *job = format < 0 ? NULL : sa_cli_job(cli, cli->arguments[0]);
+    const GOptionEntry options[] = {
+        SA_OPTION_CONFIG(cli),
+        SA_OPTION_FORMAT(cli, FORMATS),
+        G_OPTION_ENTRY_NULL,
+    };
+    SaFormat format = SA_FORMAT_TEXT;
 
+    if (!sa_cli_parse(cli, options, 1, 1))
+        return SA_EXIT_USAGE;
+    if (!sa_cli_read_format(cli, FORMATS, &format))
+        return SA_EXIT_USAGE;
+    const SaJob *job = sa_cli_job(cli, cli->arguments[0]);
     if (!job)
         return SA_EXIT_USAGE;
     if (!job->flows)
-        return sa_cli_complain(SA_EXIT_USAGE, "job %s has no flow", job->section.name);
-    /* The job with its flows and nothing else. */
-    SaJob flows = { job->section,           .loose = job->loose,     .caveats = job->caveats,
-                    job->excluded,          .fail_on = job->fail_on, .flows = job->flows,
-                    .waivers = job->waivers };
-    for (SaRuleId rule = 0; rule < SA_N_RULES; rule++)
-        flows.severities[rule] = sa_rules[rule].features & SA_FEATURE_FLOW ? job->severities[rule] : SA_SEVERITY_OFF;
-    const SaRunOptions plan = { cli->config, &cli->sources, SA_IGNORE_RUNS, 1, print_flow, &format, &cli->out };
-    return sa_exit_for(sa_jobs_run(&plan, &(GPtrArray){ (gpointer[]){ &flows }, 1 }));
+        return sa_cli_complain(SA_EXIT_USAGE, "job %s has no flow; see schemaudit-flows(7)", job->section.name);
+
+    SaJob flows = only_flows_of(job);
+    g_autoptr(GPtrArray) jobs = g_ptr_array_new();
+    const SaRunOptions run = {
+        .config = cli->config,
+        .sources = &cli->sources,
+        .archiving = SA_IGNORE_RUNS,
+        .width = 1,
+        .emit = print_flows,
+        .data = &format,
+        .out = &cli->out,
+    };
+    g_ptr_array_add(jobs, &flows);
+    return sa_exit_for(sa_jobs_run(&run, jobs));
 }

@@ -1,18 +1,13 @@
 /* Choosing the command, and ending the program. */
 #include "cli/cli.h"
 
-#include "base/stop.h"
+#include "base/file.h"
+#include "cli/signals.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <locale.h>
-#include <signal.h>
-#include <string.h>
 #include <unistd.h>
-
-enum {
-    SECONDS_TO_STOP = 3,
-};
 
 static const SaCommand commands[] = {
     { "run", "[JOB...]", "Run every job, or those named; archive the reports and print a summary.", sa_command_run },
@@ -30,70 +25,7 @@ static const SaCommand commands[] = {
 };
 
 static void
-write_out(const char *data, gsize length, gpointer user_data)
-{
-    SaCli *cli = user_data;
-
-    sa_progress_hide(cli->sources.progress);
-    while (length && !cli->write_failure) {
-        const gssize written = write(STDOUT_FILENO, data, length);
-
-        cli->write_failure = written < 0 ? errno : 0;
-        data += MAX(written, 0);
-        length -= (gsize)MAX(written, 0);
-    }
-    sa_progress_show(cli->sources.progress);
-}
-
-/* Under nohup, a hang-up is not one of them. */
-static sigset_t
-stopping_signals(void)
-{
-    static const int numbers[] = { SIGTERM, SIGINT, SIGHUP };
-    sigset_t signals;
-
-    sigemptyset(&signals);
-    for (gsize i = 0; i < G_N_ELEMENTS(numbers); i++) {
-        struct sigaction action;
-
-        if (sigaction(numbers[i], NULL, &action) == 0 && (action.sa_handler != SIG_IGN || numbers[i] != SIGHUP))
-            sigaddset(&signals, numbers[i]);
-    }
-    return signals;
-}
-
-static void
-end_late(int number G_GNUC_UNUSED)
-{
-    _exit(SA_EXIT_INCOMPLETE);
-}
-
-static void
-exit_after(guint seconds)
-{
-    sigset_t alarm_signal;
-
-    sigemptyset(&alarm_signal);
-    sigaddset(&alarm_signal, SIGALRM);
-    signal(SIGALRM, end_late);
-    pthread_sigmask(SIG_UNBLOCK, &alarm_signal, NULL);
-    alarm(seconds);
-}
-
-static gpointer
-await_signal(gpointer stop)
-{
-    const sigset_t signals = stopping_signals();
-    int number = 0;
-
-    sigwait(&signals, &number);
-    exit_after(SECONDS_TO_STOP); /* A server may not answer its cancellation. */
-    sa_stop_all(stop);
-    _exit(sa_cli_complain(SA_EXIT_INCOMPLETE, "stopped by a signal (%s)", strsignal(number)));
-}
-
-static void
-put_help(GString *out)
+print_help(GString *out)
 {
     g_string_append(out, "Usage: schemaudit COMMAND [OPTION...] [ARGUMENT...]\n\n"
                          "Can the data that this schema holds be held, read and joined where it is going?\n\n");
@@ -104,46 +36,50 @@ put_help(GString *out)
 }
 
 static SaExit
-dispatch(SaCli *cli)
+run_command(SaCli *cli)
 {
-    const char *name = cli->arguments[0];
+    static const char *const help_words[] = { "--help", "-h", "help", NULL };
+    const char *name = cli->words[0];
     SaNearest search = { .name = name };
 
     if (!name)
         return sa_cli_complain(SA_EXIT_USAGE, "a command is needed; see schemaudit --help");
-    if (g_str_equal(name, "--version"))
+    if (g_str_equal(name, "--version")) {
         g_string_append(cli->out.text, "schemaudit " SA_VERSION "\n");
-    else if (g_str_equal(name, "--help") || g_str_equal(name, "-h") || g_str_equal(name, "help"))
-        put_help(cli->out.text);
-    if (cli->out.text->len)
         return SA_EXIT_CLEAN;
-    for (cli->command = commands; cli->command < commands + G_N_ELEMENTS(commands); cli->command++) {
-        if (g_str_equal(cli->command->name, name))
-            return cli->command->run(cli);
-        sa_nearest_offer(&search, cli->command->name);
     }
-    if (*name == '-')
+    if (g_strv_contains(help_words, name)) {
+        print_help(cli->out.text);
+        return SA_EXIT_CLEAN;
+    }
+    if (g_str_has_prefix(name, "-"))
         return sa_cli_complain(SA_EXIT_USAGE, "options go after the command; see schemaudit --help");
+
+    for (gsize i = 0; i < G_N_ELEMENTS(commands); i++) {
+        if (g_str_equal(commands[i].name, name)) {
+            cli->command = &commands[i];
+            return cli->command->run(cli);
+        }
+        sa_nearest_offer(&search, commands[i].name);
+    }
     return sa_cli_complain(SA_EXIT_USAGE, "unknown command '%s'; did you mean '%s'?", name, search.nearest);
 }
 
-static SaExit
-watch_signals_and_dispatch(SaCli *cli)
+static void
+write_standard_output(const char *data, gsize length, gpointer user_data)
 {
-    g_autoptr(GError) error = NULL;
-    GThread *thread = g_thread_try_new("signals", await_signal, cli->sources.stop, &error);
+    SaCli *cli = user_data;
 
-    if (!thread) {
-        g_clear_pointer(&cli->sources.stop, sa_stop_free); /* The thread would have kept it to the end. */
-        return sa_cli_complain(SA_EXIT_INCOMPLETE, "cannot start a thread (%s); check ulimit -u and TasksMax",
-                               error->message);
-    }
-    g_thread_unref(thread);
-    return dispatch(cli);
+    if (cli->write_errno != 0)
+        return;
+    sa_progress_hide(cli->sources.progress);
+    if (!sa_write_all(STDOUT_FILENO, data, length))
+        cli->write_errno = errno;
+    sa_progress_show(cli->sources.progress);
 }
 
-/* A closed descriptor's number would go to the next file or connection, and with it all that we print. The stand-in is
- * read-only, so that writing to it still fails. */
+/* A closed descriptor's number would go to the next file or connection, and with it all that we print. /dev/null is
+ * opened read-only, so that writing to it still fails. */
 static gboolean
 reserve_standard_descriptors(void)
 {
@@ -156,36 +92,51 @@ reserve_standard_descriptors(void)
     return TRUE;
 }
 
+static SaExit
+run_program(char **words, SaStop *stop)
+{
+    g_autoptr(GString) buffer = g_string_new(NULL);
+    SaCli cli = {
+        .arena = sa_arena_new(),
+        .sources = { .modules = sa_modules_new(), .stop = stop, .progress = sa_progress_new() },
+        .out = { .text = buffer, .drain = write_standard_output, .user_data = &cli },
+        .words = g_strdupv(words),
+    };
+
+    SaExit status = run_command(&cli);
+    sa_out_flush(&cli.out, TRUE);
+    g_clear_pointer(&cli.sources.progress, sa_progress_free);
+    /* A reader that has seen enough, such as head, is no failure. */
+    if (cli.write_errno != 0 && cli.write_errno != EPIPE)
+        status =
+            sa_cli_complain(SA_EXIT_INCOMPLETE, "cannot write to standard output: %s", g_strerror(cli.write_errno));
+
+    /* A thread is still in a client library, whose exit handlers would free what it uses. */
+    if (g_atomic_int_get(&cli.sources.abandoned) > 0)
+        _exit(status);
+    sa_arena_free(cli.arena);
+    sa_modules_free(cli.sources.modules);
+    g_strfreev(cli.words);
+    g_free(cli.config_path);
+    g_free(cli.format);
+    return status;
+}
+
 int
 main(int argc G_GNUC_UNUSED, char **argv)
 {
-    const sigset_t signals = stopping_signals();
-    g_autoptr(GString) buffer = g_string_new(NULL);
+    g_autoptr(GError) error = NULL;
 
     if (!reserve_standard_descriptors())
         return sa_cli_complain(SA_EXIT_INCOMPLETE, "cannot open /dev/null for a closed standard stream: %s",
                                g_strerror(errno));
     setlocale(LC_CTYPE, "C.UTF-8"); /* Whatever cron or the user has set, all text is UTF-8. */
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
-    pthread_sigmask(SIG_BLOCK, &signals, NULL);
-    SaCli cli = { .arena = sa_arena_new(),
-                  { sa_modules_new(), sa_stop_new(), sa_progress_new(), 0 },
-                  { buffer, write_out, &cli },
-                  .arguments = g_strdupv(argv + 1) };
 
-    SaExit status = watch_signals_and_dispatch(&cli);
-    sa_out_flush(&cli.out, TRUE);
-    g_clear_pointer(&cli.sources.progress, sa_progress_free);
-    if (cli.write_failure && cli.write_failure != EPIPE)
-        status =
-            sa_cli_complain(SA_EXIT_INCOMPLETE, "cannot write to standard output: %s", g_strerror(cli.write_failure));
-    if (g_atomic_int_get(&cli.sources.abandoned)) /* A library's exit handlers would pull it from under its thread. */
-        _exit(status);
-    sa_arena_free(cli.arena);
-    sa_modules_free(cli.sources.modules);
-    g_strfreev(cli.arguments);
-    g_free(cli.config_path);
-    g_free(cli.format);
-    return status;
+    SaStop *stop = sa_stop_new();
+    if (!sa_signals_watch(stop, &error)) {
+        sa_stop_free(stop);
+        return sa_cli_complain(SA_EXIT_INCOMPLETE, "cannot start a thread (%s); check ulimit -u and TasksMax",
+                               error->message);
+    }
+    return run_program(argv + 1, stop);
 }

@@ -1,3 +1,4 @@
+/* schemaudit verify */
 #include "cli/cli.h"
 
 #include "archive/signature.h"
@@ -12,6 +13,38 @@ replay_run(SaVerification *verification, const char *folder, gpointer data)
     sa_progress_end(sources->progress, verification);
 }
 
+static const char *
+outcome_of(const SaVerification *verification)
+{
+    if (verification->damage->len > 0)
+        return "DAMAGED";
+    if (verification->unchecked->len > 0)
+        return "INCOMPLETE";
+    return "OK";
+}
+
+static void
+print_verification(SaCli *cli, const SaVerification *verification, gboolean has_public_key)
+{
+    GString *out = cli->out.text;
+
+    SA_EACH(const char, text, verification->damage)
+        sa_append_line(out, "damaged: %s", text);
+    SA_EACH(const char, text, verification->unchecked)
+        sa_append_line(out, "not checked: %s", text);
+    SA_EACH(const char, text, verification->notes)
+        sa_append_line(out, "%s", text);
+
+    g_string_append_printf(out, "%s: %s, %s", outcome_of(verification),
+                           sa_count_text(cli->arena, verification->runs, "run"),
+                           sa_count_text(cli->arena, verification->files, "file"));
+    if (has_public_key)
+        g_string_append(out, ", signatures");
+    if (verification->replay)
+        g_string_append(out, ", replay");
+    g_string_append_c(out, '\n');
+}
+
 SaExit
 sa_command_verify(SaCli *cli)
 {
@@ -24,34 +57,26 @@ sa_command_verify(SaCli *cli)
         G_OPTION_ENTRY_NULL,
     };
     g_autoptr(GError) error = NULL;
-    GString *out = cli->out.text;
 
     if (!sa_cli_parse(cli, options, 1, 1))
         return SA_EXIT_USAGE;
-    if (!g_file_test(cli->arguments[0], G_FILE_TEST_IS_DIR))
-        return sa_cli_complain(SA_EXIT_USAGE, "%s is not a folder", cli->arguments[0]);
+    const char *folder = cli->arguments[0];
+    if (!g_file_test(folder, G_FILE_TEST_IS_DIR))
+        return sa_cli_complain(SA_EXIT_USAGE, "%s is not a folder; name that of a run, a job or an archive", folder);
     if (public_key && !sa_signature_ready(public_key, &error))
         return sa_cli_complain(SA_EXIT_USAGE, "%s", error->message);
+
     SaVerification *verification = sa_verification_new(cli->arena, public_key);
     if (replay) {
         verification->replay = replay_run;
         verification->replay_data = &cli->sources;
     }
-    sa_verify(verification, cli->arguments[0]);
-    SA_EACH(const char, text, verification->damage)
-        sa_append_line(out, "damaged: %s", text);
-    SA_EACH(const char, text, verification->unchecked)
-        sa_append_line(out, "not checked: %s", text);
-    SA_EACH(const char, text, verification->notes)
-        sa_append_line(out, "%s", text);
-    sa_append_line(out, "%s: %s, %s%s%s",
-                   verification->damage->len      ? "DAMAGED"
-                   : verification->unchecked->len ? "INCOMPLETE"
-                                                  : "OK",
-                   sa_count_text(cli->arena, verification->runs, "run"),
-                   sa_count_text(cli->arena, verification->files, "file"), public_key ? ", signatures" : "",
-                   replay ? ", replay" : "");
-    return verification->unchecked->len ? SA_EXIT_INCOMPLETE
-           : verification->damage->len  ? SA_EXIT_FINDINGS
-                                        : SA_EXIT_CLEAN;
+    sa_verify(verification, folder);
+    print_verification(cli, verification, public_key != NULL);
+
+    if (verification->unchecked->len > 0)
+        return SA_EXIT_INCOMPLETE;
+    if (verification->damage->len > 0)
+        return SA_EXIT_FINDINGS;
+    return SA_EXIT_CLEAN;
 }

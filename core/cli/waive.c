@@ -1,3 +1,4 @@
+/* schemaudit waive */
 #include "cli/cli.h"
 
 #include "archive/history.h"
@@ -5,10 +6,54 @@
 
 #include <string.h>
 
+/* The value goes into a config, where a second line would be a key of its own. */
 static gboolean
-is_one_line(const char *text)
+check_required(const char *option, const char *value, GError **error)
 {
-    return text && text[strspn(text, " \t")] && g_utf8_validate(text, -1, NULL) && !strpbrk(text, "\r\n");
+    if (!value || strspn(value, " \t") == strlen(value))
+        return sa_fail(error, "%s is missing; a waiver needs --reason, --owner and --expires", option);
+    if (!g_utf8_validate(value, -1, NULL) || strpbrk(value, "\r\n"))
+        return sa_fail(error, "%s must be one line of UTF-8", option);
+    return TRUE;
+}
+
+static const char *
+read_expiry(SaArena *arena, const char *value, GError **error)
+{
+    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
+    g_autofree char *today = g_date_time_format(now, "%Y-%m-%d");
+    const char *day = sa_value_date(arena, value, error);
+
+    if (!day) {
+        g_prefix_error(error, "--expires: ");
+        return NULL;
+    }
+    if (strcmp(day, today) < 0) {
+        sa_fail(error, "--expires: %s has passed; today is %s in UTC", day, today);
+        return NULL;
+    }
+    return day;
+}
+
+/* Checks the terms as they were typed, and gives the rule and the date their standard spellings. */
+static gboolean
+read_terms(SaArena *arena, SaWaiverTerms *terms, GError **error)
+{
+    if (!check_required("--reason", terms->reason, error))
+        return FALSE;
+    if (!check_required("--owner", terms->owner, error))
+        return FALSE;
+    if (!check_required("--expires", terms->expires, error))
+        return FALSE;
+    if (terms->rule) {
+        const int rule = sa_rule_find(terms->rule);
+
+        if (rule < 0)
+            return sa_fail(error, "unknown rule '%s'; schemaudit rules lists them", terms->rule);
+        terms->rule = sa_rules[rule].id;
+    }
+    terms->expires = read_expiry(arena, terms->expires, error);
+    return terms->expires != NULL;
 }
 
 SaExit
@@ -26,22 +71,19 @@ sa_command_waive(SaCli *cli)
         SA_OPTION("rule", 0, FILENAME, &rule, "Only this rule's findings", "RULE"),
         G_OPTION_ENTRY_NULL,
     };
-    const SaJob *job = sa_cli_parse(cli, options, 1, 1) ? sa_cli_job(cli, cli->arguments[0]) : NULL;
-    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
-    g_autofree char *today = g_date_time_format(now, "%Y-%m-%d");
     g_autoptr(GError) error = NULL;
 
+    if (!sa_cli_parse(cli, options, 1, 1))
+        return SA_EXIT_USAGE;
+    const SaJob *job = sa_cli_job(cli, cli->arguments[0]);
     if (!job)
         return SA_EXIT_USAGE;
-    if (!is_one_line(reason) || !is_one_line(owner) || !is_one_line(expires))
-        return sa_cli_complain(SA_EXIT_USAGE, "--reason, --owner and --expires are needed, each as one line of UTF-8");
-    if (rule && sa_rule_find(rule) < 0)
-        return sa_cli_complain(SA_EXIT_USAGE, "unknown rule '%s'; schemaudit rules lists them", rule);
-    const SaWaiverTerms terms = { reason, owner, sa_value_date(cli->arena, expires, &error),
-                                  rule ? sa_rules[sa_rule_find(rule)].id : NULL };
-    if (!terms.expires || strcmp(terms.expires, today) < 0)
-        return sa_cli_complain(SA_EXIT_USAGE, "--expires: %s", error ? error->message : "that day has passed");
-    if (!sa_waivers_write(sa_path_in(cli->arena, cli->config->archive, job->section.name), &terms, &cli->out, &error))
+    SaWaiverTerms terms = { .reason = reason, .owner = owner, .expires = expires, .rule = rule };
+    if (!read_terms(cli->arena, &terms, &error))
+        return sa_cli_complain(SA_EXIT_USAGE, "%s", error->message);
+
+    const char *folder = sa_path_in(cli->arena, cli->config->archive, job->section.name);
+    if (!sa_waivers_write(folder, &terms, &cli->out, &error))
         return sa_cli_complain(SA_EXIT_INCOMPLETE, "%s", error->message);
     return SA_EXIT_CLEAN;
 }

@@ -1,0 +1,116 @@
+#include "cli/run-jobs.h"
+
+#include "report/report.h"
+
+#include <unistd.h>
+
+typedef struct {
+    SaFormat format;
+    SaStyle style;
+    gboolean quiet;
+    gboolean has_several_jobs;
+} Printing;
+
+SaExit
+sa_exit_for(SaStatus status)
+{
+    switch (status) {
+    case SA_PASS:
+        return SA_EXIT_CLEAN;
+    case SA_FAIL:
+        return SA_EXIT_FINDINGS;
+    default:
+        return SA_EXIT_INCOMPLETE;
+    }
+}
+
+static gboolean
+wants_colour(void)
+{
+    const char *no_colour = g_getenv("NO_COLOR");
+
+    if (no_colour && *no_colour)
+        return FALSE;
+    if (g_strcmp0(g_getenv("TERM"), "dumb") == 0)
+        return FALSE;
+    return isatty(STDOUT_FILENO);
+}
+
+static void
+print_result(const SaResult *result, SaOut *out, gconstpointer data)
+{
+    const Printing *printing = data;
+
+    if (printing->quiet && sa_result_status(result) == SA_PASS)
+        return;
+    switch (printing->format) {
+    case SA_FORMAT_JSON:
+        sa_report_json(result, out);
+        break;
+    case SA_FORMAT_CSV:
+        SA_EACH(const char, problem, result->problems) /* A row has no place for them. */
+            sa_cli_complain(SA_EXIT_INCOMPLETE, "job %s: %s", result->job->section.name, problem);
+        sa_report_csv(result, out);
+        break;
+    default:
+        sa_report_summary(result, printing->style, out);
+        if (printing->has_several_jobs)
+            g_string_append_c(out->text, '\n');
+        break;
+    }
+}
+
+/* Holds back the CSV header until a row follows it, so that a quiet run that passes prints nothing. */
+typedef struct {
+    SaOut *out;
+    gboolean has_header;
+} LateHeader;
+
+static void
+write_after_header(const char *data, gsize length, gpointer user_data)
+{
+    LateHeader *late = user_data;
+
+    if (length == 0)
+        return;
+    if (!late->has_header) {
+        sa_report_csv_header(late->out);
+        sa_out_flush(late->out, TRUE);
+        late->has_header = TRUE;
+    }
+    late->out->drain(data, length, late->out->user_data);
+}
+
+SaExit
+sa_cli_run_jobs(SaCli *cli, const SaCliRun *run, const GPtrArray *jobs)
+{
+    Printing printing = {
+        .style = { .colour = wants_colour(), .all = run->all },
+        .quiet = run->quiet,
+        .has_several_jobs = jobs->len > 1,
+    };
+    SaRunOptions options = {
+        .config = cli->config,
+        .sources = &cli->sources,
+        .archiving = run->archiving,
+        .width = run->jobs_at_once,
+        .emit = print_result,
+        .data = &printing,
+        .out = &cli->out,
+    };
+    g_autoptr(GString) buffer = g_string_new(NULL);
+    LateHeader late = { .out = &cli->out };
+    SaOut out_with_late_header = { .text = buffer, .drain = write_after_header, .user_data = &late };
+
+    if (!sa_cli_read_format(cli, SA_REPORT_FORMATS, &printing.format))
+        return SA_EXIT_USAGE;
+    if (printing.format == SA_FORMAT_CSV) {
+        if (run->quiet) {
+            options.out = &out_with_late_header;
+        } else {
+            sa_report_csv_header(&cli->out);
+            sa_out_flush(&cli->out, TRUE);
+        }
+    }
+    return sa_exit_for(sa_jobs_run(&options, jobs));
+}
