@@ -2,7 +2,7 @@ schemaudit(1)
 
 # NAME
 
-schemaudit - ask whether a schema's data can be held, read and joined where it is going
+schemaudit - check whether one database schema can hold another's data
 
 # SYNOPSIS
 
@@ -10,54 +10,62 @@ schemaudit - ask whether a schema's data can be held, read and joined where it i
 
 # DESCRIPTION
 
-*schemaudit* reads PostgreSQL, MySQL and MariaDB catalogs, judges their types by
-the values that they hold, applies rules, and files a report that can be
-verified years later. It never writes to a database, and prints no password and
-no row's value.
+*schemaudit* reads the catalogs of PostgreSQL, MySQL and MariaDB databases. It
+compares column types by the values that they can hold, checks keys and other
+constraints, and archives a report that can be verified years later. It never
+writes to a database, and prints no password and no row's value.
 
-What it does not understand is a finding. What it could not see makes a run
-incomplete. One cause gives one finding.
+Each problem in a schema is one _finding_, and so is anything that *schemaudit*
+does not understand. If a table or column could not be read, the run is
+_incomplete_, and never passes.
+
+The config, described in *schemaudit.ini*(5), names _sources_, which are
+databases or snapshots, and _jobs_, which say what to check in them.
 
 # COMMANDS
 
-Each takes *--help* (*-h*). *schemaudit --version* prints the version. Commands
-that read a config take *-c*, *--config* _FILE_; the default is _./jobs.ini_,
-then the installed one.
+Every command takes *--help* (*-h*). *schemaudit --version* prints the version.
+Commands that read a config take *-c*, *--config* _FILE_. Without it they read
+_./jobs.ini_, or else the installed config.
 
 *run* [_JOB_...]
 	Runs every job, or those named, archives the reports and prints a summary.
 
 	*--format* text|json|csv
-		With json, one report for each job, one after another.
+		The default is text. With json, it prints one report for each job, one
+		after another.
 
 	*--all*
-		Lists every finding, waived ones too, not one screen of them.
+		Lists every finding, including waived ones. Without it, the summary is
+		cut to about one screen.
 
 	*--no-archive*
-		Writes nothing.
+		Prints the results, and writes no file.
 
 	*-q*, *--quiet*
 		Prints only the jobs that do not pass, so cron mails only trouble.
 
 	*-j*, *--jobs* _N_
-		Runs so many jobs at a time; 4 by default. A source is read once
-		however many jobs name it, and a server is given another source to read
-		only while it has fewer than two. Output keeps the jobs' order.
+		Runs up to _N_ jobs at a time; the default is 4. A source is read once,
+		however many jobs name it. A server that is already being read for two
+		sources is given no further one. Results are printed in the jobs' order.
 
 *compare* _URL_ _URL_
-	One comparison, with no config and no archive. It takes *--format* and
-	*--all*; and *--names*, *--map*, *--exclude*, *--probe*, *--caveats* and
-	*--timeout*, which are the keys of *schemaudit.ini*(5). With a one-to-many
-	map, the schemas that the maps name are the ones read.
+	Checks whether the second database can hold the first one's data, with no
+	config and no archive. It takes *--format* and *--all*, as *run* does. The
+	options *--names*, *--map*, *--exclude*, *--probe*, *--caveats* and *--timeout*
+	mean what the keys of those names mean in *schemaudit.ini*(5). If a map pairs
+	one schema with many, the schemas that the maps name are the ones read.
 
 *explain* _TYPE_ _TYPE_
-	The verdict for two types, with no server; see *schemaudit-types*(7). It
-	takes *--format* text|json. With *-c*, it applies the edges that have no
-	scope.
+	Says whether the second type holds every value of the first, with no server;
+	see *schemaudit-types*(7). It takes *--format* text|json. With *-c*, it applies
+	the config's [coercion] sections that are not limited to some columns.
 
 *check*
-	Validates the config and every file that it names, and points out secrets
-	that others can read. *--connect* also reads each source.
+	Validates the config and every file that it names, and warns of files with
+	secrets that other users can read. With *--connect*, it also reads each
+	source's catalog.
 
 *snapshot* _SOURCE_|_URL_
 	Prints the whole catalog as JSON, with views, triggers, routines, policies and
@@ -66,42 +74,53 @@ then the installed one.
 	chooses schemas.
 
 *contract* _SOURCE_|_URL_
-	Prints a CSV contract that the catalog satisfies. It also takes *--schemas*.
+	Prints the tables and columns as a CSV contract, against which later runs can
+	check the database; see *schemaudit-contracts*(7). It also takes *--schemas*.
 
 *flow* _JOB_
-	Prints the record format after each step; *--format* text|json|dot.
+	Prints the fields and their types after each step of the job's flows; see
+	*schemaudit-flows*(7). It takes *--format* text|json|dot.
 
 *waive* _JOB_ *--reason* _TEXT_ *--owner* _NAME_ *--expires* _DATE_ [*--rule* _RULE_]
-	Prints a [waiver] section for each open finding of the latest run, which
+	Prints a [waiver] section, to be added to the config, for each finding of the
+	latest run that is not yet waived, or only for those of one rule. A waiver
 	covers as many rows as that run counted. If the run is incomplete, it prints
 	none and exits 3.
 
 *verify* _DIR_
-	Checks one run, one job or a whole archive; see *schemaudit-reports*(7) for
-	that, *--replay* and *--public-key* _FILE_.
+	Checks that the archived files of one run, one job or a whole archive are
+	unchanged. *--replay* also audits the archived catalogs again, and
+	*--public-key* _FILE_ requires a signature on every run; see
+	*schemaudit-reports*(7).
 
 *history* _JOB_
-	Lists past runs, when each started, and the first few changes of each;
-	*--all* lists every change. It takes *--format* text|json.
+	Lists the job's past runs, when each started, and the first few changes that
+	each found; *--all* lists every change. It takes *--format* text|json.
 
-*providers*, *rules*
-	List the modules with their fingerprints, and the rules.
+*providers*
+	Lists the installed database modules, with their SHA-256 and client library.
+
+*rules*
+	Lists the rules, with their default severities.
 
 # EXIT STATUS
 
 *0*
-	Everything was checked, and no unwaived finding reaches *fail_on*.
+	Everything was checked, and no unwaived finding is as severe as the job's
+	*fail_on*.
 
 *1*
-	Findings. For *explain*, not safe; for *verify*, the archive is damaged.
+	There are findings. For *explain*, the conversion is not safe. For *verify*,
+	the archive is damaged.
 
 *2*
-	Bad usage or a bad config; nothing ran. For *check*, any bad file.
+	The command line or the config is wrong, and nothing ran. For *check*, any file
+	that the config names may be the cause.
 
 *3*
-	Something could not be checked or filed, or a signal stopped the run. It
-	outranks 1. In *run*, a bad contract or flow gives this, and the other jobs
-	still run.
+	Something could not be checked or archived, or a signal stopped the run. This
+	status is given even if there are also findings. In *run*, a bad contract or
+	flow file gives it, and the other jobs still run.
 
 # ACCOUNTS
 
@@ -113,20 +132,23 @@ by a wildcard, globally or through a role. REFERENCES shows no rows.
 GRANT REFERENCES ON shop.* TO 'schemaudit'@'localhost';
 ```
 
-With less, the server hides tables and columns without a sign, so the run is
-incomplete and names the GRANT to run. Probes need SELECT; on PostgreSQL, also
-on sequences, and BYPASSRLS where tables have row-level security.
+With fewer privileges, the server silently hides tables and columns, so the run is
+incomplete and names the GRANT to run.
+
+Probes, which count the rows that would not fit, need SELECT on the tables. On
+PostgreSQL they also need SELECT on sequences, and BYPASSRLS where tables have
+row-level security.
 
 An account that sees every table may still not see triggers, routines or
 foreign-key actions. The report then lists these as not compared, with the GRANT
 to run.
 
 Sessions are read-only, carry the name schemaudit, and wait at most two seconds
-for a lock. A PostgreSQL read is one connection and one transaction, so it works
-through PgBouncer and on a standby. A MySQL read is one connection, and a MariaDB
-read two where the account may have them. MariaDB's catalog has no snapshot: a
-table that is locked or changes during the read is read again, up to three times,
-and is then reported as unreadable.
+for a lock. A PostgreSQL catalog is read on one connection and in one transaction,
+so it works through PgBouncer and on a standby. MySQL is read on one connection,
+and MariaDB on two if the account may have them. MariaDB's catalog is not
+transactional: a table that is locked or altered during the read is read again,
+up to three times, and is then reported as unreadable.
 
 # INSTALLING
 
@@ -149,10 +171,10 @@ install -m 644 examples/crontab /etc/cron.d/schemaudit
 # ENVIRONMENT
 
 *SCHEMAUDIT_PROVIDER_PATH*
-	Folders to search for modules first, with colons between them.
+	Folders to search first for database modules, with colons between them.
 
 *NO_COLOR*
-	Turns off colour, which only a terminal gets anyway.
+	Turns off colour. Output that is not to a terminal never has any.
 
 libpq's variables and files work as for any client, and so does *MYSQL_PWD*.
 
@@ -162,7 +184,7 @@ _/etc/schemaudit/jobs.ini_
 	The installed config; under PREFIX when that is not _/usr_.
 
 _PREFIX/lib/schemaudit_
-	The modules.
+	The database modules; see *schemaudit-providers*(7).
 
 # EXAMPLES
 
@@ -173,7 +195,7 @@ $ schemaudit explain 'mysql:int unsigned' postgres:integer
 $ schemaudit compare "$LEGACY_URL" "$WAREHOUSE_URL" --map 'shop -> public' --probe
 $ schemaudit check --connect
 $ schemaudit run migration
-$ schemaudit waive migration --reason 'Mended in March' --owner data --expires 2099-03-31 >>jobs.ini
+$ schemaudit waive migration --reason 'To be fixed in March' --owner data --expires 2099-03-31 >>jobs.ini
 $ schemaudit run -q migration
 $ schemaudit history migration
 $ schemaudit snapshot legacy >legacy.json

@@ -83,8 +83,6 @@ gboolean sa_cli_build_config(SaCli *cli, const GPtrArray *sections);
 const SaJob *sa_cli_job(SaCli *cli, const char *name);
 /* The source that the argument is the name or the URL of. schemas is --schemas. NULL if there is none. */
 const SaSource *sa_cli_source(SaCli *cli, const char *argument, const char *schemas);
-/* Parses a command that takes a source's name or a URL, and reads that catalog into the arena. */
-SaCatalog *sa_cli_catalog(SaCli *cli, SaExit *status);
 
 /* The commands, each in the file of its name. */
 

@@ -117,29 +117,3 @@ sa_cli_source(SaCli *cli, const char *argument, const char *schemas)
         return NULL;
     return source_named(cli, argument);
 }
-
-SaCatalog *
-sa_cli_catalog(SaCli *cli, SaExit *status)
-{
-    g_autofree char *schemas = NULL;
-    const GOptionEntry options[] = {
-        SA_OPTION_CONFIG(cli),
-        SA_OPTION_SCHEMAS(&schemas),
-        G_OPTION_ENTRY_NULL,
-    };
-    g_autoptr(GError) error = NULL;
-
-    *status = SA_EXIT_USAGE;
-    if (!sa_cli_parse(cli, options, 1, 1))
-        return NULL;
-    const SaSource *source = sa_cli_source(cli, cli->arguments[0], schemas);
-    if (!source)
-        return NULL;
-    SaCatalog *catalog = sa_source_read(&cli->sources, source, &error);
-    if (!catalog) {
-        *status = sa_cli_complain(SA_EXIT_INCOMPLETE, "%s", error->message);
-        return NULL;
-    }
-    *status = sa_cli_check_whole(source->section.name, catalog);
-    return sa_arena_own(cli->arena, catalog, (GDestroyNotify)sa_catalog_unref);
-}

@@ -31,6 +31,10 @@ static const struct Case {
     { "snapshot 'postgresql://h/d?nonsense=1'", 2, "invalid URI query parameter" },
     { "snapshot snapshot:a --schemas s", 2, "a snapshot holds the schemas" },
     { "snapshot legacy --schemas s", 2, "--schemas goes with a URL" },
+    { "contract legacy --schemas s", 2, "--schemas goes with a URL" },
+    { "run -j 0", 2, "--jobs must be at least 1, not 0" },
+    { "explain --format csv int32 int64", 2, "The values are text, json" },
+    { "explain -- int32 int64", 0, "widening" },
     { "verify nowhere", 2, "is not a folder" },
     { "verify .", 3, "holds no run" },
     { "rules", 0, "expected-type-differs    error    expect               ALL-DATA0003" },
@@ -71,6 +75,15 @@ TEST(explain_applies_edges_that_have_no_scope)
                "only for the columns in its scope");
     assert_has(expect(2, "schemaudit explain -c bad.ini int8 int8"), "bad.ini:1: cannot read the type 'mysql:datetim'");
     assert_has(expect(2, "schemaudit explain -c alien.ini int8 int8"), "alien.ini:1: no provider mysq");
+}
+
+TEST(waive_names_the_option_that_is_wrong)
+{
+    put("jobs.ini", "[source a]\nurl = snapshot:none\n[job j]\nsource = a\n");
+    assert_has(expect(2, "schemaudit waive j --reason r --expires 2999-01-01"), "--owner is missing");
+    assert_has(expect(2, "schemaudit waive j --reason $'a\\nb' --owner o --expires 2999-01-01"),
+               "--reason must be one line");
+    assert_has(expect(2, "schemaudit waive j --reason r --owner o --expires 2020-01-01"), "2020-01-01 has passed");
 }
 
 TEST(a_report_names_what_judged_it)
@@ -273,6 +286,7 @@ main(void)
 {
     ADD_ROWS(cases, check_case);
     ADD(explain_applies_edges_that_have_no_scope);
+    ADD(waive_names_the_option_that_is_wrong);
     ADD(a_report_names_what_judged_it);
     ADD(fail_on_decides_the_status);
     ADD(a_fingerprint_depends_on_the_schema_alone);

@@ -138,7 +138,7 @@ TEST(odd_names_and_labels_are_quoted)
     }
 }
 
-TEST(partitions_are_counted_once_and_so_are_heirs)
+TEST(partitions_and_inheriting_tables_are_counted_once)
 {
     put_job(database(
                 PG,
@@ -147,6 +147,17 @@ TEST(partitions_are_counted_once_and_so_are_heirs)
             database(PG, "CREATE TABLE t (a int); CREATE TABLE u (a int); CREATE TABLE v (a int)"), "probe = yes");
     audit(1);
     assert_string_equal(report("[.findings[] | [.table, .rows_unfit]]"), "[[\"t\",1],[\"v\",1],[\"u\",0]]");
+}
+
+TEST(a_composite_value_of_null_fields_is_not_null)
+{
+    const char *tables = "CREATE TYPE pair AS (x int, y int); CREATE TABLE t (a pair %s);%s";
+
+    put_job(database(PG, text(tables, "", "INSERT INTO t VALUES (ROW(NULL, NULL)), (ROW(NULL, NULL)), (NULL)")),
+            database(PG, text(tables, "NOT NULL UNIQUE", "")), "probe = yes");
+    audit(1);
+    assert_string_equal(report("[.findings[] | select(.rows_unfit) | [.rule, .rows_unfit]] | sort"),
+                        "[[\"key-added\",1],[\"null-rejected\",1]]");
 }
 
 TEST(rows_that_cannot_be_read_are_never_zero)
@@ -223,7 +234,8 @@ main(void)
     ADD(a_sequence_that_is_behind_is_mended_by_its_message);
     ADD(a_sequence_that_cannot_be_found_is_noted);
     ADD(odd_names_and_labels_are_quoted);
-    ADD(partitions_are_counted_once_and_so_are_heirs);
+    ADD(partitions_and_inheriting_tables_are_counted_once);
+    ADD(a_composite_value_of_null_fields_is_not_null);
     ADD(rows_that_cannot_be_read_are_never_zero);
     ADD(a_limit_that_no_query_decides_says_so);
     ADD_ROWS(slow_tables, check_slow_table);
