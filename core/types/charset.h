@@ -26,7 +26,7 @@ typedef struct {
 const SaCharset *sa_charset_find(const char *name);
 gboolean sa_charset_contains(const SaCharset *outer, const SaCharset *inner);
 /* A character of that class, which the set must have. */
-const char *sa_charset_sample(const SaCharset *charset, SaCharClass class);
+const char *sa_charset_sample(const SaCharset *charset, SaCharClass char_class);
 /* A character of one set that the other lacks. */
 const char *sa_charset_unrepresentable_character(const SaCharset *charset, const SaCharset *other);
 /* The bytes that text takes, or -1 if the set lacks one of its characters. */

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #define DIGITS "0123456789"
+#define MOST_EXPONENT_DIGITS 6
 
 typedef struct {
     int sign;          /* 0 for zero. */
@@ -11,57 +12,96 @@ typedef struct {
     const char *first; /* The first digit that is not zero. A point may follow it. */
 } Decimal;
 
+const char *
+sa_decimal_absolute(const char *text)
+{
+    return *text == '-' ? text + 1 : text;
+}
+
+/* Moves past a run of digits. FALSE if there are none, or more than most. */
+static gboolean
+skip_digits(const char **at, gsize most)
+{
+    const gsize count = strspn(*at, DIGITS);
+
+    *at += count;
+    return count > 0 && count <= most;
+}
+
 gboolean
 sa_decimal_is_valid(const char *text)
 {
-    const char *at = text + (*text == '-');
-    gsize digits = strspn(at, DIGITS);
+    const char *at = sa_decimal_absolute(text);
 
-    at += digits;
-    if (digits && *at == '.') {
-        digits = strspn(at + 1, DIGITS);
-        at += 1 + digits;
+    if (!skip_digits(&at, G_MAXSIZE))
+        return FALSE;
+    if (*at == '.') {
+        at++;
+        if (!skip_digits(&at, G_MAXSIZE))
+            return FALSE;
     }
-    if (digits && (*at == 'e' || *at == 'E')) {
-        at += 1 + (at[1] == '-' || at[1] == '+');
-        digits = strspn(at, DIGITS);
-        at += digits <= 6 ? digits : 0;
+    if (*at == 'e' || *at == 'E') {
+        at++;
+        if (*at == '-' || *at == '+')
+            at++;
+        if (!skip_digits(&at, MOST_EXPONENT_DIGITS))
+            return FALSE;
     }
-    return digits && !*at;
+    return *at == '\0';
 }
 
 static Decimal
 split(const char *text)
 {
-    const char *digits = text + (*text == '-');
+    const char *digits = sa_decimal_absolute(text);
     const char *point = digits + strspn(digits, DIGITS);
-    const char *first = digits + strspn(digits, "0.");
     const char *exponent = strpbrk(digits, "eE");
+    Decimal decimal = { .first = digits + strspn(digits, "0.") };
 
-    if (!g_ascii_isdigit(*first))
-        return (Decimal){ 0, 0, first };
-    int magnitude = (int)(point - first) + (first > point) + (exponent ? (int)strtol(exponent + 1, NULL, 10) : 0);
-    return (Decimal){ *text == '-' ? -1 : 1, magnitude, first };
+    if (!g_ascii_isdigit(*decimal.first))
+        return decimal;
+    decimal.sign = *text == '-' ? -1 : 1;
+    decimal.magnitude = (int)(point - decimal.first);
+    if (decimal.first > point) /* The point itself is no digit. */
+        decimal.magnitude++;
+    if (exponent != NULL)
+        decimal.magnitude += (int)strtol(exponent + 1, NULL, 10);
+    return decimal;
 }
 
+static gboolean
+has_more_digits(const char *at)
+{
+    return g_ascii_isdigit(*at) || *at == '.';
+}
+
+/* Past its last digit, a number goes on with zeros. */
 static int
 next_digit(const char **at)
 {
-    *at += **at == '.';
-    return g_ascii_isdigit(**at) ? *(*at)++ : '0';
+    if (**at == '.')
+        (*at)++;
+    if (!g_ascii_isdigit(**at))
+        return 0;
+
+    const int digit = **at - '0';
+    (*at)++;
+    return digit;
 }
 
 int
 sa_decimal_compare(const char *a, const char *b)
 {
-    Decimal x = split(a), y = split(b);
+    Decimal left = split(a);
+    Decimal right = split(b);
 
-    if (x.sign != y.sign)
-        return x.sign - y.sign;
-    int order = x.magnitude - y.magnitude;
-    while (!order && (strspn(x.first, DIGITS ".") || strspn(y.first, DIGITS ".")))
-        order = next_digit(&x.first) - next_digit(&y.first);
-    return x.sign * order;
+    if (left.sign != right.sign)
+        return left.sign - right.sign;
+
+    int order = left.magnitude - right.magnitude;
+    while (order == 0 && (has_more_digits(left.first) || has_more_digits(right.first)))
+        order = next_digit(&left.first) - next_digit(&right.first);
+    return left.sign * order;
 }
 
 int
@@ -73,12 +113,17 @@ sa_decimal_magnitude(const char *text)
 char *
 sa_decimal_largest(int precision, int scale)
 {
+    /* Places are powers of ten: 0 is the units, and -1 the tenths. The units are always written. */
+    const int highest_nine = precision - scale - 1;
+    const int lowest_nine = -scale;
     GString *text = g_string_new(NULL);
 
-    for (int place = MAX(precision - scale, 1) - 1; place >= MIN(-scale, 0); place--) {
+    for (int place = MAX(highest_nine, 0); place >= MIN(lowest_nine, 0); place--) {
+        const gboolean is_nine = place <= highest_nine && place >= lowest_nine;
+
         if (place == -1)
             g_string_append_c(text, '.');
-        g_string_append_c(text, place < precision - scale && place >= -scale ? '9' : '0');
+        g_string_append_c(text, is_nine ? '9' : '0');
     }
     return g_string_free(text, FALSE);
 }

@@ -6,6 +6,8 @@
 gboolean sa_decimal_is_valid(const char *text);
 /* Exact. Both must be valid. */
 int sa_decimal_compare(const char *a, const char *b);
+/* The text without its minus sign, if it has one. */
+const char *sa_decimal_absolute(const char *text);
 /* The largest value with so many digits, scale of them after the point: (5, 2) is 999.99. The caller frees it. */
 char *sa_decimal_largest(int precision, int scale);
 /* The digits before the point: 3 for 999.99, 0 for 0.5, -1 for 0.05. */

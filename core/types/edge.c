@@ -10,7 +10,9 @@ sa_type_name_split(SaArena *arena, const char *text)
     gsize length = strspn(text, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS " -");
 
     if (text[length] != ':')
-        return (SaTypeName){ text, NULL, text };
-    return (SaTypeName){ text, g_strstrip(sa_arena_take(arena, g_ascii_strdown(text, (gssize)length))),
-                         g_strstrip(sa_arena_text(arena, text + length + 1)) };
+        return (SaTypeName){ .text = text, .spelling = text };
+
+    char *engine = sa_arena_take(arena, g_ascii_strdown(text, (gssize)length));
+    char *spelling = sa_arena_text(arena, text + length + 1);
+    return (SaTypeName){ .text = text, .engine = g_strstrip(engine), .spelling = g_strstrip(spelling) };
 }

@@ -18,12 +18,14 @@ typedef struct {
 
 typedef struct {
     SaSection section;
-    SaTypeName from, to;
+    SaTypeName from;
+    SaTypeName to;
     guint allow;             /* Bits, by SaCause. */
     GPtrArray *column_paths; /* Of SaPath; or NULL. */
     SaPatterns *columns;
-    guint only;
-    const char *reason, *reviewed_by;
+    guint only; /* SaOnly bits. */
+    const char *reason;
+    const char *reviewed_by;
 } SaEdge;
 
 /* The names of the SaOnly bits, ending in NULL. */

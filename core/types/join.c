@@ -3,108 +3,196 @@
 
 #include "types/charset.h"
 #include "types/decimal.h"
+#include "types/fit.h"
+#include "types/nested.h"
+#include "types/parts.h"
 #include "types/type.h"
 
 const SaType *
 sa_lattice_keep(SaLattice *lattice, SaType *type)
 {
-    g_autoptr(SaType) given = type;
-    g_autofree char *key = type ? g_strdup_printf("%x %s", sa_type_scalar(type)->traits, type->neutral) : NULL;
-    SaType *kept = key ? g_hash_table_lookup(lattice->types, key) : NULL;
+    if (type == NULL)
+        return NULL;
 
-    if (key && !kept) {
-        kept = sa_arena_own(lattice->arena, g_steal_pointer(&given), (GDestroyNotify)sa_type_free);
-        g_hash_table_insert(lattice->types, sa_arena_text(lattice->arena, key), kept);
+    g_autofree char *key = g_strdup_printf("%x %s", sa_type_scalar(type)->traits, type->neutral);
+    const SaType *kept = g_hash_table_lookup(lattice->types, key);
+    if (kept != NULL) {
+        sa_type_free(type);
+        return kept;
     }
-    return kept;
+    g_hash_table_insert(lattice->types, sa_arena_text(lattice->arena, key), type);
+    return sa_arena_own(lattice->arena, type, (GDestroyNotify)sa_type_free);
+}
+
+static gboolean
+either_is(const SaType *a, const SaType *b, SaBase base)
+{
+    return a->base == base || b->base == base;
 }
 
 static SaType *
-join_numbers(const SaType *a, const SaType *b, guint traits)
+join_numbers(const SaType *a, const SaType *b)
 {
-    if (a->base == SA_FLOAT || b->base == SA_FLOAT)
-        return sa_type_new(traits, "%s",
-                           a->base == b->base ? (MAX(a->bits, b->bits) == 32 ? "float32" : "float64") : "decimal");
-    if (!a->max || !b->max)
-        return sa_type_new(traits, "decimal");
-    const int scale = MAX(a->scale, b->scale), widest = MAX(a->bits, b->bits);
-    if (a->base == SA_INTEGER && b->base == SA_INTEGER && widest < 64) /* One is signed, or it would hold the other. */
-        return sa_type_new(traits, "int%d", widest < 32 ? widest + 8 : 64);
-    SaType *type = sa_type_new(traits, "decimal(%d,%d)",
-                               MAX(sa_decimal_magnitude(a->max), sa_decimal_magnitude(b->max)) + scale, scale);
-    return type ? type : sa_type_new(traits, "decimal");
+    const int bits = MAX(a->bits, b->bits);
+    const int scale = MAX(a->scale, b->scale);
+
+    if (a->base == SA_FLOAT && b->base == SA_FLOAT)
+        return sa_type_new(0, "float%d", bits);
+    if (either_is(a, b, SA_FLOAT) || a->max == NULL || b->max == NULL || scale == SA_UNBOUNDED)
+        return sa_type_new(0, "decimal");
+    /* One is signed, or it would hold the other. The next wider signed integer holds both. */
+    if (a->base == SA_INTEGER && b->base == SA_INTEGER && bits < 64)
+        return sa_type_new(0, "int%d", bits < 32 ? bits + 8 : 64);
+
+    const int whole_digits = MAX(sa_decimal_magnitude(a->max), sa_decimal_magnitude(b->max));
+    SaType *bounded = sa_type_new(0, "decimal(%d,%d)", whole_digits + scale, scale);
+    if (bounded == NULL) /* It would have too many digits. */
+        return sa_type_new(0, "decimal");
+    return bounded;
+}
+
+static const char *
+join_charsets(const char *a, const char *b)
+{
+    if (sa_charset_contains(sa_charset_find(a), sa_charset_find(b)))
+        return a;
+    if (sa_charset_contains(sa_charset_find(b), sa_charset_find(a)))
+        return b;
+    return "utf8";
 }
 
 static SaType *
-join_strings(const SaType *a, const SaType *b, guint traits)
+join_strings(const SaType *a, const SaType *b)
 {
-    const SaCharset *x = sa_charset_find(a->charset), *y = sa_charset_find(b->charset);
-    const char *charset = sa_charset_contains(x, y) ? x->name : sa_charset_contains(y, x) ? y->name : "utf8";
+    const char *charset = join_charsets(a->charset, b->charset);
     const char *padded = a->fixed && b->fixed ? "padded" : "";
     const int length = MAX(sa_string_characters(a), sa_string_characters(b));
 
-    return length == SA_UNBOUNDED ? sa_type_new(traits, "string %s %s", padded, charset)
-                                  : sa_type_new(traits, "string(%d) %s %s", length, padded, charset);
+    if (length == SA_UNBOUNDED)
+        return sa_type_new(0, "string %s %s", padded, charset);
+    return sa_type_new(0, "string(%d) %s %s", length, padded, charset);
+}
+
+static void
+add_new_labels(GPtrArray *labels, GHashTable *seen, const SaType *type)
+{
+    SA_EACH(char, label, type->labels) {
+        if (g_hash_table_add(seen, label))
+            g_ptr_array_add(labels, label);
+    }
 }
 
 static SaType *
-join_labels(const SaType *a, const SaType *b, guint traits)
+join_labels(const SaType *a, const SaType *b)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GPtrArray) labels = g_ptr_array_new();
 
-    for (int side = 0; side < 2; side++)
-        SA_EACH(char, label, side ? b->labels : a->labels)
-            if (g_hash_table_add(seen, label))
-                g_ptr_array_add(labels, label);
-    return sa_type_new_labels(traits, MAX(a->base, b->base), labels);
+    add_new_labels(labels, seen, a);
+    add_new_labels(labels, seen, b);
+    return sa_type_new_labels(0, either_is(a, b, SA_SET) ? SA_SET : SA_ENUM, labels);
 }
 
-/* Neither holds the other. */
+/* The join of two inner types, as a neutral type that the caller owns; or NULL. */
 static SaType *
-join_apart(SaLattice *lattice, const SaType *a, const SaType *b, guint traits)
+join_inner(SaLattice *lattice, const SaType *a, const SaType *b)
 {
-    g_assert(a && b);
-    const int length = MAX(a->length, b->length), scale = MAX(a->scale, b->scale);
+    const SaType *joined = sa_lattice_join(lattice, a, b);
+
+    if (joined == NULL)
+        return NULL;
+    return sa_type_new(sa_type_scalar(joined)->traits, "%s", joined->neutral);
+}
+
+static SaType *
+join_composites(SaLattice *lattice, const SaType *a, const SaType *b)
+{
+    g_autoptr(GPtrArray) fields = sa_type_fields_new();
+
+    if (!sa_type_same_field_names(a, b))
+        return NULL;
+    for (guint i = 0; i < a->fields->len; i++) {
+        const SaTypeField *field = sa_type_field(a, i);
+
+        sa_type_fields_add(fields, field->name, join_inner(lattice, field->type, sa_type_field(b, i)->type));
+    }
+    return sa_type_new_from_fields(fields);
+}
+
+/* Builds a type that is wider than either. Its own traits are left to the caller. */
+static SaType *
+build_join(SaLattice *lattice, const SaType *a, const SaType *b)
+{
+    const int length = MAX(a->length, b->length);
+    const int scale = MAX(a->scale, b->scale);
 
     if (!sa_lattice_same_kind(a, b) || a->zoned != b->zoned)
         return NULL;
-    if (sa_type_is_number(a))
-        return join_numbers(a, b, traits);
-    switch (MAX(a->base, b->base)) {
-    case SA_STRING:
-        return join_strings(a, b, traits);
-    case SA_BINARY:
-    case SA_BITS:
-        return sa_type_new(traits, "%s(%d)", a->base == SA_BITS ? "varbits" : "varbinary", length);
-    case SA_TIMESTAMP:
-        return sa_type_new(traits, "%s(%d)", a->zoned ? "timestamptz" : "timestamp", scale);
-    case SA_DURATION:
-    case SA_INTERVAL:
-        return sa_type_new(traits, "%s(%d)", MAX(a->base, b->base) == SA_INTERVAL ? "interval" : "duration", scale);
-    case SA_ENUM:
-    case SA_SET:
-        return join_labels(a, b, traits);
-    case SA_ARRAY: {
-        const SaType *element = sa_lattice_join(lattice, a->element, b->element);
-
-        return element ? sa_type_new(traits, "%s[]", element->neutral) : NULL;
-    }
+    switch (sa_type_kind(a)) {
+    case SA_TYPE_KIND_NUMBER:
+        return join_numbers(a, b);
+    case SA_TYPE_KIND_STRING:
+        return join_strings(a, b);
+    case SA_TYPE_KIND_BINARY:
+        return sa_type_new(0, "varbinary(%d)", length);
+    case SA_TYPE_KIND_BITS:
+        return sa_type_new(0, "varbits(%d)", length);
+    case SA_TYPE_KIND_TIMESTAMP:
+        return sa_type_new(0, "%s(%d)", a->zoned ? "timestamptz" : "timestamp", scale);
+    case SA_TYPE_KIND_TIME:
+        return sa_type_new(0, "%s(%d)", either_is(a, b, SA_INTERVAL) ? "interval" : "duration", scale);
+    case SA_TYPE_KIND_LABELS:
+        return join_labels(a, b);
+    case SA_TYPE_KIND_ARRAY:
+        return sa_type_new_array(join_inner(lattice, a->element, b->element));
+    case SA_TYPE_KIND_RANGE:
+        if (either_is(a, b, SA_MULTIRANGE))
+            return sa_type_new_multirange(join_inner(lattice, a->subtype, b->subtype));
+        return sa_type_new_range(join_inner(lattice, a->subtype, b->subtype));
+    case SA_TYPE_KIND_COMPOSITE:
+        return join_composites(lattice, a, b);
     default:
         return NULL;
     }
 }
 
+/* The one of two types that holds the other's ordinary values, or NULL. */
+static const SaType *
+wider_of(SaLattice *lattice, const SaType *a, const SaType *b)
+{
+    if (sa_verdict_is_safe(sa_lattice_judge(lattice, b, a)))
+        return a;
+    if (sa_verdict_is_safe(sa_lattice_judge(lattice, a, b)))
+        return b;
+    return NULL;
+}
+
+/* It is built part by part even where one is wider, since the other's parts may hold more special values. The result
+ * can fail to hold both: the join of two discrete subtypes need not be discrete. */
+static const SaType *
+join_structured(SaLattice *lattice, const SaType *a, const SaType *b)
+{
+    const SaType *joined = sa_lattice_keep(lattice, build_join(lattice, a, b));
+
+    if (joined != NULL && sa_fit_is_safe(a, joined) && sa_fit_is_safe(b, joined))
+        return joined;
+    return wider_of(lattice, a, b);
+}
+
 const SaType *
 sa_lattice_join(SaLattice *lattice, const SaType *a, const SaType *b)
 {
-    const guint traits = sa_type_scalar(a)->traits | sa_type_scalar(b)->traits;
-    const SaType *wider = a == b || sa_verdict_is_safe(sa_lattice_judge(lattice, b, a)) ? a
-                          : sa_verdict_is_safe(sa_lattice_judge(lattice, a, b))         ? b
-                                                                                        : NULL;
+    if (a == b)
+        return a;
+    if (sa_type_is_structured(a))
+        return join_structured(lattice, a, b);
 
-    if (wider && (sa_type_scalar(wider)->traits == traits || !sa_lattice_same_kind(a, b)))
+    const guint traits = sa_type_scalar(a)->traits | sa_type_scalar(b)->traits;
+    const SaType *wider = wider_of(lattice, a, b);
+
+    if (wider == NULL)
+        return sa_lattice_keep(lattice, sa_type_with_traits(build_join(lattice, a, b), traits));
+    if (sa_type_scalar(wider)->traits == traits || !sa_lattice_same_kind(a, b))
         return wider;
-    return sa_lattice_keep(lattice,
-                           wider ? sa_type_new(traits, "%s", wider->neutral) : join_apart(lattice, a, b, traits));
+    return sa_lattice_keep(lattice, sa_type_new(traits, "%s", wider->neutral));
 }

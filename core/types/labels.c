@@ -1,93 +1,116 @@
 /* Enums and sets. */
-#include "types/inquiry.h"
+#include "types/losses.h"
 
 #include "base/text.h"
 #include "types/charset.h"
 
 #include <string.h>
 
-/* A catalog shows a character of four bytes as ?, so either may be what a ? stands for. */
-static gboolean
-may_show_as_question_mark(const SaType *type)
-{
-    SA_EACH(const char, label, type->labels)
-        if (strpbrk(label, "?\xf0\xf1\xf2\xf3\xf4"))
-            return TRUE;
-    return FALSE;
-}
-
 gboolean
-sa_labels_in_doubt(const SaType *from, const SaType *to)
+sa_labels_are_uncertain(const SaType *from, const SaType *to)
 {
-    return from->traits & SA_UNSURE_LABELS || (to->traits & SA_UNSURE_LABELS && may_show_as_question_mark(from));
+    if (from->traits & SA_UNSURE_LABELS)
+        return TRUE;
+    if (!(to->traits & SA_UNSURE_LABELS))
+        return FALSE;
+    /* A catalog shows a character of four bytes as ?, so either may be what the target's ? stands for. */
+    SA_EACH(const char, label, from->labels) {
+        if (strpbrk(label, "?\xf0\xf1\xf2\xf3\xf4") != NULL)
+            return TRUE;
+    }
+    return FALSE;
 }
 
 /* The longest value of a set. */
 static const char *
-all_labels(SaInquiry *inquiry, const SaType *set)
+all_labels(SaFit *fit, const SaType *set)
 {
-    return sa_list_join(inquiry->arena, set->labels, ",");
+    return sa_list_join(fit->arena, set->labels, ",");
 }
 
-void
-sa_inquire_labels(SaInquiry *inquiry, const SaType *from, const SaType *to)
+/* A value of the source that the target lacks, or NULL. */
+static const char *
+find_missing_value(SaFit *fit, const SaType *from, const SaType *to)
 {
-    g_autoptr(GHashTable) known = g_hash_table_new(g_str_hash, g_str_equal);
-    const char *stranger = NULL;
+    g_autoptr(GHashTable) accepted = g_hash_table_new(g_str_hash, g_str_equal);
 
     SA_EACH(char, label, to->labels)
-        g_hash_table_add(known, label);
+        g_hash_table_add(accepted, label);
     if (to->base == SA_SET)
-        g_hash_table_add(known, "");
-    SA_EACH(const char, label, from->labels)
-        if (!stranger && !g_hash_table_contains(known, label))
-            stranger = label;
-    if (!stranger && from->base == SA_SET && to->base == SA_ENUM &&
-        (from->labels->len > 1 || !g_hash_table_contains(known, "")))
-        stranger = from->labels->len > 1 ? all_labels(inquiry, from) : "";
-    if (stranger)
-        sa_inquiry_add(inquiry, SA_CAUSE_LABELS, (SaLimit){ SA_LIMIT_LABELS, to->base == SA_SET, .labels = to->labels },
-                       stranger);
-}
-
-/* A value as it may really be: any ? that is in doubt is a character of four bytes. */
-static const char *
-at_worst(SaInquiry *inquiry, const SaType *type, const char *value)
-{
-    if (!(type->traits & SA_UNSURE_LABELS))
-        return value;
-    GString *worst = g_string_new(value);
-    g_string_replace(worst, "?", "😀", 0);
-    return sa_arena_take(inquiry->arena, g_string_free(worst, FALSE));
+        g_hash_table_add(accepted, "");
+    SA_EACH(const char, label, from->labels) {
+        if (!g_hash_table_contains(accepted, label))
+            return label;
+    }
+    /* A set also holds several labels at once, or none. */
+    if (from->base == SA_SET && to->base == SA_ENUM) {
+        if (from->labels->len > 1)
+            return all_labels(fit, from);
+        if (!g_hash_table_contains(accepted, ""))
+            return "";
+    }
+    return NULL;
 }
 
 void
-sa_inquire_labels_as_text(SaInquiry *inquiry, const SaType *from, const SaType *to)
+sa_fit_labels(SaFit *fit, const SaType *from, const SaType *to)
+{
+    const SaLimit limit = { .kind = SA_LIMIT_LABELS, .number = to->base == SA_SET ? 1 : 0, .labels = to->labels };
+    const char *missing = find_missing_value(fit, from, to);
+
+    if (missing != NULL)
+        sa_fit_add_loss(fit, SA_CAUSE_LABELS, limit, missing);
+}
+
+/* The bytes that a value takes in a character set, or -1. An uncertain ? counts as a character of four bytes. */
+static gssize
+measure_at_worst(const SaType *type, const char *value, const SaCharset *charset)
+{
+    if (!(type->traits & SA_UNSURE_LABELS))
+        return sa_charset_measure(charset, value);
+
+    g_autoptr(GString) worst = g_string_new(value);
+    g_string_replace(worst, "?", "😀", 0);
+    return sa_charset_measure(charset, worst->str);
+}
+
+void
+sa_fit_labels_in_string(SaFit *fit, const SaType *from, const SaType *to)
 {
     const SaCharset *charset = sa_charset_find(to->charset);
-    const char *longest = NULL, *foreign = NULL, *padded = NULL;
+    const char *too_long = NULL;
+    const char *unrepresentable = NULL;
+    const char *trimmed = NULL;
     GPtrArray *values = from->labels;
 
     if (from->base == SA_SET) {
-        values = sa_arena_list(inquiry->arena);
-        g_ptr_array_add(values, (gpointer)all_labels(inquiry, from));
+        values = sa_arena_list(fit->arena);
+        g_ptr_array_add(values, (gpointer)all_labels(fit, from));
     }
     SA_EACH(const char, value, values) {
-        const gssize bytes = sa_charset_measure(charset, at_worst(inquiry, from, value));
+        const gssize bytes = measure_at_worst(from, value, charset);
+        gssize length = g_utf8_strlen(value, -1);
 
-        if (!longest && (to->in_bytes && bytes >= 0 ? bytes : g_utf8_strlen(value, -1)) > to->length)
-            longest = value;
-        if (!foreign && bytes < 0)
-            foreign = value;
-        if (!padded && to->fixed && g_str_has_suffix(value, " "))
-            padded = value;
+        if (to->in_bytes && bytes >= 0)
+            length = bytes;
+        if (too_long == NULL && length > to->length)
+            too_long = value;
+        if (unrepresentable == NULL && bytes < 0)
+            unrepresentable = value;
+        if (trimmed == NULL && to->fixed && g_str_has_suffix(value, " "))
+            trimmed = value;
     }
-    if (longest)
-        sa_inquiry_add(inquiry, SA_CAUSE_LENGTH,
-                       (SaLimit){ to->in_bytes ? SA_LIMIT_BYTES : SA_LIMIT_LONGEST, to->length, .text = to->charset },
-                       longest);
-    if (foreign)
-        sa_inquiry_add(inquiry, SA_CAUSE_CHARSET, (SaLimit){ SA_LIMIT_CHARSET, .text = to->charset }, foreign);
-    if (padded)
-        sa_inquiry_add(inquiry, SA_CAUSE_PADDING, (SaLimit){ .kind = SA_LIMIT_TRIMMED }, padded);
+    if (too_long != NULL) {
+        const SaLimitKind kind = to->in_bytes ? SA_LIMIT_BYTES : SA_LIMIT_LONGEST;
+        const SaLimit limit = { .kind = kind, .number = to->length, .text = to->charset };
+
+        sa_fit_add_loss(fit, SA_CAUSE_LENGTH, limit, too_long);
+    }
+    if (unrepresentable != NULL) {
+        const SaLimit limit = { .kind = SA_LIMIT_CHARSET, .text = to->charset };
+
+        sa_fit_add_loss(fit, SA_CAUSE_CHARSET, limit, unrepresentable);
+    }
+    if (trimmed != NULL)
+        sa_fit_add_loss(fit, SA_CAUSE_PADDING, (SaLimit){ .kind = SA_LIMIT_TRIMMED }, trimmed);
 }

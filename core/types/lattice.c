@@ -1,8 +1,8 @@
-/* Verdicts: made once for each pair of types, with a suggestion and advice where they are not safe. */
+/* The lattice: its fingerprint, and the verdict that it makes once for each pair of types. */
 #include "types/lattice-private.h"
 
-#include "base/hash.h"
-#include "base/text.h"
+#include "types/conclude.h"
+#include "types/fit.h"
 #include "types/type.h"
 
 static guint
@@ -16,15 +16,19 @@ hash_pair(gconstpointer data)
 static gboolean
 equal_pairs(gconstpointer a, gconstpointer b)
 {
-    const SaVerdict *x = a, *y = b;
+    const SaVerdict *left = a;
+    const SaVerdict *right = b;
 
-    return x->from == y->from && x->to == y->to;
+    return left->from == right->from && left->to == right->to;
 }
 
 static int
 compare_edges(gconstpointer a, gconstpointer b)
 {
-    return g_strcmp0((*(SaEdge *const *)a)->section.name, (*(SaEdge *const *)b)->section.name);
+    const SaEdge *left = *(SaEdge *const *)a;
+    const SaEdge *right = *(SaEdge *const *)b;
+
+    return g_strcmp0(left->section.name, right->section.name);
 }
 
 static void
@@ -72,111 +76,40 @@ sa_lattice_fingerprint(const SaLattice *lattice)
     return lattice->fingerprint;
 }
 
-static gboolean
-fits(const SaType *from, const SaType *to)
+gboolean
+sa_lattice_same_kind(const SaType *a, const SaType *b)
 {
-    g_autoptr(SaArena) arena = sa_arena_new();
-    SaInquiry inquiry = { arena, sa_arena_list(arena) };
-
-    return sa_inquire(&inquiry, from, to) == SA_WIDENING &&
-           !(inquiry.losses->len && ((const SaLoss *)inquiry.losses->pdata[0])->cause);
+    return sa_type_kind(a) == sa_type_kind(b);
 }
 
-/* The provider's first proposal that is safe; among those, one of the kind that the target has now. */
-static const char *
-suggest(SaLattice *lattice, const SaType *from, const SaType *to)
+static SaVerdict *
+new_verdict(SaArena *arena, const SaType *from, const SaType *to)
 {
-    g_autoptr(GPtrArray) proposals = g_ptr_array_new_with_free_func(g_free);
-    const char *best = NULL;
+    SaVerdict *verdict = sa_arena_make(arena, SaVerdict, 1);
+    SaFit fit = { .arena = arena, .losses = sa_arena_list(arena) };
 
-    if (!to->dialect)
-        return from->neutral;
-    if (to->dialect->propose_types)
-        to->dialect->propose_types(from, to->dialect, proposals);
-    SA_EACH(const char, spelling, proposals) {
-        g_autoptr(SaType) type = sa_type_read(spelling, to->dialect);
-
-        if (!type || !fits(from, type))
-            continue;
-        if (sa_lattice_same_kind(type, to))
-            return sa_arena_text(lattice->arena, spelling);
-        best = best ? best : spelling;
-    }
-    return sa_arena_text(lattice->arena, best);
-}
-
-static const char *
-advise(SaLattice *lattice, const SaVerdict *verdict)
-{
-    const char *from = sa_shorten(lattice->arena, verdict->from->native);
-    const char *to = sa_shorten(lattice->arena, verdict->to->native);
-    const SaDialect *dialect = verdict->to->dialect;
-    g_autoptr(GString) text = g_string_new(NULL);
-
-    if (verdict->outcome == SA_UNDECIDED) {
-        gboolean modelled = sa_type_scalar(verdict->from)->base && sa_type_scalar(verdict->to)->base;
-
-        return sa_arena_printf(lattice->arena, "%s -> %s cannot be judged: %s. Check it by hand, then waive it.", from,
-                               to,
-                               modelled ? "a ? in a label may stand for another character" : "a type is not modelled");
-    }
-    g_autofree char *effects = sa_mask_text(verdict->causes, sa_cause_effects, " and ");
-    g_string_printf(text, "%s -> %s %s", from, to, effects);
-    if (verdict->witness)
-        g_string_append_printf(
-            text, " (e.g. %s)",
-            sa_witness_text(lattice->arena, verdict->from, sa_shorten(lattice->arena, verdict->witness)));
-    if (verdict->suggestion)
-        g_string_append_printf(text, ". Use %s.", sa_shorten(lattice->arena, verdict->suggestion));
-    else if (dialect->propose_types)
-        g_string_append_printf(text, ". No %s type holds every value: convert or limit the data.", dialect->engine);
-    else
-        g_string_append(text, ". Use a type that holds every value.");
-    return sa_arena_text(lattice->arena, text->str);
-}
-
-void
-sa_verdict_conclude(SaLattice *lattice, SaVerdict *verdict)
-{
-    SaHash hash;
-
-    sa_hash_start(&hash);
-    sa_hash_add_text(&hash, verdict->from->neutral);
-    sa_hash_add_text(&hash, verdict->to->neutral);
-    sa_hash_finish(&hash, verdict->digest, sizeof(verdict->digest));
-    verdict->causes = verdict->outcome == SA_INCOMPATIBLE ? 1U << SA_CAUSE_KIND : 0;
-    SA_EACH(const SaLoss, loss, verdict->losses) {
-        if (loss->cause && !verdict->causes) {
-            verdict->outcome = SA_LOSSY;
-            verdict->witness = loss->witness;
-        }
-        verdict->causes |= loss->cause;
-        verdict->caveats |= verdict->causes ? 0 : loss->caveat;
-    }
-    if (verdict->causes) {
-        verdict->cause_text = sa_arena_take(lattice->arena, sa_mask_text(verdict->causes, sa_cause_names, ", "));
-        verdict->suggestion = suggest(lattice, verdict->from, verdict->to);
-    }
-    if (!sa_verdict_is_safe(verdict))
-        verdict->advice = advise(lattice, verdict);
+    verdict->from = from;
+    verdict->to = to;
+    verdict->outcome = sa_fit_types(&fit, from, to);
+    verdict->losses = fit.losses;
+    sa_verdict_conclude(arena, verdict);
+    if (verdict->outcome == SA_WIDENING && sa_fit_is_safe(to, from))
+        verdict->outcome = SA_EQUAL;
+    return verdict;
 }
 
 const SaVerdict *
 sa_lattice_judge(SaLattice *lattice, const SaType *from, const SaType *to)
 {
-    SaVerdict pair;
+    SaVerdict key; /* This runs for every column, so only what hash_pair() and equal_pairs() read is set. */
 
-    pair.from = from;
-    pair.to = to;
-    SaVerdict *verdict = g_hash_table_lookup(lattice->verdicts, &pair);
-    if (verdict)
-        return verdict;
-    SaInquiry inquiry = { lattice->arena, sa_arena_list(lattice->arena) };
-    verdict = sa_arena_make(lattice->arena, SaVerdict, 1);
-    *verdict = (SaVerdict){ from, to, sa_inquire(&inquiry, from, to), .losses = inquiry.losses };
-    sa_verdict_conclude(lattice, verdict);
-    if (verdict->outcome == SA_WIDENING && fits(to, from))
-        verdict->outcome = SA_EQUAL;
-    g_hash_table_add(lattice->verdicts, verdict);
+    key.from = from;
+    key.to = to;
+
+    SaVerdict *verdict = g_hash_table_lookup(lattice->verdicts, &key);
+    if (verdict == NULL) {
+        verdict = new_verdict(lattice->arena, from, to);
+        g_hash_table_add(lattice->verdicts, verdict);
+    }
     return verdict;
 }

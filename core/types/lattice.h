@@ -12,7 +12,9 @@ typedef struct SaLattice SaLattice;
 
 /* Where a pair of types stands, for the edges that have a scope. */
 typedef struct {
-    const char *schema, *table, *column;
+    const char *schema;
+    const char *table;
+    const char *column;
     guint roles; /* SaOnly bits. */
 } SaScope;
 

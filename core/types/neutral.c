@@ -1,82 +1,143 @@
-/* Neutral spellings. Reading one also prints it, in the one form that reports use. */
+/* The neutral spellings that hold no others. Reading one also prints it, in the one form that reports use. */
+#include "types/neutral.h"
+
 #include "types/charset.h"
 #include "types/decimal.h"
-#include "types/type.h"
 
+#include <float.h>
 #include <string.h>
 
 enum {
     MOST_DIGITS = 1000,
 };
 
+/* A type while its spelling is read. */
+typedef struct {
+    SaSpelling *spelling; /* Each word is taken off it once it is understood. */
+    SaType *type;
+    GString *printed;
+} Reading;
+
 typedef struct {
     const char *names; /* The first is printed. */
     SaBase base;
-    gboolean (*read)(SaSpelling *spelling, SaType *type, GString *printed);
+    gboolean (*read)(const Reading *reading); /* NULL if the name says everything. */
     guint most_parameters;
     int bits;
-    gboolean fixed, zoned;
+    gboolean fixed;
+    gboolean zoned;
 } Form;
 
-static void
-set_range(SaType *type, char *max, gboolean is_unsigned, GString *printed)
+/* NULL if there is none. */
+static char *
+first_parameter(const Reading *reading)
 {
-    type->max = max;
-    type->min = is_unsigned ? g_strdup("0") : max ? g_strconcat("-", max, NULL) : NULL;
-    if (is_unsigned)
-        g_string_append(printed, " unsigned");
+    const GPtrArray *parameters = reading->spelling->parameters;
+
+    return parameters->len > 0 ? g_ptr_array_index(parameters, 0) : NULL;
 }
 
-static gboolean
-read_integer(SaSpelling *spelling G_GNUC_UNUSED, SaType *type, GString *printed)
+static void
+set_integer_range(SaType *type, gint64 min, guint64 max)
 {
-    gboolean is_unsigned = printed->str[0] == 'u';
-    guint64 max = G_MAXUINT64 >> (64 - type->bits + !is_unsigned);
-
-    type->min = is_unsigned ? g_strdup("0") : g_strdup_printf("-%" G_GUINT64_FORMAT, max + 1);
+    type->min = g_strdup_printf("%" G_GINT64_FORMAT, min);
     type->max = g_strdup_printf("%" G_GUINT64_FORMAT, max);
     type->precision = (int)strlen(type->max);
+}
+
+static gboolean
+read_signed(const Reading *reading)
+{
+    const gint64 max = G_MAXINT64 >> (64 - reading->type->bits);
+
+    set_integer_range(reading->type, -max - 1, (guint64)max);
     return TRUE;
 }
 
 static gboolean
-read_bounds(SaSpelling *spelling, SaType *type, GString *printed)
+read_unsigned(const Reading *reading)
 {
-    type->scale = type->base == SA_NUMBER ? SA_UNBOUNDED : 0;
-    if (!spelling->parameters->len)
+    set_integer_range(reading->type, 0, G_MAXUINT64 >> (64 - reading->type->bits));
+    return TRUE;
+}
+
+/* An empty text is no bound. */
+static gboolean
+read_bound(const char *text, char **bound)
+{
+    if (*text == '\0')
         return TRUE;
-    g_auto(GStrv) ends = g_strsplit(spelling->parameters->pdata[0], "..", 2);
-    if (g_strv_length(ends) != 2 || (*ends[0] && !sa_decimal_is_valid(ends[0])) ||
-        (*ends[1] && !sa_decimal_is_valid(ends[1])))
+    *bound = g_strdup(text);
+    return sa_decimal_is_valid(text);
+}
+
+/* whole(0..9), number(..5) */
+static gboolean
+read_bounds(const Reading *reading)
+{
+    SaType *type = reading->type;
+    const char *parameter = first_parameter(reading);
+
+    type->scale = type->base == SA_NUMBER ? SA_UNBOUNDED : 0;
+    if (parameter == NULL)
+        return TRUE;
+
+    const char *dots = strstr(parameter, "..");
+    if (dots == NULL)
         return FALSE;
-    type->min = *ends[0] ? g_strdup(ends[0]) : NULL;
-    type->max = *ends[1] ? g_strdup(ends[1]) : NULL;
-    g_string_append_printf(printed, "(%s..%s)", ends[0], ends[1]);
-    return TRUE;
+
+    g_autofree char *min = g_strndup(parameter, (gsize)(dots - parameter));
+    if (!read_bound(min, &type->min))
+        return FALSE;
+    g_string_append_printf(reading->printed, "(%s)", parameter);
+    return read_bound(dots + strlen(".."), &type->max);
 }
 
 static gboolean
-read_digits(const SaSpelling *spelling, SaType *type, GString *printed)
+read_precision_and_scale(const Reading *reading, int least_scale)
 {
-    gint64 precision = SA_UNBOUNDED, scale = spelling->parameters->len ? 0 : SA_UNBOUNDED;
+    SaType *type = reading->type;
+    gint64 precision = 0;
+    gint64 scale = 0;
 
-    if (!sa_spelling_number(spelling, 0, 1, MOST_DIGITS, &precision) ||
-        !sa_spelling_number(spelling, 1, type->base == SA_FLOAT ? 0 : -MOST_DIGITS, MOST_DIGITS, &scale))
+    if (first_parameter(reading) == NULL) {
+        type->scale = SA_UNBOUNDED;
+        return TRUE;
+    }
+    if (!sa_spelling_number(reading->spelling, 0, 1, MOST_DIGITS, &precision))
+        return FALSE;
+    if (!sa_spelling_number(reading->spelling, 1, least_scale, MOST_DIGITS, &scale))
         return FALSE;
     type->precision = (int)precision;
     type->scale = (int)scale;
-    if (spelling->parameters->len)
-        g_string_append_printf(printed, "(%d,%d)", type->precision, type->scale);
+    g_string_append_printf(reading->printed, "(%d,%d)", type->precision, type->scale);
     return TRUE;
 }
 
-static gboolean
-read_decimal(SaSpelling *spelling, SaType *type, GString *printed)
+/* Sets the minimum, once the maximum is known. */
+static void
+read_sign(const Reading *reading)
 {
-    if (!read_digits(spelling, type, printed))
+    SaType *type = reading->type;
+
+    if (sa_spelling_take(reading->spelling, "unsigned")) {
+        type->min = g_strdup("0");
+        g_string_append(reading->printed, " unsigned");
+    } else if (type->max != NULL) {
+        type->min = g_strconcat("-", type->max, NULL);
+    }
+}
+
+static gboolean
+read_decimal(const Reading *reading)
+{
+    SaType *type = reading->type;
+
+    if (!read_precision_and_scale(reading, -MOST_DIGITS))
         return FALSE;
-    set_range(type, type->precision == SA_UNBOUNDED ? NULL : sa_decimal_largest(type->precision, type->scale),
-              sa_spelling_take(spelling, "unsigned"), printed);
+    if (type->precision != SA_UNBOUNDED)
+        type->max = sa_decimal_largest(type->precision, type->scale);
+    read_sign(reading);
     return TRUE;
 }
 
@@ -84,184 +145,248 @@ read_decimal(SaSpelling *spelling, SaType *type, GString *printed)
 static char *
 largest_float(const SaType *type)
 {
-    if (type->precision == SA_UNBOUNDED || type->precision - type->scale > (type->bits == 32 ? 38 : 308))
-        return g_strdup(type->bits == 32 ? "3.4028234663852886e38" : "1.7976931348623157e308");
+    const gboolean is_single = type->bits == 32;
+    const int most_whole_digits = is_single ? FLT_MAX_10_EXP : DBL_MAX_10_EXP;
+
+    if (type->precision == SA_UNBOUNDED || type->precision - type->scale > most_whole_digits)
+        return g_strdup(is_single ? "3.4028234663852886e38" : "1.7976931348623157e308");
+
     g_autofree char *nines = sa_decimal_largest(type->precision, type->scale);
     double nearest = g_ascii_strtod(nines, NULL);
-    return g_strdup_printf("%.*f", type->scale, type->bits == 32 ? (double)(float)nearest : nearest);
+    if (is_single)
+        nearest = (float)nearest;
+    return g_strdup_printf("%.*f", type->scale, nearest);
 }
 
 static gboolean
-read_float(SaSpelling *spelling, SaType *type, GString *printed)
+read_float(const Reading *reading)
 {
-    if (spelling->parameters->len == 1 || !read_digits(spelling, type, printed))
+    if (reading->type->bits == 64) /* As in "double precision". */
+        sa_spelling_take(reading->spelling, "precision");
+    if (reading->spelling->parameters->len == 1)
         return FALSE;
-    set_range(type, largest_float(type), sa_spelling_take(spelling, "unsigned"), printed);
+    if (!read_precision_and_scale(reading, 0))
+        return FALSE;
+    reading->type->max = largest_float(reading->type);
+    read_sign(reading);
     return TRUE;
 }
 
 static gboolean
-read_length(SaSpelling *spelling, SaType *type, GString *printed)
+read_length(const Reading *reading)
 {
+    SaType *type = reading->type;
     gint64 length = SA_UNBOUNDED;
 
-    if (!sa_spelling_number(spelling, 0, 0, SA_UNBOUNDED - 1, &length))
+    if (!sa_spelling_number(reading->spelling, 0, 0, SA_UNBOUNDED - 1, &length))
         return FALSE;
     type->length = (int)length;
-    if (length != SA_UNBOUNDED) {
-        g_string_append_printf(printed, type->in_bytes ? "(%d bytes)" : "(%d)", type->length);
-    } else if (type->base != SA_STRING) {
-        type->fixed = FALSE;
-        g_string_assign(printed, type->base == SA_BINARY ? "binary" : "varbits");
-    }
-    return length != SA_UNBOUNDED || type->base != SA_BITFIELD;
+    if (length != SA_UNBOUNDED)
+        g_string_append_printf(reading->printed, "(%d%s)", type->length, type->in_bytes ? " bytes" : "");
+    return TRUE;
 }
 
+/* With no length, there is nothing to pad to, and each has one name. */
 static gboolean
-read_string(SaSpelling *spelling, SaType *type, GString *printed)
+read_bytes_or_bits(const Reading *reading)
 {
-    char *parameter = spelling->parameters->len ? spelling->parameters->pdata[0] : NULL;
-
-    type->in_bytes = parameter && g_str_has_suffix(parameter, " bytes");
-    if (type->in_bytes)
-        parameter[strlen(parameter) - strlen(" bytes")] = '\0';
-    if (!read_length(spelling, type, printed))
-        return FALSE;
-    type->fixed = sa_spelling_take(spelling, "padded") || type->fixed;
-    if (type->fixed)
-        g_string_append(printed, " padded");
-    const SaCharset *charset = sa_charset_find(spelling->words->len ? spelling->words->pdata[0] : "utf8");
-    if (!charset)
-        return FALSE;
-    sa_spelling_take(spelling, charset->name);
-    type->charset = charset->name;
-    if (!g_str_equal(charset->name, "utf8"))
-        g_string_append_printf(printed, " %s", charset->name);
+    if (first_parameter(reading) != NULL)
+        return read_length(reading);
+    reading->type->fixed = FALSE;
+    g_string_assign(reading->printed, reading->type->base == SA_BINARY ? "binary" : "varbits");
     return TRUE;
 }
 
 static gboolean
-read_fraction(SaSpelling *spelling, SaType *type, GString *printed)
+read_bitfield(const Reading *reading)
+{
+    if (first_parameter(reading) == NULL)
+        return FALSE;
+    return read_length(reading);
+}
+
+static gboolean
+read_charset(const Reading *reading)
+{
+    const GPtrArray *words = reading->spelling->words;
+    const SaCharset *charset = sa_charset_find(words->len > 0 ? g_ptr_array_index(words, 0) : "utf8");
+
+    if (charset == NULL)
+        return FALSE;
+    sa_spelling_take(reading->spelling, charset->name);
+    reading->type->charset = charset->name;
+    if (!g_str_equal(charset->name, "utf8"))
+        g_string_append_printf(reading->printed, " %s", charset->name);
+    return TRUE;
+}
+
+static gboolean
+read_string(const Reading *reading)
+{
+    SaType *type = reading->type;
+    char *parameter = first_parameter(reading);
+
+    if (parameter != NULL && g_str_has_suffix(parameter, " bytes")) {
+        type->in_bytes = TRUE;
+        parameter[strlen(parameter) - strlen(" bytes")] = '\0';
+    }
+    if (!read_length(reading))
+        return FALSE;
+    if (sa_spelling_take(reading->spelling, "padded"))
+        type->fixed = TRUE;
+    if (type->fixed)
+        g_string_append(reading->printed, " padded");
+    return read_charset(reading);
+}
+
+static gboolean
+read_fraction(const Reading *reading)
 {
     gint64 digits = 6;
 
-    if (!sa_spelling_number(spelling, 0, 0, 9, &digits))
+    if (!sa_spelling_number(reading->spelling, 0, 0, 9, &digits))
         return FALSE;
-    type->scale = (int)digits;
-    g_string_append_printf(printed, "(%d)", type->scale);
+    reading->type->scale = (int)digits;
+    g_string_append_printf(reading->printed, "(%d)", reading->type->scale);
     return TRUE;
 }
 
 static gboolean
-read_timestamp(SaSpelling *spelling, SaType *type, GString *printed)
+read_timestamp(const Reading *reading)
 {
-    if (!read_fraction(spelling, type, printed))
+    SaType *type = reading->type;
+
+    if (!read_fraction(reading))
         return FALSE;
-    type->last_year = sa_spelling_take(spelling, "until 2038")   ? 2038
-                      : sa_spelling_take(spelling, "until 2106") ? 2106
-                                                                 : 0;
-    if (type->last_year)
-        g_string_append_printf(printed, " until %d", type->last_year);
+    if (sa_spelling_take(reading->spelling, "until 2038"))
+        type->last_year = 2038;
+    else if (sa_spelling_take(reading->spelling, "until 2106"))
+        type->last_year = 2106;
+    if (type->last_year != 0)
+        g_string_append_printf(reading->printed, " until %d", type->last_year);
     return TRUE;
 }
 
 static gboolean
-read_interval(SaSpelling *spelling, SaType *type, GString *printed)
+read_interval(const Reading *reading)
 {
-    static const char *const units[] = { "year", "month", "day", "hour", "minute" };
+    static const struct {
+        const char *name;
+        int scale;
+    } units[] = {
+        { "year", SA_UNIT_YEAR }, { "month", SA_UNIT_MONTH },   { "day", SA_UNIT_DAY },
+        { "hour", SA_UNIT_HOUR }, { "minute", SA_UNIT_MINUTE },
+    };
 
-    for (int unit = SA_UNIT_YEAR; unit <= SA_UNIT_MINUTE; unit++)
-        if (sa_spelling_take(spelling, units[unit - SA_UNIT_YEAR])) {
-            type->scale = unit;
-            g_string_append_printf(printed, " %s", units[unit - SA_UNIT_YEAR]);
-            return !spelling->parameters->len;
-        }
-    return read_fraction(spelling, type, printed);
-}
-
-static gboolean
-read_labels(SaSpelling *spelling, SaType *type, GString *printed)
-{
-    type->labels = g_ptr_array_ref(spelling->parameters);
-    SA_EACH(const char, label, type->labels) {
-        g_string_append_c(printed, label == type->labels->pdata[0] ? '(' : ',');
-        sa_append_quoted(printed, label, '\'');
+    for (gsize i = 0; i < G_N_ELEMENTS(units); i++) {
+        if (!sa_spelling_take(reading->spelling, units[i].name))
+            continue;
+        reading->type->scale = units[i].scale;
+        g_string_append_printf(reading->printed, " %s", units[i].name);
+        return first_parameter(reading) == NULL;
     }
-    if (type->labels->len)
-        g_string_append_c(printed, ')');
-    return spelling->labelled || !type->labels->len;
+    return read_fraction(reading);
+}
+
+static gboolean
+read_labels(const Reading *reading)
+{
+    char separator = '(';
+
+    reading->type->labels = g_ptr_array_ref(reading->spelling->parameters);
+    if (first_parameter(reading) == NULL)
+        return TRUE;
+    SA_EACH(const char, label, reading->type->labels) {
+        g_string_append_c(reading->printed, separator);
+        sa_append_quoted(reading->printed, label, '\'');
+        separator = ',';
+    }
+    g_string_append_c(reading->printed, ')');
+    return reading->spelling->labelled;
 }
 
 static const Form forms[] = {
-    { "boolean|bool", SA_BOOLEAN, .read = NULL },
-    { "int8", SA_INTEGER, read_integer, .bits = 8 },
-    { "int16|smallint", SA_INTEGER, read_integer, .bits = 16 },
-    { "int24", SA_INTEGER, read_integer, .bits = 24 },
-    { "int32|int|integer", SA_INTEGER, read_integer, .bits = 32 },
-    { "int64|long|bigint", SA_INTEGER, read_integer, .bits = 64 },
-    { "uint8", SA_INTEGER, read_integer, .bits = 8 },
-    { "uint16", SA_INTEGER, read_integer, .bits = 16 },
-    { "uint24", SA_INTEGER, read_integer, .bits = 24 },
-    { "uint32", SA_INTEGER, read_integer, .bits = 32 },
-    { "uint64", SA_INTEGER, read_integer, .bits = 64 },
-    { "whole", SA_INTEGER, read_bounds, .most_parameters = 1 },
-    { "number", SA_NUMBER, read_bounds, .most_parameters = 1 },
-    { "decimal|numeric", SA_DECIMAL, read_decimal, .most_parameters = 2 },
-    { "float32|float", SA_FLOAT, read_float, 2, .bits = 32 },
-    { "float64|double", SA_FLOAT, read_float, 2, .bits = 64 },
-    { "string|varchar|text", SA_STRING, read_string, .most_parameters = 1 },
-    { "string|char", SA_STRING, read_string, 1, .fixed = TRUE },
-    { "binary", SA_BINARY, read_length, 1, .fixed = TRUE },
-    { "varbinary|bytes", SA_BINARY, read_length, .most_parameters = 1 },
-    { "bits", SA_BITS, read_length, 1, .fixed = TRUE },
-    { "varbits", SA_BITS, read_length, .most_parameters = 1 },
-    { "bitfield", SA_BITFIELD, read_length, .most_parameters = 1 },
-    { "date", SA_DATE, .read = NULL },
-    { "timestamp|datetime", SA_TIMESTAMP, read_timestamp, .most_parameters = 1 },
-    { "timestamptz", SA_TIMESTAMP, read_timestamp, 1, .zoned = TRUE },
-    { "time", SA_TIME, read_fraction, .most_parameters = 1 },
-    { "timetz", SA_TIME, read_fraction, 1, .zoned = TRUE },
-    { "duration", SA_DURATION, read_fraction, .most_parameters = 1 },
-    { "interval", SA_INTERVAL, read_interval, .most_parameters = 1 },
-    { "year", SA_YEAR, .read = NULL },
-    { "uuid", SA_UUID, .read = NULL },
-    { "json", SA_JSON, .read = NULL },
-    { "enum", SA_ENUM, read_labels, .most_parameters = G_MAXUINT },
-    { "set", SA_SET, read_labels, .most_parameters = G_MAXUINT },
-    { "unknown", SA_UNKNOWN, read_labels, .most_parameters = 1 },
+    { .names = "boolean|bool", .base = SA_BOOLEAN },
+    { .names = "int8", .base = SA_INTEGER, .read = read_signed, .bits = 8 },
+    { .names = "int16|smallint", .base = SA_INTEGER, .read = read_signed, .bits = 16 },
+    { .names = "int24", .base = SA_INTEGER, .read = read_signed, .bits = 24 },
+    { .names = "int32|int|integer", .base = SA_INTEGER, .read = read_signed, .bits = 32 },
+    { .names = "int64|long|bigint", .base = SA_INTEGER, .read = read_signed, .bits = 64 },
+    { .names = "uint8", .base = SA_INTEGER, .read = read_unsigned, .bits = 8 },
+    { .names = "uint16", .base = SA_INTEGER, .read = read_unsigned, .bits = 16 },
+    { .names = "uint24", .base = SA_INTEGER, .read = read_unsigned, .bits = 24 },
+    { .names = "uint32", .base = SA_INTEGER, .read = read_unsigned, .bits = 32 },
+    { .names = "uint64", .base = SA_INTEGER, .read = read_unsigned, .bits = 64 },
+    { .names = "whole", .base = SA_INTEGER, .read = read_bounds, .most_parameters = 1 },
+    { .names = "number", .base = SA_NUMBER, .read = read_bounds, .most_parameters = 1 },
+    { .names = "decimal|numeric", .base = SA_DECIMAL, .read = read_decimal, .most_parameters = 2 },
+    { .names = "float32|float", .base = SA_FLOAT, .read = read_float, .most_parameters = 2, .bits = 32 },
+    { .names = "float64|double", .base = SA_FLOAT, .read = read_float, .most_parameters = 2, .bits = 64 },
+    { .names = "string|varchar|text", .base = SA_STRING, .read = read_string, .most_parameters = 1 },
+    { .names = "string|char", .base = SA_STRING, .read = read_string, .most_parameters = 1, .fixed = TRUE },
+    { .names = "binary", .base = SA_BINARY, .read = read_bytes_or_bits, .most_parameters = 1, .fixed = TRUE },
+    { .names = "varbinary|bytes", .base = SA_BINARY, .read = read_bytes_or_bits, .most_parameters = 1 },
+    { .names = "bits", .base = SA_BITS, .read = read_bytes_or_bits, .most_parameters = 1, .fixed = TRUE },
+    { .names = "varbits", .base = SA_BITS, .read = read_bytes_or_bits, .most_parameters = 1 },
+    { .names = "bitfield", .base = SA_BITFIELD, .read = read_bitfield, .most_parameters = 1 },
+    { .names = "date", .base = SA_DATE },
+    { .names = "timestamp|datetime", .base = SA_TIMESTAMP, .read = read_timestamp, .most_parameters = 1 },
+    { .names = "timestamptz", .base = SA_TIMESTAMP, .read = read_timestamp, .most_parameters = 1, .zoned = TRUE },
+    { .names = "time", .base = SA_TIME, .read = read_fraction, .most_parameters = 1 },
+    { .names = "timetz", .base = SA_TIME, .read = read_fraction, .most_parameters = 1, .zoned = TRUE },
+    { .names = "duration", .base = SA_DURATION, .read = read_fraction, .most_parameters = 1 },
+    { .names = "interval", .base = SA_INTERVAL, .read = read_interval, .most_parameters = 1 },
+    { .names = "year", .base = SA_YEAR },
+    { .names = "uuid", .base = SA_UUID },
+    { .names = "json", .base = SA_JSON },
+    { .names = "enum", .base = SA_ENUM, .read = read_labels, .most_parameters = G_MAXUINT },
+    { .names = "set", .base = SA_SET, .read = read_labels, .most_parameters = G_MAXUINT },
+    { .names = "unknown", .base = SA_UNKNOWN, .read = read_labels, .most_parameters = 1 },
 };
 
+/* Takes off the first word, if it names a type. */
 static const Form *
 take_form(SaSpelling *spelling)
 {
-    GPtrArray first = { spelling->words->pdata, 1 };
-    const SaSpelling head = { .words = &first };
+    GPtrArray first_word = { .pdata = spelling->words->pdata, .len = 1 };
+    const SaSpelling name = { .words = &first_word };
 
-    for (gsize i = 0; i < G_N_ELEMENTS(forms); i++)
-        if (sa_spelling_is(&head, forms[i].names)) {
+    for (gsize i = 0; i < G_N_ELEMENTS(forms); i++) {
+        if (sa_spelling_is(&name, forms[i].names)) {
             g_ptr_array_remove_index(spelling->words, 0);
             return &forms[i];
         }
+    }
     return NULL;
 }
 
 SaType *
-sa_type_from_neutral(SaSpelling *spelling)
+sa_neutral_read_simple(SaSpelling *spelling)
 {
     const Form *form = take_form(spelling);
 
-    if (!form || spelling->parameters->len > form->most_parameters)
+    if (form == NULL || spelling->parameters->len > form->most_parameters)
         return NULL;
+
     g_autoptr(SaType) type = g_new(SaType, 1);
     g_autoptr(GString) printed = g_string_new_len(form->names, (gssize)strcspn(form->names, "|"));
+    const Reading reading = { .spelling = spelling, .type = type, .printed = printed };
 
-    *type = (SaType){ .base = form->base, .bits = form->bits, .fixed = form->fixed, .zoned = form->zoned };
-    type->precision = type->length = SA_UNBOUNDED;
-    if (form->bits == 64 && form->base == SA_FLOAT)
-        sa_spelling_take(spelling, "precision");
-    if ((form->read && !form->read(spelling, type, printed)) || spelling->words->len)
+    *type = (SaType){
+        .base = form->base,
+        .bits = form->bits,
+        .precision = SA_UNBOUNDED,
+        .length = SA_UNBOUNDED,
+        .fixed = form->fixed,
+        .zoned = form->zoned,
+    };
+    if (form->read != NULL && !form->read(&reading))
+        return NULL;
+    if (spelling->words->len > 0)
         return NULL;
     type->neutral = g_strdup(printed->str);
     type->native = g_strdup(printed->str);
-    return spelling->dimensions ? sa_type_new_array(g_steal_pointer(&type)) : g_steal_pointer(&type);
+    if (spelling->dimensions > 0)
+        return sa_type_new_array(g_steal_pointer(&type));
+    return g_steal_pointer(&type);
 }

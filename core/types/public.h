@@ -26,6 +26,9 @@ typedef enum {
     SA_ENUM,
     SA_SET,
     SA_ARRAY,
+    SA_RANGE,
+    SA_MULTIRANGE,
+    SA_COMPOSITE,
 } SaBase;
 
 /* Special values that a type holds besides the ordinary ones. Those that a target lacks are caveats. */
@@ -80,10 +83,16 @@ struct SaDialect {
     void (*propose_types)(const SaType *type, const SaDialect *dialect, GPtrArray *spellings);
 };
 
-/* A set of values. Only sa_type_new() makes one, and nothing changes one that a catalog holds. */
+/* One field of a composite type. */
+typedef struct {
+    char *name;
+    SaType *type;
+} SaTypeField;
+
+/* A set of values. Only the functions below make one, and nothing changes one that a catalog holds. */
 struct SaType {
     SaBase base;
-    guint traits;
+    guint traits; /* SaTrait bits. A type that holds other types has none of its own. */
     char *neutral;
     char *native;             /* As the engine spells it; the neutral spelling where there is no engine. */
     char *alias;              /* The name of the domain or enum type, or NULL. */
@@ -91,16 +100,19 @@ struct SaType {
     int bits;                 /* Integers and floats; 0 for any width. */
     int precision;            /* Decimal digits, or SA_UNBOUNDED. */
     int scale;                /* Digits after the point, of a number or of a second; or SA_UNBOUNDED. */
-    char *min, *max;          /* Numbers, as decimal text; NULL for no bound. */
-    int length;               /* Characters, bytes or bits, or SA_UNBOUNDED. */
-    gboolean in_bytes;        /* A string's length counts bytes of its character set. */
-    gboolean fixed;           /* Values are padded to the length. */
-    const char *charset;      /* Strings: the neutral name. */
+    char *min;                /* Numbers, as decimal text; NULL for no bound. */
+    char *max;
+    int length;          /* Characters, bytes or bits, or SA_UNBOUNDED. */
+    gboolean in_bytes;   /* A string's length counts bytes of its character set. */
+    gboolean fixed;      /* Values are padded to the length. */
+    const char *charset; /* Strings: the neutral name. */
     gboolean zoned;
     int last_year;     /* A timestamp that counts seconds from 1970 ends in 2038 or 2106; else 0. */
     GPtrArray *labels; /* Of char. */
-    struct SaType *element;
-    guint number; /* Its place among a finished catalog's types, from 1. */
+    SaType *element;   /* Arrays only. */
+    guint number;      /* Its place among a finished catalog's types, from 1. */
+    SaType *subtype;   /* Ranges and multiranges only: the type of their bounds. */
+    GPtrArray *fields; /* Composites only. Of SaTypeField, in order. */
 };
 
 /* Makes a type from a neutral spelling, as in schemaudit-types(7). NULL if it is not one. */
@@ -109,8 +121,19 @@ SA_API SaType *sa_type_new(guint traits, const char *format, ...) G_GNUC_PRINTF(
 SA_API SaType *sa_type_new_labels(guint traits, SaBase base, const GPtrArray *labels);
 /* A type that is not modelled. It equals only the same identity on the same engine. */
 SA_API SaType *sa_type_new_unknown(const char *identity);
-/* Takes the element. NULL if that is NULL. */
+
+/* The next four take the types that they are given, even when they fail. They return NULL if one of those is NULL, if
+ * the result would nest more than 64 deep, or if a composite's spelling would be longer than a mebibyte. */
 SA_API SaType *sa_type_new_array(SaType *element);
+/* The subtype must be a number, a date or a time. A range of integers or dates is discrete, and stored as [a,b); use
+ * sa_type_new_unknown() for one that the engine stores otherwise. */
+SA_API SaType *sa_type_new_range(SaType *subtype);
+SA_API SaType *sa_type_new_multirange(SaType *subtype);
+/* The names are copied, and must differ from each other. The two arrays remain the caller's. */
+SA_API SaType *sa_type_new_composite(guint n_fields, const char *const *names, SaType *const *types);
+
+/* A deep copy that belongs to no catalog. */
+SA_API SaType *sa_type_copy(const SaType *type);
 SA_API void sa_type_free(SaType *type);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SaType, sa_type_free)
 

@@ -6,88 +6,147 @@ enum {
     MOST_WORDS = 32,
 };
 
-static const char *
-skip_blanks(const char *at)
+/* Skips white space and comments. A comment that is not closed is not skipped. */
+static void
+skip_blanks(const char **at)
 {
     for (;;) {
-        const char *end = at[0] == '/' && at[1] == '*' ? strstr(at + 2, "*/") : NULL;
+        while (g_ascii_isspace(**at))
+            (*at)++;
+        if (strncmp(*at, "/*", 2) != 0)
+            return;
 
-        if (!end && !g_ascii_isspace(*at))
-            return at;
-        at = end ? end + 2 : at + 1;
+        const char *end = strstr(*at + 2, "*/");
+        if (end == NULL)
+            return;
+        *at = end + 2;
     }
 }
 
 static char *
 read_bare_parameter(const char **at)
 {
-    gsize length = strcspn(*at, ",()'\"");
-    char *text = length ? g_strstrip(g_ascii_strdown(*at, (gssize)length)) : NULL;
+    const gsize length = strcspn(*at, ",()'\"");
 
+    if (length == 0)
+        return NULL;
+
+    char *text = g_ascii_strdown(*at, (gssize)length);
     *at += length;
-    return text;
+    return g_strstrip(text);
 }
 
-static const char *
-read_parameters(SaSpelling *spelling, const char *at, gboolean backslash_escapes)
+/* Either all of a spelling's parameters are in quotes, or none is. */
+static gboolean
+read_parameter(SaSpelling *spelling, const char **at, gboolean backslash_escapes)
 {
-    if (spelling->parameters->len || !spelling->words->len)
-        return NULL;
+    const gboolean quoted = **at == '\'' || (**at == '"' && backslash_escapes);
+
+    if (spelling->parameters->len > 0 && quoted != spelling->labelled)
+        return FALSE;
+    spelling->labelled = quoted;
+
+    char *parameter = quoted ? sa_read_quoted(at, backslash_escapes) : read_bare_parameter(at);
+    if (parameter == NULL)
+        return FALSE;
+    g_ptr_array_add(spelling->parameters, parameter);
+    return TRUE;
+}
+
+static gboolean
+read_parameters(SaSpelling *spelling, const char **at, gboolean backslash_escapes)
+{
+    if (spelling->parameters->len > 0 || spelling->words->len == 0)
+        return FALSE;
     do {
-        at = skip_blanks(at + 1);
-        gboolean quoted = *at == '\'' || (*at == '"' && backslash_escapes);
-        if (spelling->parameters->len && quoted != spelling->labelled)
-            return NULL;
-        spelling->labelled = quoted;
-        char *parameter = quoted ? sa_read_quoted(&at, backslash_escapes) : read_bare_parameter(&at);
-        if (!parameter)
-            return NULL;
-        g_ptr_array_add(spelling->parameters, parameter);
-        at = skip_blanks(at);
-    } while (*at == ',');
-    return *at == ')' ? at + 1 : NULL;
+        (*at)++; /* The opening parenthesis, or a comma. */
+        skip_blanks(at);
+        if (!read_parameter(spelling, at, backslash_escapes))
+            return FALSE;
+        skip_blanks(at);
+    } while (**at == ',');
+    if (**at != ')')
+        return FALSE;
+    (*at)++;
+    return TRUE;
 }
 
-static const char *
-read_word(SaSpelling *spelling, const char *start)
+static gboolean
+read_quoted_word(SaSpelling *spelling, const char **at)
 {
-    const char *at = start;
+    const char *start = *at;
+    g_autofree char *name = sa_read_quoted(at, FALSE);
 
-    if (strchr("\"'`", *at)) {
-        g_autofree char *name = sa_read_quoted(&at, FALSE);
+    if (name == NULL)
+        return FALSE;
+    if (*start == '"')
+        g_ptr_array_add(spelling->words, g_strndup(start, (gsize)(*at - start)));
+    else
+        g_ptr_array_add(spelling->words, g_ascii_strdown(name, -1));
+    return TRUE;
+}
 
-        if (name)
-            g_ptr_array_add(spelling->words, *start == '"' ? g_strndup(start, at - start) : g_ascii_strdown(name, -1));
-        return name ? at : NULL;
-    }
-    while (g_ascii_isalnum(*at) || *at == '_' || *at == '.' || (guchar)*at >= 0x80)
-        at++;
-    if (at == start)
-        return NULL;
-    g_ptr_array_add(spelling->words, g_ascii_strdown(start, at - start));
-    return at;
+static gboolean
+read_bare_word(SaSpelling *spelling, const char **at)
+{
+    const char *end = *at;
+
+    while (g_ascii_isalnum(*end) || *end == '_' || *end == '.' || (guchar)*end >= 0x80)
+        end++;
+    if (end == *at)
+        return FALSE;
+    g_ptr_array_add(spelling->words, g_ascii_strdown(*at, end - *at));
+    *at = end;
+    return TRUE;
+}
+
+static gboolean
+read_dimension(SaSpelling *spelling, const char **at)
+{
+    const char *size = *at + 1;
+    const char *end = size + strspn(size, "0123456789 ");
+
+    if (*end != ']')
+        return FALSE;
+    spelling->dimensions++;
+    *at = end + 1;
+    return TRUE;
+}
+
+static gboolean
+read_next(SaSpelling *spelling, const char **at, gboolean backslash_escapes)
+{
+    if (**at == '[')
+        return read_dimension(spelling, at);
+    if (spelling->dimensions > 0 || spelling->words->len == MOST_WORDS)
+        return FALSE;
+    if (**at == '(')
+        return read_parameters(spelling, at, backslash_escapes);
+    if (strchr("\"'`", **at) != NULL)
+        return read_quoted_word(spelling, at);
+    return read_bare_word(spelling, at);
 }
 
 SaSpelling *
 sa_spelling_split(const char *text, gboolean backslash_escapes)
 {
+    if (!g_utf8_validate(text, -1, NULL))
+        return NULL;
+
     g_autoptr(SaSpelling) spelling = g_new0(SaSpelling, 1);
-    const char *at = g_utf8_validate(text, -1, NULL) ? text : NULL;
+    const char *at = text;
 
     spelling->words = g_ptr_array_new_with_free_func(g_free);
     spelling->parameters = g_ptr_array_new_with_free_func(g_free);
-    while (at && *(at = skip_blanks(at))) {
-        if (*at == '[') {
-            at += 1 + strspn(at + 1, "0123456789 ");
-            at = *at == ']' ? at + 1 : NULL;
-            spelling->dimensions++;
-        } else if (spelling->dimensions || spelling->words->len == MOST_WORDS) {
-            at = NULL;
-        } else {
-            at = *at == '(' ? read_parameters(spelling, at, backslash_escapes) : read_word(spelling, at);
-        }
+    skip_blanks(&at);
+    while (*at != '\0') {
+        if (!read_next(spelling, &at, backslash_escapes))
+            return NULL;
+        skip_blanks(&at);
     }
-    return at && spelling->words->len ? g_steal_pointer(&spelling) : NULL;
+    if (spelling->words->len == 0)
+        return NULL;
+    return g_steal_pointer(&spelling);
 }
 
 void
@@ -103,10 +162,10 @@ static guint
 count_phrase(const SaSpelling *spelling, guint start, const char *phrase)
 {
     for (guint i = start; i < spelling->words->len; i++) {
-        const char *word = spelling->words->pdata[i];
-        gsize length = strcspn(phrase, " |");
+        const char *word = g_ptr_array_index(spelling->words, i);
+        const gsize length = strcspn(phrase, " |");
 
-        if (strncmp(word, phrase, length) != 0 || word[length])
+        if (strncmp(word, phrase, length) != 0 || word[length] != '\0')
             return 0;
         if (phrase[length] != ' ')
             return i + 1 - start;
@@ -119,9 +178,9 @@ gboolean
 sa_spelling_take(SaSpelling *spelling, const char *phrase)
 {
     for (guint i = 0; i < spelling->words->len; i++) {
-        guint count = count_phrase(spelling, i, phrase);
+        const guint count = count_phrase(spelling, i, phrase);
 
-        if (count) {
+        if (count > 0) {
             g_ptr_array_remove_range(spelling->words, i, count);
             return TRUE;
         }
@@ -133,9 +192,9 @@ char *
 sa_spelling_take_after(SaSpelling *spelling, const char *phrase)
 {
     for (guint i = 0; i < spelling->words->len; i++) {
-        guint count = count_phrase(spelling, i, phrase);
+        const guint count = count_phrase(spelling, i, phrase);
 
-        if (count && i + count < spelling->words->len) {
+        if (count > 0 && i + count < spelling->words->len) {
             g_ptr_array_remove_range(spelling->words, i, count);
             return g_ptr_array_steal_index(spelling->words, i);
         }
@@ -146,18 +205,26 @@ sa_spelling_take_after(SaSpelling *spelling, const char *phrase)
 gboolean
 sa_spelling_is(const SaSpelling *spelling, const char *phrases)
 {
-    for (const char *at = phrases; at && spelling->words->len; at = strchr(at, '|')) {
-        at += *at == '|';
-        if (count_phrase(spelling, 0, at) == spelling->words->len)
-            return TRUE;
+    const char *phrase = phrases;
+
+    if (spelling->words->len == 0)
+        return FALSE;
+    while (count_phrase(spelling, 0, phrase) != spelling->words->len) {
+        const char *bar = strchr(phrase, '|');
+
+        if (bar == NULL)
+            return FALSE;
+        phrase = bar + 1;
     }
-    return FALSE;
+    return TRUE;
 }
 
 gboolean
 sa_spelling_number(const SaSpelling *spelling, guint index, gint64 min, gint64 max, gint64 *value)
 {
-    return index >= spelling->parameters->len ||
-           (!spelling->labelled &&
-            g_ascii_string_to_signed(spelling->parameters->pdata[index], 10, min, max, value, NULL));
+    if (index >= spelling->parameters->len)
+        return TRUE;
+    if (spelling->labelled)
+        return FALSE;
+    return g_ascii_string_to_signed(g_ptr_array_index(spelling->parameters, index), 10, min, max, value, NULL);
 }

@@ -1,70 +1,103 @@
 /* Strings of characters, bytes and bits. */
-#include "types/inquiry.h"
+#include "types/losses.h"
 
 #include "types/charset.h"
+#include "types/lattice.h"
 
 int
 sa_string_characters(const SaType *string)
 {
-    return string->in_bytes ? string->length / sa_charset_find(string->charset)->widths[SA_CHAR_ASCII] : string->length;
+    if (!string->in_bytes)
+        return string->length;
+    return string->length / sa_charset_find(string->charset)->widths[SA_CHAR_ASCII];
+}
+
+/* How many characters of one class the source can hold. */
+static gint64
+most_characters(const SaType *from, const SaCharset *source, const SaCharset *target, SaCharClass char_class)
+{
+    if (source->widths[char_class] == 0)
+        return 0;
+    if (!from->in_bytes)
+        return from->length;
+    /* In another set, a character that is narrow here may take the full width. */
+    if (char_class != SA_CHAR_ASCII && source->narrowest != 0 && source != target)
+        return from->length / source->narrowest;
+    return from->length / source->widths[char_class];
 }
 
 /* The longest value is one character throughout: the one that is cheapest in the source and dearest in the target. */
 static void
-inquire_bytes(SaInquiry *inquiry, const SaType *from, const SaType *to)
+fit_length_in_bytes(SaFit *fit, const SaType *from, const SaType *to)
 {
-    const SaCharset *source = sa_charset_find(from->charset), *target = sa_charset_find(to->charset);
+    const SaCharset *source = sa_charset_find(from->charset);
+    const SaCharset *target = sa_charset_find(to->charset);
+    const SaLimit limit = { .kind = SA_LIMIT_BYTES, .number = to->length, .text = to->charset };
 
-    for (SaCharClass class = 0; class < SA_N_CHAR_CLASSES; class ++) {
-        const gint64 cost = target->widths[class];
-        const int least = class && source->narrowest && source != target ? source->narrowest : source->widths[class];
+    for (SaCharClass char_class = SA_CHAR_ASCII; char_class < SA_N_CHAR_CLASSES; char_class++) {
+        const gint64 width = target->widths[char_class];
 
-        if (!source->widths[class] || (from->in_bytes ? from->length / least : from->length) * cost <= to->length)
+        if (width == 0 || most_characters(from, source, target, char_class) * width <= to->length)
             continue;
-        sa_inquiry_add(inquiry, SA_CAUSE_LENGTH, (SaLimit){ SA_LIMIT_BYTES, to->length, .text = to->charset },
-                       sa_inquiry_repeat(inquiry, to->length / cost + 1, sa_charset_sample(source, class)));
+
+        const char *witness = sa_fit_repeat(fit, to->length / width + 1, sa_charset_sample(source, char_class));
+        sa_fit_add_loss(fit, SA_CAUSE_LENGTH, limit, witness);
         return;
     }
 }
 
 void
-sa_inquire_strings(SaInquiry *inquiry, const SaType *from, const SaType *to)
+sa_fit_strings(SaFit *fit, const SaType *from, const SaType *to)
 {
-    const SaCharset *source = sa_charset_find(from->charset), *target = sa_charset_find(to->charset);
+    const SaCharset *source = sa_charset_find(from->charset);
+    const SaCharset *target = sa_charset_find(to->charset);
 
-    if (to->in_bytes)
-        inquire_bytes(inquiry, from, to);
-    else if (sa_string_characters(from) > to->length)
-        sa_inquiry_add(inquiry, SA_CAUSE_LENGTH, (SaLimit){ SA_LIMIT_LONGEST, .number = to->length },
-                       sa_inquiry_repeat(inquiry, to->length + 1, "a"));
-    if (from->length && !sa_charset_contains(target, source))
-        sa_inquiry_add(inquiry, SA_CAUSE_CHARSET, (SaLimit){ SA_LIMIT_CHARSET, .text = to->charset },
-                       sa_charset_unrepresentable_character(source, target));
-    if (from->length && to->fixed && !from->fixed)
-        sa_inquiry_add(inquiry, SA_CAUSE_PADDING, (SaLimit){ .kind = SA_LIMIT_TRIMMED }, from->length > 1 ? "a " : " ");
+    if (from->length == 0) /* The empty string fits anywhere. */
+        return;
+    if (to->in_bytes) {
+        fit_length_in_bytes(fit, from, to);
+    } else if (sa_string_characters(from) > to->length) {
+        const SaLimit limit = { .kind = SA_LIMIT_LONGEST, .number = to->length };
+
+        sa_fit_add_loss(fit, SA_CAUSE_LENGTH, limit, sa_fit_repeat(fit, to->length + 1, "a"));
+    }
+    if (!sa_charset_contains(target, source)) {
+        const SaLimit limit = { .kind = SA_LIMIT_CHARSET, .text = to->charset };
+
+        sa_fit_add_loss(fit, SA_CAUSE_CHARSET, limit, sa_charset_unrepresentable_character(source, target));
+    }
+    if (to->fixed && !from->fixed)
+        sa_fit_add_loss(fit, SA_CAUSE_PADDING, (SaLimit){ .kind = SA_LIMIT_TRIMMED }, from->length > 1 ? "a " : " ");
 }
 
 static const char *
-sequence_of(SaInquiry *inquiry, const SaType *type, int length)
+value_of_length(SaFit *fit, const SaType *type, int length)
 {
     if (type->base == SA_BINARY)
-        return sa_arena_printf(inquiry->arena, "%d byte%s of 0xff", length, length == 1 ? "" : "s");
-    return sa_inquiry_repeat(inquiry, length, "1");
+        return sa_arena_printf(fit->arena, "%d byte%s of 0xff", length, length == 1 ? "" : "s");
+    return sa_fit_repeat(fit, length, "1");
 }
 
+/* Where all of the source's values have one length, none satisfies the limit. */
 static SaLimit
 length_limit(const SaType *from, SaLimitKind kind, int length)
 {
-    return (SaLimit){ from->fixed ? SA_LIMIT_NOTHING : kind, .number = length };
+    return (SaLimit){ .kind = from->fixed ? SA_LIMIT_NOTHING : kind, .number = length };
 }
 
 void
-sa_inquire_sequences(SaInquiry *inquiry, const SaType *from, const SaType *to)
+sa_fit_bytes_or_bits(SaFit *fit, const SaType *from, const SaType *to)
 {
-    if (from->length > to->length)
-        sa_inquiry_add(inquiry, SA_CAUSE_LENGTH, length_limit(from, SA_LIMIT_LONGEST, to->length),
-                       sequence_of(inquiry, from, from->fixed ? from->length : to->length + 1));
-    if (to->fixed && (from->fixed ? from->length : 0) < to->length)
-        sa_inquiry_add(inquiry, SA_CAUSE_PADDING, length_limit(from, SA_LIMIT_SHORTEST, to->length),
-                       sequence_of(inquiry, from, MIN(from->length, to->length - 1)));
+    const int shortest = from->fixed ? from->length : 0;
+
+    if (from->length > to->length) {
+        const char *witness = value_of_length(fit, from, MAX(shortest, to->length + 1));
+
+        sa_fit_add_loss(fit, SA_CAUSE_LENGTH, length_limit(from, SA_LIMIT_LONGEST, to->length), witness);
+    }
+    if (to->fixed && shortest < to->length) {
+        const char *witness = value_of_length(fit, from, MIN(from->length, to->length - 1));
+
+        sa_fit_add_loss(fit, SA_CAUSE_PADDING, length_limit(from, SA_LIMIT_SHORTEST, to->length), witness);
+    }
 }

@@ -1,64 +1,95 @@
 /* Dates and timestamps; times of day, durations and intervals. */
-#include "types/inquiry.h"
+#include "types/losses.h"
 
 /* A value of the type that uses its finest unit. */
 static const char *
-finest_value(SaInquiry *inquiry, const SaType *type)
+finest_value(SaFit *fit, const SaType *type)
 {
-    static const char *const units[] = { "1 year", "1 mon", "1 day", "01:00:00", "00:01:00" };
-
     if (type->base == SA_DATE)
         return "2024-02-29";
-    if (type->scale < 0)
-        return units[type->scale - SA_UNIT_YEAR];
-    return sa_arena_printf(inquiry->arena, "%s12:34:56%.*s%s", type->base == SA_TIMESTAMP ? "2024-02-29 " : "",
-                           type->scale ? type->scale + 1 : 0, ".123456789",
-                           type->base == SA_TIME && type->zoned ? "+05:30" : "");
+    switch (type->scale) {
+    case SA_UNIT_YEAR:
+        return "1 year";
+    case SA_UNIT_MONTH:
+        return "1 mon";
+    case SA_UNIT_DAY:
+        return "1 day";
+    case SA_UNIT_HOUR:
+        return "01:00:00";
+    case SA_UNIT_MINUTE:
+        return "00:01:00";
+    default:
+        break;
+    }
+
+    const char *day = type->base == SA_TIMESTAMP ? "2024-02-29 " : "";
+    const char *point = type->scale > 0 ? "." : "";
+    const char *zone = type->base == SA_TIME && type->zoned ? "+05:30" : "";
+    return sa_arena_printf(fit->arena, "%s12:34:56%s%.*s%s", day, point, type->scale, "123456789", zone);
 }
 
 static void
-inquire_unit_and_zone(SaInquiry *inquiry, const SaType *from, const SaType *to)
+fit_unit_and_zone(SaFit *fit, const SaType *from, const SaType *to)
 {
-    if (from->scale > to->scale && to->base != SA_DATE)
-        sa_inquiry_add(inquiry, to->scale < 0 ? SA_CAUSE_PRECISION : SA_CAUSE_FRACTION,
-                       (SaLimit){ SA_LIMIT_SCALE, .number = to->scale }, finest_value(inquiry, from));
+    if (from->scale > to->scale && to->base != SA_DATE) {
+        const SaCause cause = to->scale < 0 ? SA_CAUSE_PRECISION : SA_CAUSE_FRACTION;
+        const SaLimit limit = { .kind = SA_LIMIT_SCALE, .number = to->scale };
+
+        sa_fit_add_loss(fit, cause, limit, finest_value(fit, from));
+    }
     /* The policy: the same digits mean another instant to a reader in another zone. */
     if (from->zoned != to->zoned)
-        sa_inquiry_add(inquiry, SA_CAUSE_ZONE, (SaLimit){ .kind = SA_LIMIT_UNCOUNTED }, finest_value(inquiry, from));
+        sa_fit_add_loss(fit, SA_CAUSE_ZONE, (SaLimit){ .kind = SA_LIMIT_UNCOUNTED }, finest_value(fit, from));
 }
 
-void
-sa_inquire_timestamps(SaInquiry *inquiry, const SaType *from, const SaType *to)
+static void
+add_range_loss(SaFit *fit, SaLimitKind kind, const char *bound, const char *witness)
+{
+    sa_fit_add_loss(fit, SA_CAUSE_RANGE, (SaLimit){ .kind = kind, .text = bound }, witness);
+}
+
+/* The target counts seconds from 1970 in 32 bits. */
+static void
+fit_in_unix_time(SaFit *fit, const SaType *from, const SaType *to)
 {
     const char *midnight = from->base == SA_DATE ? "" : " 00:00:00";
+    const char *last = to->last_year == 2038 ? "2038-01-19 03:14:07.999999" : "2106-02-07 06:28:15.999999";
+    const gboolean has_any_year = from->last_year == 0;
 
-    if (to->last_year && !from->last_year)
-        sa_inquiry_add(inquiry, SA_CAUSE_RANGE, (SaLimit){ SA_LIMIT_MIN, .text = "1970-01-01 00:00:01" },
-                       sa_arena_printf(inquiry->arena, "1969-12-31%s", midnight));
-    if (to->last_year && (!from->last_year || from->last_year > to->last_year))
-        sa_inquiry_add(inquiry, SA_CAUSE_RANGE,
-                       (SaLimit){ SA_LIMIT_MAX, .text = to->last_year == 2038 ? "2038-01-19 03:14:07.999999"
-                                                                              : "2106-02-07 06:28:15.999999" },
-                       sa_arena_printf(inquiry->arena, "%d-01-01%s", to->last_year + 2, midnight));
-    inquire_unit_and_zone(inquiry, from, to);
-    if (from->base == SA_TIMESTAMP && to->base == SA_DATE)
-        sa_inquiry_add(inquiry, SA_CAUSE_TIME_OF_DAY, (SaLimit){ .kind = SA_LIMIT_MIDNIGHT },
-                       finest_value(inquiry, from));
+    if (has_any_year)
+        add_range_loss(fit, SA_LIMIT_MIN, "1970-01-01 00:00:01", sa_arena_printf(fit->arena, "1969-12-31%s", midnight));
+    if (has_any_year || from->last_year > to->last_year)
+        add_range_loss(fit, SA_LIMIT_MAX, last, sa_arena_printf(fit->arena, "%d-01-01%s", to->last_year + 2, midnight));
 }
 
 void
-sa_inquire_times(SaInquiry *inquiry, const SaType *from, const SaType *to)
+sa_fit_timestamps(SaFit *fit, const SaType *from, const SaType *to)
 {
-    if (from->base > to->base) {
-        const char *witness = from->base == SA_INTERVAL ? "1 year" : "25:00:00";
-        const gboolean is_day = to->base == SA_TIME;
+    if (to->last_year != 0)
+        fit_in_unix_time(fit, from, to);
+    fit_unit_and_zone(fit, from, to);
+    if (from->base == SA_TIMESTAMP && to->base == SA_DATE)
+        sa_fit_add_loss(fit, SA_CAUSE_TIME_OF_DAY, (SaLimit){ .kind = SA_LIMIT_MIDNIGHT }, finest_value(fit, from));
+}
 
-        if (from->base == SA_INTERVAL)
-            sa_inquiry_add(inquiry, SA_CAUSE_RANGE, (SaLimit){ .kind = SA_LIMIT_CLOCK }, witness);
-        sa_inquiry_add(inquiry, SA_CAUSE_RANGE, (SaLimit){ SA_LIMIT_MAX, .text = is_day ? "24:00:00" : "838:59:59" },
-                       witness);
-        sa_inquiry_add(inquiry, SA_CAUSE_RANGE, (SaLimit){ SA_LIMIT_MIN, .text = is_day ? "00:00:00" : "-838:59:59" },
-                       witness);
+/* The target is a time of day or a duration. */
+static void
+add_clock_bounds(SaFit *fit, const SaType *to, const char *witness)
+{
+    const gboolean is_time_of_day = to->base == SA_TIME;
+
+    add_range_loss(fit, SA_LIMIT_MAX, is_time_of_day ? "24:00:00" : "838:59:59", witness);
+    add_range_loss(fit, SA_LIMIT_MIN, is_time_of_day ? "00:00:00" : "-838:59:59", witness);
+}
+
+void
+sa_fit_times(SaFit *fit, const SaType *from, const SaType *to)
+{
+    if (from->base == SA_INTERVAL && to->base != SA_INTERVAL) {
+        add_range_loss(fit, SA_LIMIT_CLOCK, NULL, "1 year");
+        add_clock_bounds(fit, to, "1 year");
+    } else if (from->base == SA_DURATION && to->base == SA_TIME) {
+        add_clock_bounds(fit, to, "25:00:00");
     }
-    inquire_unit_and_zone(inquiry, from, to);
+    fit_unit_and_zone(fit, from, to);
 }

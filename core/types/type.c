@@ -1,4 +1,7 @@
+/* What any type can be asked, however it was made. */
 #include "types/type.h"
+
+#include "types/parts.h"
 
 #include <string.h>
 
@@ -24,68 +27,88 @@ const char *const sa_trait_names[] = {
     NULL,
 };
 
-static SaType *
-with_traits(SaType *type, guint traits)
+SaType *
+sa_type_with_traits(SaType *type, guint traits)
 {
-    if (type)
-        (type->element ? type->element : type)->traits = traits;
+    if (type == NULL)
+        return NULL;
+    if (type->base == SA_ARRAY)
+        type->element->traits = traits;
+    else
+        type->traits = traits;
     return type;
 }
 
-SaType *
-sa_type_new(guint traits, const char *format, ...)
+static void
+free_field(gpointer data)
 {
-    va_list arguments;
+    SaTypeField *field = data;
 
-    va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    return with_traits(sa_type_read(text, NULL), traits);
+    g_free(field->name);
+    g_clear_pointer(&field->type, sa_type_free);
+    g_free(field);
 }
 
-static SaType *
-new_labelled(const char *name, const GPtrArray *labels)
+GPtrArray *
+sa_type_fields_new(void)
 {
-    g_autoptr(SaSpelling) spelling = sa_spelling_split(name, FALSE);
+    return g_ptr_array_new_with_free_func(free_field);
+}
 
-    SA_EACH(const char, label, labels)
-        g_ptr_array_add(spelling->parameters, g_strdup(label));
-    spelling->labelled = TRUE;
-    return sa_type_from_neutral(spelling);
+void
+sa_type_fields_add(GPtrArray *fields, const char *name, SaType *type)
+{
+    SaTypeField *field = g_new(SaTypeField, 1);
+
+    field->name = g_strdup(name);
+    field->type = type;
+    g_ptr_array_add(fields, field);
+}
+
+gboolean
+sa_type_same_field_names(const SaType *a, const SaType *b)
+{
+    if (a->fields->len != b->fields->len)
+        return FALSE;
+    for (guint i = 0; i < a->fields->len; i++) {
+        if (!g_str_equal(sa_type_field(a, i)->name, sa_type_field(b, i)->name))
+            return FALSE;
+    }
+    return TRUE;
 }
 
 SaType *
-sa_type_new_labels(guint traits, SaBase base, const GPtrArray *labels)
+sa_type_copy(const SaType *type)
 {
-    return with_traits(new_labelled(base == SA_SET ? "set" : "enum", labels), traits);
-}
+    SaType *copy = g_memdup2(type, sizeof(*type));
 
-SaType *
-sa_type_new_unknown(const char *identity)
-{
-    const GPtrArray labels = { (gpointer *)&identity, 1 };
-
-    return new_labelled("unknown", &labels);
-}
-
-SaType *
-sa_type_new_array(SaType *element)
-{
-    if (!element || element->base == SA_ARRAY) /* No engine enforces the number of dimensions. */
-        return element;
-    SaType *type = g_new0(SaType, 1);
-
-    type->base = SA_ARRAY;
-    type->element = element;
-    type->neutral = g_strconcat(element->neutral, "[]", NULL);
-    type->native = g_strdup(type->neutral);
-    return type;
+    copy->number = 0;
+    copy->neutral = g_strdup(type->neutral);
+    copy->native = g_strdup(type->native);
+    copy->alias = g_strdup(type->alias);
+    copy->min = g_strdup(type->min);
+    copy->max = g_strdup(type->max);
+    if (type->labels != NULL) /* Labels never change, so they are shared. */
+        copy->labels = g_ptr_array_ref(type->labels);
+    if (type->element != NULL)
+        copy->element = sa_type_copy(type->element);
+    if (type->subtype != NULL)
+        copy->subtype = sa_type_copy(type->subtype);
+    if (type->fields != NULL)
+        copy->fields = sa_type_fields_new();
+    SA_EACH(const SaTypeField, field, type->fields)
+        sa_type_fields_add(copy->fields, field->name, sa_type_copy(field->type));
+    return copy;
 }
 
 void
 sa_type_free(SaType *type)
 {
-    g_clear_pointer(&type->element, sa_type_free);
+    if (type == NULL)
+        return;
+    sa_type_free(type->element);
+    sa_type_free(type->subtype);
+    g_clear_pointer(&type->fields, g_ptr_array_unref);
     g_clear_pointer(&type->labels, g_ptr_array_unref);
     g_free(type->neutral);
     g_free(type->native);
@@ -95,133 +118,104 @@ sa_type_free(SaType *type)
     g_free(type);
 }
 
-static SaSpelling *
-split_in(const char *text, const SaDialect *dialect)
+void
+sa_type_set_dialect(SaType *type, const SaDialect *dialect)
 {
-    if (dialect && !dialect->read_type)
-        return NULL;
-    return sa_spelling_split(text, dialect && dialect->backslash_escapes);
+    if (type == NULL)
+        return;
+    type->dialect = dialect;
+    sa_type_set_dialect(type->element, dialect);
+    sa_type_set_dialect(type->subtype, dialect);
+    SA_EACH(SaTypeField, field, type->fields)
+        sa_type_set_dialect(field->type, dialect);
 }
 
-static SaType *
-read_split(SaSpelling *spelling, const SaDialect *dialect)
+SaTypeKind
+sa_type_kind(const SaType *type)
 {
-    return dialect ? dialect->read_type(spelling, dialect) : sa_type_from_neutral(spelling);
-}
-
-static void
-set_dialect(SaType *type, const SaDialect *dialect)
-{
-    for (; type; type = type->element)
-        type->dialect = dialect;
-}
-
-SaType *
-sa_type_read(const char *text, const SaDialect *dialect)
-{
-    g_autoptr(SaSpelling) spelling = split_in(text, dialect);
-    SaType *type = spelling ? read_split(spelling, dialect) : NULL;
-
-    if (type && dialect) {
-        g_free(type->native);
-        type->native = g_strstrip(g_strdup(text));
-        set_dialect(type, dialect);
+    switch (type->base) {
+    case SA_UNKNOWN:
+        return SA_TYPE_KIND_UNKNOWN;
+    case SA_BOOLEAN:
+        return SA_TYPE_KIND_BOOLEAN;
+    case SA_INTEGER:
+    case SA_DECIMAL:
+    case SA_FLOAT:
+    case SA_NUMBER:
+        return SA_TYPE_KIND_NUMBER;
+    case SA_STRING:
+        return SA_TYPE_KIND_STRING;
+    case SA_BINARY:
+        return SA_TYPE_KIND_BINARY;
+    case SA_BITS:
+        return SA_TYPE_KIND_BITS;
+    case SA_BITFIELD:
+        return SA_TYPE_KIND_BITFIELD;
+    case SA_DATE:
+    case SA_TIMESTAMP:
+        return SA_TYPE_KIND_TIMESTAMP;
+    case SA_TIME:
+    case SA_DURATION:
+    case SA_INTERVAL:
+        return SA_TYPE_KIND_TIME;
+    case SA_YEAR:
+        return SA_TYPE_KIND_YEAR;
+    case SA_UUID:
+        return SA_TYPE_KIND_UUID;
+    case SA_JSON:
+        return SA_TYPE_KIND_JSON;
+    case SA_ENUM:
+    case SA_SET:
+        return SA_TYPE_KIND_LABELS;
+    case SA_ARRAY:
+        return SA_TYPE_KIND_ARRAY;
+    case SA_RANGE:
+    case SA_MULTIRANGE:
+        return SA_TYPE_KIND_RANGE;
+    case SA_COMPOSITE:
+        return SA_TYPE_KIND_COMPOSITE;
     }
-    return type;
-}
-
-static SaDialect
-dialect_beside(const SaType *type)
-{
-    SaDialect dialect = type->dialect ? *type->dialect : (SaDialect){ NULL };
-
-    if (sa_type_scalar(type)->charset)
-        dialect.charset = sa_type_scalar(type)->charset;
-    return dialect;
-}
-
-SaType *
-sa_type_read_beside(const char *spelling, const SaType *type)
-{
-    const SaDialect dialect = dialect_beside(type);
-    SaType *read = sa_type_read(spelling, &dialect);
-
-    set_dialect(read, type->dialect);
-    return read;
-}
-
-/* Gives the spelling the type's own parameters, where it has none in their places. */
-static void
-complete(SaSpelling *spelling, const SaSpelling *own)
-{
-    if (!spelling->parameters->len)
-        spelling->labelled = own->labelled;
-    for (guint i = spelling->parameters->len; i < own->parameters->len; i++)
-        g_ptr_array_add(spelling->parameters, g_strdup(own->parameters->pdata[i]));
-}
-
-gboolean
-sa_type_is_named(const SaType *type, const char *text, gboolean native, gboolean partly)
-{
-    const SaDialect beside = dialect_beside(type);
-    const SaDialect *dialect = native ? &beside : NULL;
-    g_autoptr(SaSpelling) spelling = split_in(text, dialect);
-    g_autoptr(SaSpelling) own = split_in(native ? type->native : type->neutral, dialect);
-
-    if (!spelling)
-        return FALSE;
-    if (own && (!spelling->parameters->len || (partly && !own->labelled)))
-        complete(spelling, own);
-    if (own && !native && spelling->words->len == 1) /* Padding, character set and range are parameters too. */
-        for (guint i = 1; i < own->words->len; i++)
-            g_ptr_array_add(spelling->words, g_strdup(own->words->pdata[i]));
-    g_autoptr(SaType) named = read_split(spelling, dialect);
-    return named && g_str_equal(named->neutral, type->neutral) &&
-           (!native || sa_type_scalar(named)->traits == sa_type_scalar(type)->traits);
-}
-
-gboolean
-sa_type_names_any(const char *text, const SaDialect *dialect)
-{
-    static const char *const examples[] = { "none", "sized(1)", "labelled('a')" };
-
-    for (gsize i = 0; i < G_N_ELEMENTS(examples); i++) {
-        g_autoptr(SaSpelling) spelling = split_in(text, dialect);
-        g_autoptr(SaSpelling) example = sa_spelling_split(examples[i], FALSE);
-
-        if (!spelling)
-            return FALSE;
-        complete(spelling, example);
-        g_autoptr(SaType) type = read_split(spelling, dialect);
-        if (type)
-            return TRUE;
-    }
-    return FALSE;
-}
-
-char *
-sa_type_base_name(const SaType *type)
-{
-    if (type->base == SA_UNKNOWN)
-        return g_strdup(type->neutral);
-    if (type->base == SA_BINARY || type->base == SA_BITS)
-        return g_strdup(type->base == SA_BINARY ? "binary" : "bits");
-    if (type->base != SA_ARRAY)
-        return g_strndup(type->neutral, strcspn(type->neutral, "( "));
-    g_autofree char *element = sa_type_base_name(type->element);
-    return g_strconcat(element, "[]", NULL);
-}
-
-const SaType *
-sa_type_scalar(const SaType *type)
-{
-    return type->element ? type->element : type;
+    return SA_TYPE_KIND_UNKNOWN;
 }
 
 gboolean
 sa_type_is_number(const SaType *type)
 {
-    return type->base == SA_INTEGER || type->base == SA_DECIMAL || type->base == SA_FLOAT || type->base == SA_NUMBER;
+    return sa_type_kind(type) == SA_TYPE_KIND_NUMBER;
+}
+
+const SaType *
+sa_type_scalar(const SaType *type)
+{
+    return type->base == SA_ARRAY ? type->element : type;
+}
+
+gboolean
+sa_type_is_structured(const SaType *type)
+{
+    const SaTypeKind kind = sa_type_kind(sa_type_scalar(type));
+
+    return kind == SA_TYPE_KIND_RANGE || kind == SA_TYPE_KIND_COMPOSITE;
+}
+
+char *
+sa_type_base_name(const SaType *type)
+{
+    switch (type->base) {
+    case SA_UNKNOWN:
+        return g_strdup(type->neutral);
+    case SA_BINARY:
+        return g_strdup("binary");
+    case SA_BITS:
+        return g_strdup("bits");
+    case SA_ARRAY: {
+        g_autofree char *element = sa_type_base_name(type->element);
+
+        return g_strconcat(element, "[]", NULL);
+    }
+    default:
+        return g_strndup(type->neutral, strcspn(type->neutral, "( "));
+    }
 }
 
 int
@@ -229,7 +223,11 @@ sa_type_compare(const SaType *a, const SaType *b)
 {
     int order = strcmp(a->native, b->native);
 
-    order = order ? order : strcmp(a->neutral, b->neutral);
-    order = order ? order : g_strcmp0(a->alias, b->alias);
-    return order ? order : (int)sa_type_scalar(a)->traits - (int)sa_type_scalar(b)->traits;
+    if (order == 0)
+        order = strcmp(a->neutral, b->neutral);
+    if (order == 0)
+        order = g_strcmp0(a->alias, b->alias);
+    if (order == 0)
+        order = (int)sa_type_scalar(a)->traits - (int)sa_type_scalar(b)->traits;
+    return order;
 }

@@ -45,18 +45,20 @@ const char *const sa_caveat_effects[] = {
 const char *
 sa_verdict_special_value(const SaVerdict *verdict, SaCaveat caveat)
 {
-    const char *value = NULL;
-
-    SA_EACH(const SaLoss, loss, verdict->losses)
-        if (loss->caveat == 1U << caveat && !value)
-            value = loss->witness;
-    return value;
+    SA_EACH(const SaLoss, loss, verdict->losses) {
+        if (loss->caveat == 1U << caveat)
+            return loss->witness;
+    }
+    return NULL;
 }
 
 const char *
 sa_witness_text(SaArena *arena, const SaType *type, const char *witness)
 {
-    const gboolean is_text = type->base == SA_STRING || type->labels;
+    const gboolean is_text = type->base == SA_STRING || type->labels != NULL;
+    const gboolean has_quotes = strchr(witness, '\'') != NULL;
 
-    return (is_text && !strchr(witness, '\'')) || !*witness ? sa_arena_printf(arena, "'%s'", witness) : witness;
+    if (*witness == '\0' || (is_text && !has_quotes))
+        return sa_arena_printf(arena, "'%s'", witness);
+    return witness;
 }

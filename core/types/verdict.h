@@ -4,6 +4,7 @@
 #include "base/arena.h"
 #include "types/public.h"
 
+/* From best to worst. */
 typedef enum {
     SA_EQUAL,
     SA_WIDENING,
@@ -43,13 +44,15 @@ typedef enum {
 
 /* One way in which values fail to cross. */
 typedef struct {
-    guint cause, caveat; /* One bit, in one of them. */
+    guint cause;         /* The bit of an SaCause; 0 for a special value. */
+    guint caveat;        /* The bit of an SaCaveat; 0 unless it is a special value. */
     SaLimit limit;       /* What a value must satisfy to be spared. */
     const char *witness; /* A value that does not. */
 } SaLoss;
 
 typedef struct SaVerdict {
-    const SaType *from, *to;
+    const SaType *from;
+    const SaType *to;
     SaOutcome outcome;
     guint causes;           /* Bits, by SaCause. */
     guint caveats;          /* Bits, by SaCaveat; only when it is safe. */
@@ -69,7 +72,7 @@ typedef struct SaVerdict {
 static inline gboolean
 sa_verdict_is_safe(const SaVerdict *verdict)
 {
-    return verdict->outcome <= SA_WIDENING;
+    return verdict->outcome == SA_EQUAL || verdict->outcome == SA_WIDENING;
 }
 
 /* A witness as a sentence shows it: in quotes, where its ends would be unclear. */
@@ -78,6 +81,9 @@ const char *sa_witness_text(SaArena *arena, const SaType *type, const char *witn
 const char *sa_verdict_special_value(const SaVerdict *verdict, SaCaveat caveat);
 
 /* Each ends in NULL. */
-extern const char *const sa_outcome_names[], *const sa_cause_names[], *const sa_caveat_names[];
+extern const char *const sa_outcome_names[];
+extern const char *const sa_cause_names[];
+extern const char *const sa_caveat_names[];
 /* What happens, as a clause. */
-extern const char *const sa_cause_effects[], *const sa_caveat_effects[];
+extern const char *const sa_cause_effects[];
+extern const char *const sa_caveat_effects[];
