@@ -114,3 +114,20 @@ sa_fit_labels_in_string(SaFit *fit, const SaType *from, const SaType *to)
     if (trimmed != NULL)
         sa_fit_add_loss(fit, SA_CAUSE_PADDING, (SaLimit){ .kind = SA_LIMIT_TRIMMED }, trimmed);
 }
+
+int
+sa_type_longest_label_value(const SaType *type)
+{
+    int longest = 0;
+    int total = 0;
+
+    SA_EACH(const char, label, type->labels) {
+        const int length = (int)g_utf8_strlen(label, -1);
+
+        if (total > 0)
+            total += (int)strlen(",");
+        total += length;
+        longest = MAX(longest, length);
+    }
+    return type->base == SA_SET ? total : longest;
+}

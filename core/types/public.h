@@ -139,6 +139,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(SaType, sa_type_free)
 
 /* Whether it is an integer, a decimal, a float or any number. */
 SA_API gboolean sa_type_is_number(const SaType *type);
+/* The characters in the longest value of an enum or a set. */
+SA_API int sa_type_longest_label_value(const SaType *type);
 
 /* A type's spelling, split: "Timestamp(3) with time zone[]" is four words, one parameter and one dimension. */
 struct SaSpelling {

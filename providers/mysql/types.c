@@ -1,79 +1,36 @@
-/* The type spellings of MySQL and MariaDB, to neutral types and back. */
+/* The type spellings of MySQL and MariaDB, read as neutral types. */
 #include "mysql-provider.h"
+
+#include "type-charsets.h"
 
 #include <string.h>
 
 enum {
-    TINY = 255,
-    PLAIN = 65535,
-    MEDIUM = 16777215,
-    LONG = -1,
     ZERO_DATES = SA_HOLDS_ZERO_DATE | SA_HOLDS_ZERO_IN_DATE,
 };
 
-typedef struct {
-    const char *name, *neutral;
-    int widest; /* Bytes in a character. */
-} Charset;
-
-static const Charset charsets[] = {
-    { "utf8mb4", "utf8", 4 },  { "utf8mb3", "bmp", 3 },     { "utf8", "bmp", 3 },      { "ascii", "ascii", 1 },
-    { "latin1", "latin1", 1 }, { "latin2", "latin2", 1 },   { "latin5", "latin5", 1 }, { "latin7", "latin7", 1 },
-    { "ucs2", "ucs2", 2 },     { "utf16", "utf16", 4 },     { "utf16le", "utf16", 4 }, { "utf32", "utf32", 4 },
-    { "greek", "greek", 1 },   { "hebrew", "hebrew", 1 },   { "tis620", "tis620", 1 }, { "macroman", "macroman", 1 },
-    { "cp850", "cp850", 1 },   { "cp852", "cp852", 1 },     { "cp866", "cp866", 1 },   { "cp1250", "cp1250", 1 },
-    { "cp1251", "cp1251", 1 }, { "cp1256", "cp1256", 1 },   { "cp1257", "cp1257", 1 }, { "koi8r", "koi8r", 1 },
-    { "koi8u", "koi8u", 1 },   { "big5", "big5", 2 },       { "gb2312", "gb2312", 2 }, { "gbk", "gbk", 2 },
-    { "euckr", "euckr", 2 },   { "gb18030", "gb18030", 4 }, { "sjis", "sjis", 2 },     { "cp932", "cp932", 2 },
-    { "ujis", "ujis", 3 },     { "eucjpms", "eucjpms", 3 }, { "binary", NULL, 1 },     { "armscii8", NULL, 1 },
-    { "dec8", NULL, 1 },       { "geostd8", NULL, 1 },      { "hp8", NULL, 1 },        { "keybcs2", NULL, 1 },
-    { "macce", NULL, 1 },      { "swe7", NULL, 1 },
-};
+typedef struct Form Form;
 
 /* A spelling, with the words that qualify its name taken off. */
 typedef struct {
+    const Form *form;
     const SaSpelling *spelling;
     const SaDialect *dialect;
     gboolean is_unsigned;
-    const Charset *charset;
+    const MyTypeCharset *charset;
 } Reading;
 
-typedef struct Form Form;
 struct Form {
     const char *names;
-    SaType *(*read)(const Form *form, const Reading *reading);
+    SaType *(*read)(const Reading *reading);
+    const char *neutral; /* The neutral name, where read() serves several. */
+    guint traits;
     guint most_parameters;
-    const char *neutral;
-    int size;
+    int bits;            /* Of an integer. */
+    int default_width;   /* An integer's display width, where the name implies one. */
+    int max_bytes;       /* Of a TEXT or BLOB type. */
     const char *charset; /* One that the name implies. */
 };
-
-static const Charset *
-find_charset(const char *name, gboolean by_neutral)
-{
-    for (gsize i = 0; i < G_N_ELEMENTS(charsets); i++)
-        if (g_strcmp0(by_neutral ? charsets[i].neutral : charsets[i].name, name) == 0)
-            return &charsets[i];
-    return NULL;
-}
-
-const char *
-my_charset(const char *neutral)
-{
-    const Charset *charset = find_charset(neutral, TRUE);
-
-    return charset ? charset->name : NULL;
-}
-
-guint
-my_comparison(const char *collation)
-{
-    const gboolean ignores_case = strstr(collation, "_ci") != NULL;
-
-    return (ignores_case ? SA_COLUMN_IGNORES_CASE : 0) |
-           (strstr(collation, "_ai_") || (ignores_case && !strstr(collation, "_as_")) ? SA_COLUMN_IGNORES_ACCENTS : 0) |
-           (strstr(collation, "nopad") || strstr(collation, "_0900_") ? 0 : SA_COLUMN_IGNORES_PADDING);
-}
 
 static gboolean
 is_mariadb(const SaDialect *dialect)
@@ -81,344 +38,438 @@ is_mariadb(const SaDialect *dialect)
     return g_strcmp0(dialect->server, "mariadb") == 0;
 }
 
-static SaType *
-read_integer(const Form *form, const Reading *reading)
+static const char *
+sign_of(const Reading *reading)
 {
-    gint64 width = form->most_parameters ? 0 : 1;
+    return reading->is_unsigned ? " unsigned" : "";
+}
+
+static SaType *
+read_plain(const Reading *reading)
+{
+    return sa_type_new(reading->form->traits, "%s", reading->form->neutral);
+}
+
+static SaType *
+read_integer(const Reading *reading)
+{
+    const int bits = reading->form->bits;
+    gint64 width = reading->form->default_width;
 
     if (!sa_spelling_number(reading->spelling, 0, 0, 255, &width))
         return NULL;
     /* MySQL forgets the width of an unsigned one, so that can mean nothing on MariaDB either. */
-    const gboolean is_unsigned = reading->is_unsigned || g_str_equal(form->names, "serial");
-    return sa_type_new(form->size == 8 && width == 1 && !is_unsigned ? SA_MEANS_BOOLEAN : 0, "%sint%d",
-                       is_unsigned ? "u" : "", form->size);
+    if (reading->is_unsigned)
+        return sa_type_new(0, "uint%d", bits);
+    if (bits == 8 && width == 1)
+        return sa_type_new(SA_MEANS_BOOLEAN, "int8");
+    return sa_type_new(0, "int%d", bits);
 }
 
+/* A precision of 0 is the same as none. */
 static SaType *
-read_digits(const char *neutral, const Reading *reading, gint64 most, gint64 precision)
+read_precision_and_scale(const Reading *reading, gint64 most_digits, gint64 default_precision)
 {
-    const char *sign = reading->is_unsigned ? " unsigned" : "";
-    gint64 stated = 0, scale = 0;
+    const char *name = reading->form->neutral;
+    gint64 precision = 0;
+    gint64 scale = 0;
 
-    if (!sa_spelling_number(reading->spelling, 0, 0, most, &stated) ||
-        !sa_spelling_number(reading->spelling, 1, 0, MIN(stated, 38), &scale))
+    if (!sa_spelling_number(reading->spelling, 0, 0, most_digits, &precision))
         return NULL;
-    precision = stated ? stated : precision;
-    return precision ? sa_type_new(0, "%s(%d,%d)%s", neutral, (int)precision, (int)scale, sign)
-                     : sa_type_new(0, "%s%s", neutral, sign);
+    if (!sa_spelling_number(reading->spelling, 1, 0, MIN(precision, 38), &scale))
+        return NULL;
+    if (precision == 0)
+        precision = default_precision;
+    if (precision == 0)
+        return sa_type_new(0, "%s%s", name, sign_of(reading));
+    return sa_type_new(0, "%s(%d,%d)%s", name, (int)precision, (int)scale, sign_of(reading));
 }
 
 static SaType *
-read_decimal(const Form *form, const Reading *reading)
+read_decimal(const Reading *reading)
 {
-    return read_digits(form->neutral, reading, 65, 10);
+    return read_precision_and_scale(reading, 65, 10);
 }
 
+/* A single parameter is the bits of the mantissa. */
 static SaType *
-read_float(const Form *form, const Reading *reading)
+read_float(const Reading *reading)
 {
-    gint64 bits = 0;
+    gint64 mantissa_bits = 0;
 
     if (reading->spelling->parameters->len != 1)
-        return read_digits(form->neutral, reading, 255, 0);
-    if (form->size != 32 || !sa_spelling_number(reading->spelling, 0, 0, 53, &bits))
+        return read_precision_and_scale(reading, 255, 0);
+    if (!sa_spelling_number(reading->spelling, 0, 0, 53, &mantissa_bits))
         return NULL;
-    return sa_type_new(0, "float%d%s", bits > 24 ? 64 : 32, reading->is_unsigned ? " unsigned" : "");
+    return sa_type_new(0, "float%d%s", mantissa_bits > 24 ? 64 : 32, sign_of(reading));
 }
 
 static SaType *
-read_bit(const Form *form G_GNUC_UNUSED, const Reading *reading)
+read_double(const Reading *reading)
+{
+    if (reading->spelling->parameters->len == 1)
+        return NULL;
+    return read_precision_and_scale(reading, 255, 0);
+}
+
+static SaType *
+read_bit(const Reading *reading)
 {
     gint64 bits = 1;
 
-    return sa_spelling_number(reading->spelling, 0, 0, 64, &bits) ? sa_type_new(0, "bitfield(%d)", (int)MAX(bits, 1))
-                                                                  : NULL;
+    if (!sa_spelling_number(reading->spelling, 0, 0, 64, &bits))
+        return NULL;
+    return sa_type_new(0, "bitfield(%d)", (int)MAX(bits, 1));
 }
 
 static SaType *
-read_time(const Form *form, const Reading *reading)
+read_with_fraction(const Reading *reading, const char *suffix)
 {
-    const gboolean is_long = is_mariadb(reading->dialect) && reading->dialect->version >= 110500;
     gint64 digits = 0;
 
     if (!sa_spelling_number(reading->spelling, 0, 0, 6, &digits))
         return NULL;
-    return sa_type_new((guint)form->size, "%s(%d)%s", form->neutral, (int)digits,
-                       !g_str_equal(form->names, "timestamp") ? ""
-                       : is_long                              ? " until 2106"
-                                                              : " until 2038");
+    return sa_type_new(reading->form->traits, "%s(%d)%s", reading->form->neutral, (int)digits, suffix);
 }
 
 static SaType *
-read_year(const Form *form G_GNUC_UNUSED, const Reading *reading)
+read_time(const Reading *reading)
+{
+    return read_with_fraction(reading, "");
+}
+
+static SaType *
+read_timestamp(const Reading *reading)
+{
+    if (is_mariadb(reading->dialect) && reading->dialect->version >= 110500)
+        return read_with_fraction(reading, " until 2106");
+    return read_with_fraction(reading, " until 2038");
+}
+
+static SaType *
+read_year(const Reading *reading)
 {
     gint64 digits = 4;
 
     if (!sa_spelling_number(reading->spelling, 0, 2, 4, &digits))
         return NULL;
-    return digits == 2 ? sa_type_new_unknown("year(2)") : sa_type_new(0, "year");
+    if (digits == 2)
+        return sa_type_new_unknown("year(2)");
+    return sa_type_new(0, "year");
 }
 
 static SaType *
-new_string(const Charset *charset, gint64 length, gboolean in_bytes, gboolean padded)
+new_binary(gint64 length, gboolean padded)
 {
-    const guint huge = length == LONG ? SA_HOLDS_HUGE : 0;
+    if (length == SA_UNBOUNDED)
+        return sa_type_new(SA_HOLDS_HUGE, "binary");
+    return sa_type_new(0, "%s(%d)", padded ? "binary" : "varbinary", (int)length);
+}
 
+static SaType *
+new_string(const MyTypeCharset *charset, gint64 length, gboolean in_bytes, gboolean padded)
+{
     if (g_str_equal(charset->name, "binary"))
-        return huge ? sa_type_new(huge, "binary") : sa_type_new(0, "%sbinary(%d)", padded ? "" : "var", (int)length);
-    g_autofree char *size = huge ? g_strdup("") : g_strdup_printf("(%d%s)", (int)length, in_bytes ? " bytes" : "");
-    g_autofree char *neutral = g_strdup_printf("string%s%s %s", size, padded ? " padded" : "",
-                                               charset->neutral ? charset->neutral : charset->name);
-    return charset->neutral ? sa_type_new(SA_HOLDS_NUL | huge, "%s", neutral) : sa_type_new_unknown(neutral);
+        return new_binary(length, padded);
+
+    g_autoptr(GString) neutral = g_string_new("string");
+    guint traits = SA_HOLDS_NUL;
+
+    if (length == SA_UNBOUNDED)
+        traits |= SA_HOLDS_HUGE;
+    else
+        g_string_append_printf(neutral, "(%d%s)", (int)length, in_bytes ? " bytes" : "");
+    if (padded)
+        g_string_append(neutral, " padded");
+    if (charset->neutral != NULL)
+        return sa_type_new(traits, "%s %s", neutral->str, charset->neutral);
+    g_string_append_printf(neutral, " %s", charset->name);
+    return sa_type_new_unknown(neutral->str);
 }
 
 static SaType *
-read_char(const Form *form, const Reading *reading)
+read_char(const Reading *reading)
 {
-    gint64 length = form->size == TINY ? 1 : -1;
+    gint64 length = 1;
 
-    if (!sa_spelling_number(reading->spelling, 0, 0, form->size, &length) || length < 0)
+    if (!sa_spelling_number(reading->spelling, 0, 0, MY_LONGEST_CHAR, &length))
         return NULL;
-    return new_string(reading->charset, length, FALSE, form->size == TINY);
+    return new_string(reading->charset, length, FALSE, TRUE);
+}
+
+static SaType *
+read_varchar(const Reading *reading)
+{
+    gint64 length = 0;
+
+    if (reading->spelling->parameters->len == 0)
+        return NULL;
+    if (!sa_spelling_number(reading->spelling, 0, 0, MY_TEXT_BYTES, &length))
+        return NULL;
+    return new_string(reading->charset, length, FALSE, FALSE);
+}
+
+static int
+smallest_text_size(gint64 bytes)
+{
+    if (bytes <= MY_TINY_BYTES)
+        return MY_TINY_BYTES;
+    if (bytes <= MY_TEXT_BYTES)
+        return MY_TEXT_BYTES;
+    if (bytes <= MY_MEDIUM_BYTES)
+        return MY_MEDIUM_BYTES;
+    return SA_UNBOUNDED;
 }
 
 /* The limit is in bytes, though text(n) asks for the smallest one with room for n characters. */
 static SaType *
-read_text(const Form *form, const Reading *reading)
+read_text(const Reading *reading)
 {
-    gint64 length = 0;
+    int max_bytes = reading->form->max_bytes;
+    gint64 characters = 0;
 
-    if (!sa_spelling_number(reading->spelling, 0, 0, G_MAXUINT32, &length))
+    if (!sa_spelling_number(reading->spelling, 0, 0, G_MAXUINT32, &characters))
         return NULL;
-    length *= reading->charset->widest;
-    length = !length ? form->size : length <= TINY ? TINY : length <= PLAIN ? PLAIN : length <= MEDIUM ? MEDIUM : LONG;
-    return new_string(reading->charset, length, TRUE, FALSE);
+    if (characters != 0)
+        max_bytes = smallest_text_size(characters * reading->charset->widest);
+    return new_string(reading->charset, max_bytes, TRUE, FALSE);
+}
+
+/* The server drops trailing spaces, and its catalog shows each character of four bytes as a ?. */
+static void
+write_as_catalog_does(char *label)
+{
+    char *end = label;
+
+    for (const char *at = label; *at != '\0';) {
+        if ((guchar)*at >= 0xf0) {
+            *end++ = '?';
+            at += 4;
+        } else {
+            *end++ = *at++;
+        }
+    }
+    while (end > label && end[-1] == ' ')
+        end--;
+    *end = '\0';
 }
 
 static SaType *
-read_labels(const Form *form, const Reading *reading)
+read_labels(const Reading *reading, SaBase base, guint traits)
 {
-    const gboolean may_hide = reading->charset->widest == 4 || !reading->charset->neutral;
-    guint traits = form->size == SA_ENUM ? SA_HOLDS_EMPTY_ENUM : 0;
+    const gboolean may_hide_characters = reading->charset->widest == 4 || reading->charset->neutral == NULL;
 
+    if (!reading->spelling->labelled)
+        return NULL;
     SA_EACH(char, label, reading->spelling->parameters) {
-        for (gsize length = strlen(label); length && label[length - 1] == ' '; length--)
-            label[length - 1] = '\0';
-        for (char *astral = NULL; (astral = strpbrk(label, "\xf0\xf1\xf2\xf3\xf4"));) { /* As the catalog shows it. */
-            *astral = '?';
-            memmove(astral + 1, astral + 4, strlen(astral + 4) + 1);
-        }
-        traits |= may_hide && strchr(label, '?') ? SA_UNSURE_LABELS : 0;
+        write_as_catalog_does(label);
+        if (may_hide_characters && strchr(label, '?') != NULL)
+            traits |= SA_UNSURE_LABELS;
     }
-    return reading->spelling->labelled ? sa_type_new_labels(traits, (SaBase)form->size, reading->spelling->parameters)
-                                       : NULL;
+    return sa_type_new_labels(traits, base, reading->spelling->parameters);
+}
+
+static SaType *
+read_enum(const Reading *reading)
+{
+    return read_labels(reading, SA_ENUM, SA_HOLDS_EMPTY_ENUM);
+}
+
+static SaType *
+read_set(const Reading *reading)
+{
+    return read_labels(reading, SA_SET, 0);
 }
 
 /* MariaDB keeps the text, and MySQL a parsed form. */
 static SaType *
-read_json(const Form *form G_GNUC_UNUSED, const Reading *reading)
+read_json(const Reading *reading)
 {
-    return sa_type_new(SA_HOLDS_NUL | SA_HOLDS_HUGE |
-                           (is_mariadb(reading->dialect)
-                                ? SA_HOLDS_JSON_DUPLICATES | SA_HOLDS_JSON_LONG_NUMBERS | SA_HOLDS_JSON_MALFORMED
-                                : SA_HOLDS_JSON_DEPTH_32 | SA_HOLDS_JSON_TYPED),
-                       "json");
+    guint traits = SA_HOLDS_NUL | SA_HOLDS_HUGE;
+
+    if (is_mariadb(reading->dialect))
+        traits |= SA_HOLDS_JSON_DUPLICATES | SA_HOLDS_JSON_LONG_NUMBERS | SA_HOLDS_JSON_MALFORMED;
+    else
+        traits |= SA_HOLDS_JSON_DEPTH_32 | SA_HOLDS_JSON_TYPED;
+    return sa_type_new(traits, "json");
 }
 
 static SaType *
-read_plain(const Form *form, const Reading *reading G_GNUC_UNUSED)
-{
-    return sa_type_new((guint)form->size, "%s", form->neutral);
-}
-
-static SaType *
-read_unmodelled(const Form *form, const Reading *reading)
+read_unmodelled(const Reading *reading)
 {
     const GPtrArray *parameters = reading->spelling->parameters;
-    g_autofree char *identity = g_strjoin(" ", form->neutral ? form->neutral : reading->spelling->words->pdata[0],
-                                          parameters->len ? parameters->pdata[0] : NULL, NULL);
+    const char *name = reading->form->neutral;
 
+    if (name == NULL)
+        name = g_ptr_array_index(reading->spelling->words, 0);
+    if (parameters->len == 0)
+        return sa_type_new_unknown(name);
+
+    g_autofree char *identity = g_strjoin(" ", name, g_ptr_array_index(parameters, 0), NULL);
     return sa_type_new_unknown(identity);
 }
 
-static const Form forms[] = {
-    { "tinyint|int1", read_integer, 1, .size = 8 },
-    { "bool|boolean", read_integer, 0, .size = 8 },
-    { "smallint|int2", read_integer, 1, .size = 16 },
-    { "mediumint|int3|middleint", read_integer, 1, .size = 24 },
-    { "int|integer|int4", read_integer, 1, .size = 32 },
-    { "bigint|int8", read_integer, 1, .size = 64 },
-    { "serial", read_integer, 0, .size = 64 },
-    { "decimal|dec|numeric|fixed", read_decimal, 2, .neutral = "decimal" },
-    { "float|float4", read_float, 2, "float32", .size = 32 },
-    { "double|double precision|real|float8", read_float, 2, "float64", .size = 64 },
-    { "bit", read_bit, .most_parameters = 1 },
-    { "date", read_plain, 0, "date", .size = ZERO_DATES },
-    { "datetime", read_time, 1, "timestamp", .size = ZERO_DATES },
-    { "timestamp", read_time, 1, "timestamptz", .size = SA_HOLDS_ZERO_DATE },
-    { "time", read_time, 1, .neutral = "duration" },
-    { "year", read_year, .most_parameters = 1 },
-    { "char|character", read_char, 1, .size = TINY },
-    { "nchar|national char|national character", read_char, 1, .size = TINY, "utf8mb3" },
-    { "binary", read_char, 1, .size = TINY, "binary" },
-    { "varchar|varcharacter|char varying|character varying", read_char, 1, .size = PLAIN },
-    { "nvarchar|nchar varchar|nchar varcharacter|nchar varying|national varchar|national varcharacter|"
-      "national char varying|national character varying",
-      read_char, 1, .size = PLAIN, "utf8mb3" },
-    { "varbinary", read_char, 1, .size = PLAIN, "binary" },
-    { "tinytext", read_text, 0, .size = TINY },
-    { "text", read_text, 1, .size = PLAIN },
-    { "mediumtext|long|long varchar|long varcharacter|long char varying|long character varying", read_text, 0,
-      .size = MEDIUM },
-    { "longtext", read_text, 0, .size = LONG },
-    { "tinyblob", read_text, 0, .size = TINY, "binary" },
-    { "blob", read_text, 1, .size = PLAIN, "binary" },
-    { "mediumblob|long varbinary", read_text, 0, .size = MEDIUM, "binary" },
-    { "longblob", read_text, 0, .size = LONG, "binary" },
-    { "enum", read_labels, G_MAXUINT, .size = SA_ENUM },
-    { "set", read_labels, 64, .size = SA_SET },
-    { "json", read_json, .most_parameters = 0 },
-    { "uuid", read_plain, 0, .neutral = "uuid" },
-    { "geometrycollection|geomcollection", read_unmodelled, 1, .neutral = "geometrycollection" },
-    { "geometry|point|linestring|polygon|multipoint|multilinestring|multipolygon|inet4|inet6|vector", read_unmodelled,
-      .most_parameters = 1 },
+/* These may be SIGNED or UNSIGNED. */
+static const Form number_forms[] = {
+    { .names = "tinyint|int1", .read = read_integer, .most_parameters = 1, .bits = 8 },
+    { .names = "bool|boolean", .read = read_integer, .bits = 8, .default_width = 1 },
+    { .names = "smallint|int2", .read = read_integer, .most_parameters = 1, .bits = 16 },
+    { .names = "mediumint|int3|middleint", .read = read_integer, .most_parameters = 1, .bits = 24 },
+    { .names = "int|integer|int4", .read = read_integer, .most_parameters = 1, .bits = 32 },
+    { .names = "bigint|int8", .read = read_integer, .most_parameters = 1, .bits = 64 },
+    { .names = "serial", .read = read_plain, .neutral = "uint64" },
+    { .names = "decimal|dec|numeric|fixed", .read = read_decimal, .neutral = "decimal", .most_parameters = 2 },
+    { .names = "float|float4", .read = read_float, .neutral = "float32", .most_parameters = 2 },
+    { .names = "double|double precision|real|float8", .read = read_double, .neutral = "float64", .most_parameters = 2 },
+    { .names = NULL },
 };
 
-/* Takes off the words that choose a character set, and returns its name or NULL. */
+/* These may have a character set. */
+static const Form string_forms[] = {
+    { .names = "char|character", .read = read_char, .most_parameters = 1 },
+    { .names = "nchar|national char|national character",
+      .read = read_char,
+      .most_parameters = 1,
+      .charset = "utf8mb3" },
+    { .names = "binary", .read = read_char, .most_parameters = 1, .charset = "binary" },
+    { .names = "varchar|varcharacter|char varying|character varying", .read = read_varchar, .most_parameters = 1 },
+    { .names = "nvarchar|nchar varchar|nchar varcharacter|nchar varying|national varchar|national varcharacter|"
+               "national char varying|national character varying",
+      .read = read_varchar,
+      .most_parameters = 1,
+      .charset = "utf8mb3" },
+    { .names = "varbinary", .read = read_varchar, .most_parameters = 1, .charset = "binary" },
+    { .names = "tinytext", .read = read_text, .max_bytes = MY_TINY_BYTES },
+    { .names = "text", .read = read_text, .most_parameters = 1, .max_bytes = MY_TEXT_BYTES },
+    { .names = "mediumtext|long|long varchar|long varcharacter|long char varying|long character varying",
+      .read = read_text,
+      .max_bytes = MY_MEDIUM_BYTES },
+    { .names = "longtext", .read = read_text, .max_bytes = SA_UNBOUNDED },
+    { .names = "tinyblob", .read = read_text, .max_bytes = MY_TINY_BYTES, .charset = "binary" },
+    { .names = "blob", .read = read_text, .most_parameters = 1, .max_bytes = MY_TEXT_BYTES, .charset = "binary" },
+    { .names = "mediumblob|long varbinary", .read = read_text, .max_bytes = MY_MEDIUM_BYTES, .charset = "binary" },
+    { .names = "longblob", .read = read_text, .max_bytes = SA_UNBOUNDED, .charset = "binary" },
+    { .names = "enum", .read = read_enum, .most_parameters = G_MAXUINT },
+    { .names = "set", .read = read_set, .most_parameters = 64 },
+    { .names = NULL },
+};
+
+static const Form other_forms[] = {
+    { .names = "bit", .read = read_bit, .most_parameters = 1 },
+    { .names = "date", .read = read_plain, .neutral = "date", .traits = ZERO_DATES },
+    { .names = "datetime", .read = read_time, .neutral = "timestamp", .traits = ZERO_DATES, .most_parameters = 1 },
+    { .names = "timestamp",
+      .read = read_timestamp,
+      .neutral = "timestamptz",
+      .traits = SA_HOLDS_ZERO_DATE,
+      .most_parameters = 1 },
+    { .names = "time", .read = read_time, .neutral = "duration", .most_parameters = 1 },
+    { .names = "year", .read = read_year, .most_parameters = 1 },
+    { .names = "json", .read = read_json },
+    { .names = "uuid", .read = read_plain, .neutral = "uuid" },
+    { .names = "geometrycollection|geomcollection",
+      .read = read_unmodelled,
+      .neutral = "geometrycollection",
+      .most_parameters = 1 },
+    { .names = "geometry|point|linestring|polygon|multipoint|multilinestring|multipolygon|inet4|inet6|vector",
+      .read = read_unmodelled,
+      .most_parameters = 1 },
+    { .names = NULL },
+};
+
+static const Form *
+find_form(const Form *forms, const SaSpelling *spelling)
+{
+    for (const Form *form = forms; form->names != NULL; form++) {
+        if (sa_spelling_is(spelling, form->names))
+            return form;
+    }
+    return NULL;
+}
+
+/* Takes off CHARACTER SET or one of its shorthands. The caller frees the name; NULL if there is none. */
+static char *
+take_charset_name(SaSpelling *spelling)
+{
+    static const char *const phrases[] = { "character set", "char set", "charset" };
+    static const struct {
+        const char *word;
+        const char *charset;
+    } shorthands[] = { { "ascii", "latin1" }, { "unicode", "ucs2" }, { "byte", "binary" } };
+
+    for (gsize i = 0; i < G_N_ELEMENTS(phrases); i++) {
+        char *name = sa_spelling_take_after(spelling, phrases[i]);
+
+        if (name != NULL)
+            return name;
+    }
+    for (gsize i = 0; i < G_N_ELEMENTS(shorthands); i++) {
+        if (sa_spelling_take(spelling, shorthands[i].word))
+            return g_strdup(shorthands[i].charset);
+    }
+    return NULL;
+}
+
+/* Likewise, where a collation may name the character set instead. */
 static char *
 take_charset(SaSpelling *spelling)
 {
-    static const char *const phrases[] = { "character set", "char set", "charset" };
-    static const char *const words[][2] = { { "ascii", "latin1" }, { "unicode", "ucs2" }, { "byte", "binary" } };
     g_autofree char *collation = sa_spelling_take_after(spelling, "collate");
-    char *name = NULL;
+    char *name = take_charset_name(spelling);
 
-    for (gsize i = 0; i < G_N_ELEMENTS(phrases) && !name; i++)
-        name = sa_spelling_take_after(spelling, phrases[i]);
-    for (gsize i = 0; i < G_N_ELEMENTS(words) && !name; i++)
-        name = sa_spelling_take(spelling, words[i][0]) ? g_strdup(words[i][1]) : NULL;
-    if (spelling->words->len > 1) /* After a name, it only chooses a collation. */
+    if (spelling->words->len > 1) /* After a type's name, BINARY only chooses a collation. */
         sa_spelling_take(spelling, "binary");
-    return name || !collation || g_str_has_prefix(collation, "uca") ? name
-                                                                    : g_strndup(collation, strcspn(collation, "_"));
+    if (name != NULL)
+        return name;
+    if (collation == NULL || g_str_has_prefix(collation, "uca")) /* uca1400_ai_ci serves several sets. */
+        return NULL;
+    return g_strndup(collation, strcspn(collation, "_"));
+}
+
+/* NULL if the stated one does not exist. */
+static const MyTypeCharset *
+choose_charset(const Form *form, const char *stated, const SaDialect *dialect)
+{
+    if (form->charset != NULL)
+        return my_type_charset_named(form->charset);
+    if (stated != NULL)
+        return my_type_charset_named(stated);
+    return my_type_charset_or_utf8mb4(dialect->charset);
 }
 
 SaType *
 my_read_type(SaSpelling *spelling, const SaDialect *dialect)
 {
-    Reading reading = { spelling, dialect, sa_spelling_take(spelling, "zerofill"), NULL };
+    const gboolean says_zerofill = sa_spelling_take(spelling, "zerofill");
+    const gboolean says_unsigned = sa_spelling_take(spelling, "unsigned");
+    const gboolean says_signed = sa_spelling_take(spelling, "signed");
+    const gboolean has_sign = says_zerofill || says_unsigned || says_signed;
     char *srid = sa_spelling_take_after(spelling, "srid");
 
-    if (srid) /* It limits the values, as a parameter would. */
+    if (srid != NULL) /* It limits the values, as a parameter would. */
         g_ptr_array_add(spelling->parameters, srid);
-    reading.is_unsigned = sa_spelling_take(spelling, "unsigned") || reading.is_unsigned;
-    const gboolean has_sign = sa_spelling_take(spelling, "signed") || reading.is_unsigned;
     sa_spelling_take(spelling, "compressed");
-    g_autofree char *stated = take_charset(spelling);
-    for (const Form *form = forms; form < forms + G_N_ELEMENTS(forms) && !spelling->dimensions; form++) {
-        const gboolean is_number = form->read == read_integer || form->read == read_decimal || form->read == read_float;
-        const gboolean is_text = form->read == read_char || form->read == read_text || form->read == read_labels;
 
-        if (!sa_spelling_is(spelling, form->names))
-            continue;
-        const char *usual = dialect->charset ? my_charset(dialect->charset) : NULL;
-        reading.charset = find_charset(form->charset ? form->charset
-                                       : stated      ? stated
-                                       : usual       ? usual
-                                                     : "utf8mb4",
-                                       FALSE);
-        if (!reading.charset || spelling->parameters->len > form->most_parameters || (has_sign && !is_number) ||
-            (stated && !is_text))
-            return NULL;
-        return form->read(form, &reading);
-    }
-    return NULL;
-}
+    g_autofree char *stated_charset = take_charset(spelling);
+    const Form *form = NULL;
 
-static void
-propose(GPtrArray *spellings, const char *list, const char *suffix)
-{
-    g_auto(GStrv) each = g_strsplit(list, "|", -1);
+    if (stated_charset == NULL)
+        form = find_form(number_forms, spelling);
+    if (form == NULL && !has_sign)
+        form = find_form(string_forms, spelling);
+    if (form == NULL && !has_sign && stated_charset == NULL)
+        form = find_form(other_forms, spelling);
+    if (form == NULL || spelling->parameters->len > form->most_parameters || spelling->dimensions > 0)
+        return NULL;
 
-    for (char **spelling = each; *spelling; spelling++)
-        g_ptr_array_add(spellings, g_strconcat(*spelling, suffix, NULL));
-}
-
-/* The character set is spelt out, since a table's default may be any. */
-static void
-propose_strings(GPtrArray *spellings, const char *neutral, gint64 length, gboolean padded)
-{
-    const Charset *charset = find_charset(neutral, TRUE);
-
-    charset = charset ? charset : charsets;
-    g_autofree char *suffix = g_strconcat(" character set ", charset->name, NULL);
-    if (length <= (PLAIN - 3) / charset->widest)
-        g_ptr_array_add(
-            spellings, g_strdup_printf("%s(%d)%s", padded && length <= TINY ? "char" : "varchar", (int)length, suffix));
-    propose(spellings, "tinytext|text|mediumtext|longtext", suffix);
-}
-
-static void
-propose_labels(const SaType *type, GPtrArray *spellings)
-{
-    GString *list = g_string_new(type->base == SA_SET ? "set(" : "enum(");
-    glong longest = 0, all = 0;
-
-    SA_EACH(const char, label, type->labels) {
-        g_string_append(list, list->str[list->len - 1] == '(' ? "'" : ",'");
-        for (const char *c = label; *c; g_string_append_c(list, *c++))
-            if (*c == '\'' || *c == '\\')
-                g_string_append_c(list, *c);
-        g_string_append_c(list, '\'');
-        longest = MAX(longest, g_utf8_strlen(label, -1));
-        all += g_utf8_strlen(label, -1) + (all > 0);
-    }
-    g_ptr_array_add(spellings,
-                    g_string_free(g_string_append(list, ") character set utf8mb4 collate utf8mb4_bin"), FALSE));
-    propose_strings(spellings, "utf8", type->base == SA_SET ? all : longest, FALSE);
-}
-
-static void
-propose_with_size(const SaType *type, GPtrArray *spellings)
-{
-    const int scale = MAX(type->scale, 0);
-    const char *sign = g_strcmp0(type->min, "0") == 0 ? " unsigned" : "";
-
-    if (type->base == SA_INTEGER)
-        propose(spellings, "tinyint|smallint|mediumint|int|bigint", sign);
-    else if (type->base == SA_DECIMAL && scale <= 30)
-        g_ptr_array_add(
-            spellings, g_strdup_printf("decimal(%d,%d)%s", MAX(type->precision - type->scale, 0) + scale, scale, sign));
-    else if (type->base == SA_STRING)
-        propose_strings(spellings, type->charset, type->in_bytes ? SA_UNBOUNDED : type->length, type->fixed);
-    else if (type->base == SA_BINARY && type->length < PLAIN - 3)
-        g_ptr_array_add(
-            spellings, g_strdup_printf("%sbinary(%d)", type->fixed && type->length <= TINY ? "" : "var", type->length));
-    else if (type->base == SA_BITS || type->base == SA_BITFIELD)
-        g_ptr_array_add(spellings, g_strdup_printf("bit(%d)", type->length));
-    else if (type->base >= SA_TIMESTAMP && type->base <= SA_DURATION)
-        g_ptr_array_add(spellings, g_strdup_printf("%s(%d)",
-                                                   type->base != SA_TIMESTAMP ? "time"
-                                                   : type->zoned              ? "timestamp"
-                                                                              : "datetime",
-                                                   scale));
-    else if (type->labels && type->base != SA_UNKNOWN)
-        propose_labels(type, spellings);
-}
-
-void
-my_propose_types(const SaType *type, const SaDialect *dialect G_GNUC_UNUSED, GPtrArray *spellings)
-{
-    static const char *const usual[SA_ARRAY + 1] = {
-        [SA_BOOLEAN] = "tinyint(1)",
-        [SA_FLOAT] = "float|double",
-        [SA_BINARY] = "blob|mediumblob|longblob",
-        [SA_DATE] = "date",
-        [SA_YEAR] = "year|smallint",
-        [SA_UUID] = "binary(16)|char(36) character set ascii",
-        [SA_JSON] = "json|longtext character set utf8mb4",
+    const Reading reading = {
+        .form = form,
+        .spelling = spelling,
+        .dialect = dialect,
+        .is_unsigned = says_zerofill || says_unsigned,
+        .charset = choose_charset(form, stated_charset, dialect),
     };
-
-    propose_with_size(type, spellings);
-    propose(spellings, usual[type->base] ? usual[type->base] : "", NULL);
+    if (reading.charset == NULL)
+        return NULL;
+    return form->read(&reading);
 }

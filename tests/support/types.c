@@ -167,7 +167,9 @@ test_modules(void)
 {
     static SaModules *modules;
 
-    return modules = modules ? modules : sa_modules_new();
+    if (modules == NULL)
+        modules = sa_modules_new();
+    return modules;
 }
 
 const SaType *
@@ -190,13 +192,20 @@ type_named(const char *name)
     return type;
 }
 
-const SaVerdict *
-judge(const SaType *from, const SaType *to)
+SaLattice *
+test_lattice(void)
 {
     static SaLattice *lattice;
 
-    lattice = lattice ? lattice : sa_lattice_new(test_arena(), NULL);
-    return sa_lattice_judge(lattice, from, to);
+    if (lattice == NULL)
+        lattice = sa_lattice_new(test_arena(), NULL);
+    return lattice;
+}
+
+const SaVerdict *
+judge(const SaType *from, const SaType *to)
+{
+    return sa_lattice_judge(test_lattice(), from, to);
 }
 
 const char *

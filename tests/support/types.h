@@ -8,6 +8,8 @@ SaModules *test_modules(void);
 /* NULL if it cannot be read. */
 const SaType *try_type(const char *name);
 const SaType *type_named(const char *name);
+/* One with no edges, which judge() uses. */
+SaLattice *test_lattice(void);
 const SaVerdict *judge(const SaType *from, const SaType *to);
 /* "lossy range scale", "widening zero-date": the outcome, with its causes or its caveats. */
 const char *verdict_text(const SaVerdict *verdict);

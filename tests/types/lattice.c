@@ -214,6 +214,25 @@ TEST(check_spelling)
     assert_string_equal(type ? type->neutral : "refused", row[1] ? row[1] : "refused");
 }
 
+/* The columns of type-pairs.tsv. */
+enum {
+    FROM_ENGINE,
+    FROM_TYPE,
+    TO_ENGINE,
+    TO_TYPE,
+    MEASURED,
+};
+
+static const char *
+summary_of(const SaVerdict *verdict)
+{
+    if (verdict->causes != 0)
+        return "mismatch";
+    if (!sa_verdict_is_safe(verdict))
+        return "unknown";
+    return verdict->caveats != 0 ? "caveat" : "safe";
+}
+
 TEST(every_measured_pair_holds)
 {
     g_auto(GStrv) lines = g_strsplit(ok("tail -n +2 $REPOSITORY/tests/data/type-pairs.tsv"), "\n", -1);
@@ -221,20 +240,21 @@ TEST(every_measured_pair_holds)
     assert_true(g_strv_length(lines) > 150);
     for (char **line = lines; *line; line++) {
         g_auto(GStrv) cells = g_strsplit(*line, "\t", -1);
-        const SaVerdict *verdict =
-            judge(type_named(text("%s:%s", cells[0], cells[1])), type_named(text("%s:%s", cells[2], cells[3])));
+        const SaType *from = type_named(text("%s:%s", cells[FROM_ENGINE], cells[FROM_TYPE]));
+        const SaType *to = type_named(text("%s:%s", cells[TO_ENGINE], cells[TO_TYPE]));
+        const SaVerdict *verdict = judge(from, to);
 
-        assert_string_equal(text("%s > %s: %s", cells[1], cells[3],
-                                 verdict->causes                ? "mismatch"
-                                 : !sa_verdict_is_safe(verdict) ? "unknown"
-                                 : verdict->caveats             ? "caveat"
-                                                                : "safe"),
-                            text("%s > %s: %s", cells[1], cells[3], cells[4]));
+        if (!g_str_equal(summary_of(verdict), cells[MEASURED]))
+            fail_msg("%s gives %s", *line, verdict_text(verdict));
     }
 }
 
+/* Made once, since the lattice remembers its verdicts by the addresses of the types. */
+static GPtrArray *grid;
+static GPtrArray *many_types;
+
 static GPtrArray *
-grid(void)
+make_grid(void)
 {
     GPtrArray *types = sa_arena_list(test_arena());
 
@@ -246,7 +266,7 @@ grid(void)
 
 /* The grid, and types with random parameters. */
 static GPtrArray *
-many_types(void)
+make_many_types(void)
 {
     static const char *const shapes[] = { "postgres:numeric(%d,%d)", "mysql:decimal(3%d,%d)",
                                           "mysql:double(1%d,%d)",    "mysql:varchar(%d%d) charset latin1",
@@ -254,8 +274,9 @@ many_types(void)
                                           "mysql:varbinary(%d%d)",   "mysql:varchar(%d%d) charset utf16",
                                           "enum('%d','%d')",         "set('%d','%d')" };
     g_autoptr(GRand) random = g_rand_new_with_seed(7);
-    GPtrArray *types = grid();
+    GPtrArray *types = g_ptr_array_copy(grid, NULL, NULL);
 
+    sa_arena_own(test_arena(), types, (GDestroyNotify)g_ptr_array_unref);
     for (guint i = 0; i < 80; i++) {
         const int first = g_rand_int_range(random, 1, 10), second = g_rand_int_range(random, 0, 10);
 
@@ -270,62 +291,94 @@ is_safe(const SaType *from, const SaType *to)
     return sa_verdict_is_safe(judge(from, to));
 }
 
+static gboolean
+is_safe_within_a_kind(const SaType *from, const SaType *to)
+{
+    return sa_lattice_same_kind(from, to) && is_safe(from, to);
+}
+
+static void
+check_all_wider_than(const SaType *a, const SaType *b)
+{
+    SA_EACH(const SaType, c, many_types) {
+        if (!is_safe_within_a_kind(b, c))
+            continue;
+        /* decimal(4,0) fits int16, which fits a float: only the policy says no. */
+        if (judge(a, c)->causes & ~(1U << SA_CAUSE_EXACTNESS))
+            fail_msg("%s > %s > %s", a->native, b->native, c->native);
+    }
+}
+
 TEST(safety_is_reflexive_and_transitive_within_a_kind)
 {
-    const GPtrArray *types = many_types();
-
-    SA_EACH(const SaType, a, types) {
+    SA_EACH(const SaType, a, many_types) {
         assert_string_equal(verdict_text(judge(a, a)), "equal");
-        SA_EACH(const SaType, b, types)
-            SA_EACH(const SaType, c, sa_lattice_same_kind(a, b) && is_safe(a, b) ? types : NULL)
-                /* decimal(4,0) fits int16, which fits a float: only the policy says no. */
-                if (sa_lattice_same_kind(b, c) && is_safe(b, c) && judge(a, c)->causes & ~(1U << SA_CAUSE_EXACTNESS))
-                    fail_msg("%s > %s > %s", a->native, b->native, c->native);
+        SA_EACH(const SaType, b, many_types) {
+            if (is_safe_within_a_kind(a, b))
+                check_all_wider_than(a, b);
+        }
     }
+}
+
+/* Most suggestions recur, so each is read once. */
+static const SaType *
+suggested_type(GHashTable *by_name, const SaVerdict *verdict)
+{
+    const SaDialect *dialect = verdict->to->dialect;
+    const char *name = dialect != NULL ? text("%s:%s", dialect->engine, verdict->suggestion) : verdict->suggestion;
+
+    if (!g_hash_table_contains(by_name, name))
+        g_hash_table_insert(by_name, (gpointer)name, (gpointer)type_named(name));
+    return g_hash_table_lookup(by_name, name);
 }
 
 TEST(equal_means_mutually_safe_and_suggestions_are_safe)
 {
-    const GPtrArray *types = many_types();
+    g_autoptr(GHashTable) suggested = g_hash_table_new(g_str_hash, g_str_equal);
 
-    SA_EACH(const SaType, a, types)
-        SA_EACH(const SaType, b, types) {
+    SA_EACH(const SaType, a, many_types) {
+        SA_EACH(const SaType, b, many_types) {
             const SaVerdict *verdict = judge(a, b);
 
             assert_int_equal(verdict->outcome == SA_EQUAL, is_safe(a, b) && is_safe(b, a));
             assert_int_equal(verdict->outcome == SA_LOSSY, verdict->witness != NULL);
-            if (verdict->suggestion)
-                assert_true(is_safe(a, type_named(b->dialect ? text("%s:%s", b->dialect->engine, verdict->suggestion)
-                                                             : verdict->suggestion)));
-            else if (verdict->causes)
+            if (verdict->suggestion != NULL)
+                assert_true(is_safe(a, suggested_type(suggested, verdict)));
+            else if (verdict->causes != 0)
                 assert_has(verdict->advice, "type holds every value");
         }
+    }
 }
 
 TEST(a_printed_spelling_reads_back_as_itself)
 {
-    const GPtrArray *types = many_types();
-
-    SA_EACH(const SaType, type, types) {
+    SA_EACH(const SaType, type, many_types) {
         assert_string_equal(type_named(type->neutral)->neutral, type->neutral);
         assert_int_equal(judge(type, type_named(type->neutral))->outcome, SA_EQUAL);
     }
 }
 
+static void
+check_join_of(const SaType *a, const SaType *b)
+{
+    const SaType *joined = sa_lattice_join(test_lattice(), a, b);
+
+    if (joined == NULL) {
+        assert_true(a->base == SA_ARRAY || !sa_lattice_same_kind(a, b) || a->zoned != b->zoned);
+        return;
+    }
+    if (!is_safe(a, joined) || !is_safe(b, joined))
+        fail_msg("%s does not hold both %s and %s", joined->neutral, a->native, b->native);
+    if (is_safe(a, b) && !is_safe(joined, b))
+        fail_msg("%s is wider than %s, which holds %s", joined->neutral, b->native, a->native);
+}
+
 TEST(a_join_holds_both_and_is_no_larger_than_either_that_does)
 {
-    SaLattice *lattice = sa_lattice_new(test_arena(), NULL);
-    const GPtrArray *types = many_types();
-
-    SA_EACH(const SaType, a, types)
-        SA_EACH(const SaType, b, types) {
-            const SaType *joined = sa_lattice_join(lattice, a, b);
-
-            if (joined && !(is_safe(a, joined) && is_safe(b, joined) && (!is_safe(a, b) || is_safe(joined, b))))
-                fail_msg("%s and %s give %s", a->native, b->native, joined->neutral);
-            if (!joined && a->base != SA_ARRAY)
-                assert_true(!sa_lattice_same_kind(a, b) || a->zoned != b->zoned);
-        }
+    SA_EACH(const SaType, a, many_types) {
+        SA_EACH(const SaType, b, many_types)
+            check_join_of(a, b);
+    }
 }
 
 static const char *const joins[][3] = {
@@ -371,13 +424,12 @@ TEST(a_pair_is_judged_once)
 TEST(verdicts_change_only_with_the_version)
 {
     static const char *const digests[] = { [1] = "9294839349b5e835" };
-    const GPtrArray *types = grid();
     char digest[17];
     SaHash hash;
 
     sa_hash_start(&hash);
-    SA_EACH(const SaType, a, types)
-        SA_EACH(const SaType, b, types)
+    SA_EACH(const SaType, a, grid)
+        SA_EACH(const SaType, b, grid)
             sa_hash_add_text(&hash, verdict_text(judge(a, b)));
     sa_hash_finish(&hash, digest, sizeof(digest));
     assert_int_equal(G_N_ELEMENTS(digests), SA_LATTICE_VERSION + 1);
@@ -387,6 +439,8 @@ TEST(verdicts_change_only_with_the_version)
 int
 main(void)
 {
+    grid = make_grid();
+    many_types = make_many_types();
     ADD_ROWS(pairs, check_pair);
     ADD_ROWS(spellings, check_spelling);
     ADD_ROWS(joins, check_join);

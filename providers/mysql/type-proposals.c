@@ -1,0 +1,148 @@
+/* MySQL types that may hold a neutral type's values, smallest first. The core suggests the first that does. */
+#include "mysql-provider.h"
+
+#include "type-charsets.h"
+
+enum {
+    /* A row has 65,535 bytes, which include the value's length and the flag for NULL. */
+    LONGEST_VARCHAR_BYTES = MY_TEXT_BYTES - 3,
+    MOST_DECIMAL_PLACES = 30,
+};
+
+/* Each spelling of a list such as "float|double", followed by the suffix. */
+static void
+propose_each(GPtrArray *spellings, const char *list, const char *suffix)
+{
+    g_auto(GStrv) names = g_strsplit(list, "|", -1);
+
+    for (char **name = names; *name != NULL; name++)
+        g_ptr_array_add(spellings, g_strconcat(*name, suffix, NULL));
+}
+
+static void
+propose_sized(GPtrArray *spellings, const char *name, int size, const char *suffix)
+{
+    g_ptr_array_add(spellings, g_strdup_printf("%s(%d)%s", name, size, suffix));
+}
+
+static const char *
+sign_for(const SaType *type)
+{
+    return g_strcmp0(type->min, "0") == 0 ? " unsigned" : "";
+}
+
+static void
+propose_decimal(GPtrArray *spellings, const SaType *type)
+{
+    if (type->scale > MOST_DECIMAL_PLACES)
+        return;
+
+    const int whole_digits = MAX(type->precision - type->scale, 0);
+    const int scale = MAX(type->scale, 0);
+    g_ptr_array_add(spellings, g_strdup_printf("decimal(%d,%d)%s", whole_digits + scale, scale, sign_for(type)));
+}
+
+/* The character set is spelt out, since a table's default may be any. */
+static void
+propose_strings(GPtrArray *spellings, const char *neutral_charset, int characters, gboolean padded)
+{
+    const MyTypeCharset *charset = my_type_charset_or_utf8mb4(neutral_charset);
+    g_autofree char *suffix = g_strconcat(" character set ", charset->name, NULL);
+
+    if (padded && characters <= MY_LONGEST_CHAR)
+        propose_sized(spellings, "char", characters, suffix);
+    else if (characters <= LONGEST_VARCHAR_BYTES / charset->widest)
+        propose_sized(spellings, "varchar", characters, suffix);
+    propose_each(spellings, "tinytext|text|mediumtext|longtext", suffix);
+}
+
+static void
+propose_binaries(GPtrArray *spellings, const SaType *type)
+{
+    if (type->fixed && type->length <= MY_LONGEST_CHAR)
+        propose_sized(spellings, "binary", type->length, "");
+    else if (type->length < LONGEST_VARCHAR_BYTES)
+        propose_sized(spellings, "varbinary", type->length, "");
+    propose_each(spellings, "blob|mediumblob|longblob", "");
+}
+
+static void
+append_label(GString *spelling, const char *label)
+{
+    g_string_append_c(spelling, '\'');
+    for (const char *at = label; *at != '\0'; at++) {
+        if (*at == '\'' || *at == '\\')
+            g_string_append_c(spelling, *at);
+        g_string_append_c(spelling, *at);
+    }
+    g_string_append_c(spelling, '\'');
+}
+
+static void
+propose_for_labels(GPtrArray *spellings, const SaType *type)
+{
+    GString *spelling = g_string_new(type->base == SA_SET ? "set(" : "enum(");
+
+    for (guint i = 0; i < type->labels->len; i++) {
+        if (i > 0)
+            g_string_append_c(spelling, ',');
+        append_label(spelling, g_ptr_array_index(type->labels, i));
+    }
+    g_string_append(spelling, ") character set utf8mb4 collate utf8mb4_bin");
+    g_ptr_array_add(spellings, g_string_free(spelling, FALSE));
+    propose_strings(spellings, "utf8", sa_type_longest_label_value(type), FALSE);
+}
+
+void
+my_propose_types(const SaType *type, const SaDialect *dialect G_GNUC_UNUSED, GPtrArray *spellings)
+{
+    switch (type->base) {
+    case SA_BOOLEAN:
+        propose_each(spellings, "tinyint(1)", "");
+        break;
+    case SA_INTEGER:
+        propose_each(spellings, "tinyint|smallint|mediumint|int|bigint", sign_for(type));
+        break;
+    case SA_DECIMAL:
+        propose_decimal(spellings, type);
+        break;
+    case SA_FLOAT:
+        propose_each(spellings, "float|double", "");
+        break;
+    case SA_STRING:
+        propose_strings(spellings, type->charset, type->in_bytes ? SA_UNBOUNDED : type->length, type->fixed);
+        break;
+    case SA_BINARY:
+        propose_binaries(spellings, type);
+        break;
+    case SA_BITS:
+    case SA_BITFIELD:
+        propose_sized(spellings, "bit", type->length, "");
+        break;
+    case SA_DATE:
+        propose_each(spellings, "date", "");
+        break;
+    case SA_TIMESTAMP:
+        propose_sized(spellings, type->zoned ? "timestamp" : "datetime", type->scale, "");
+        break;
+    case SA_TIME:
+    case SA_DURATION:
+        propose_sized(spellings, "time", type->scale, "");
+        break;
+    case SA_YEAR:
+        propose_each(spellings, "year|smallint", "");
+        break;
+    case SA_UUID:
+        propose_each(spellings, "binary(16)|char(36) character set ascii", "");
+        break;
+    case SA_JSON:
+        propose_each(spellings, "json|longtext character set utf8mb4", "");
+        break;
+    case SA_ENUM:
+    case SA_SET:
+        propose_for_labels(spellings, type);
+        break;
+    default:
+        break;
+    }
+}
