@@ -102,6 +102,4 @@ clean:
 	rm -rf $(BUILD)
 
 include tests/targets.mk
-# It initialises only the first members of SaJsonOptions, by position.
-$(BUILD)/obj/core/archive/waivers.o: COMMON_FLAGS += -Wno-missing-field-initializers
 -include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d)

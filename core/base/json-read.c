@@ -303,10 +303,6 @@ read_outermost_object(Reader *reader, SaArena *arena, SaNode *root)
 
         if (!read_key(reader, arena, &member))
             return FALSE;
-        if (g_strcmp0(member.key, options->stop_key) == 0) {
-            reader->stopped = TRUE;
-            return TRUE;
-        }
         if (options->keys && !g_strv_contains(options->keys, member.key)) {
             if (!read_value(reader, NULL, &member))
                 return FALSE;

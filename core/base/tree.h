@@ -49,7 +49,6 @@ sa_json_is_plain(char c)
 
 /* For reading a large document in little memory. Keys are those of the outermost object. */
 typedef struct {
-    const char *stop_key; /* Reading ends here, unless it is NULL. */
     const char *list_key; /* Each element of this list goes to take(), and is then forgotten. */
     gboolean (*take)(const SaNode *root, const SaNode *element, gpointer data, GError **error);
     gpointer data;
