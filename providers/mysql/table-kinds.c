@@ -77,8 +77,6 @@ set_kind(SaCatalog *catalog, SaTable *table, char *const *row)
             table->row_format = lower_case(catalog, row[TABLE_ROW_FORMAT]);
         return;
     }
-    if (!*row[TABLE_ENGINE])
-        return;
     table->engine = lower_case(catalog, row[TABLE_ENGINE]);
     for (gsize i = 0; i < G_N_ELEMENTS(engines); i++)
         if (g_str_equal(table->engine, engines[i].name))
@@ -121,6 +119,10 @@ add_rows(MyReader *reader, const GPtrArray *rows, const GPtrArray *partition_row
 
         if (!table || table->flags & SA_TABLE_VIEW)
             continue;
+        if (!*row[TABLE_ENGINE]) { /* Then its indexes are not listed either. */
+            my_mark_unreadable(reader, table->schema, table->name, "the server cannot open it; CHECK TABLE says why");
+            continue;
+        }
         if (details & SA_DETAIL_PARTITIONS && says_partitioned(row) && !table->partitioning) {
             my_mark_changed(reader, table);
             continue;

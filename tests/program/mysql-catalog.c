@@ -459,6 +459,16 @@ TEST(a_long_trigger_does_not_stop_the_read)
                         "g of t insert before row sets a; h of t insert before row");
 }
 
+TEST(a_table_that_the_server_cannot_open_is_unreadable)
+{
+    const Db *db = database(MY, "CREATE TABLE m (a int UNIQUE) ENGINE = MyISAM;"
+                                "CREATE TABLE t (a int UNIQUE) ENGINE = MERGE UNION = (m); DROP TABLE m");
+    const SaTable *table = sa_catalog_find_table(read_as(db, "audit", 0), db->name, "t");
+
+    assert_non_null(table->unreadable);
+    assert_has(table->unreadable, "cannot open");
+}
+
 /* CREATE OR REPLACE holds an exclusive lock until its query ends. */
 TEST(a_locked_table_leaves_every_detail_of_the_others)
 {
@@ -486,7 +496,9 @@ main(void)
     ADD_ROWS(visibilities, check_that_the_advised_grants_show_what_was_hidden);
     ADD(privileges_are_listed_by_object_and_grantee);
     ADD(a_long_trigger_does_not_stop_the_read);
-    if (server == MARIADB)
+    if (server == MARIADB) {
+        ADD(a_table_that_the_server_cannot_open_is_unreadable);
         ADD(a_locked_table_leaves_every_detail_of_the_others);
+    }
     return run_added_tests();
 }
