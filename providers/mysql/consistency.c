@@ -29,8 +29,6 @@ enum {
 
 /* These come of a view that cannot be opened, which shows in that it has no columns. */
 #define BROKEN_VIEW_WARNING "^View |definer|command denied|doesn't exist \\(|does not exist"
-/* This comes of asking a FEDERATED table's server for statistics, of which none is used. */
-#define REMOTE_SERVER_WARNING "foreign data source|from FEDERATED"
 
 static void
 on_warning(char *const *row, gpointer warnings)
@@ -90,8 +88,6 @@ gboolean
 my_apply_warnings(MyReader *reader, const GPtrArray *warnings, GError **error)
 {
     SA_EACH(const char, warning, warnings) {
-        if (g_regex_match_simple(REMOTE_SERVER_WARNING, warning, G_REGEX_RAW, 0))
-            continue;
         if (mark_table_named_in(reader, warning))
             continue;
         if (g_regex_match_simple(BROKEN_VIEW_WARNING, warning, G_REGEX_RAW, 0))
