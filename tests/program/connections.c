@@ -285,7 +285,7 @@ static const char *const modules[][4] = {
     { "a name that is not UTF-8", MODULE(SERVER "sa_catalog_add_table(c, \"s\", \"\\xff\", 0); return 1;", ""), "",
       "a name is not UTF-8" },
     { "a table with no name", MODULE(SERVER "sa_catalog_add_table(c, NULL, NULL, 0); return 1;", ""), "",
-      "without a schema or a name" },
+      "has no name" },
     { "a column with no type",
       MODULE(SERVER "sa_catalog_add_column(c, sa_catalog_add_table(c, \"s\", \"t\", 0), \"a\", NULL, 0); return 1;",
              ""),
