@@ -1,4 +1,4 @@
-/* Connecting, and running queries against a deadline that the client keeps. */
+/* Reading a URL, and connecting by a deadline that the client keeps. */
 #include "postgres.h"
 
 #include <string.h>
@@ -6,33 +6,51 @@
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PQconninfoOption, PQconninfoFree)
 
 enum {
-    LOCK_WAIT_MS = 2000,
-    GRACE_US = G_USEC_PER_SEC / 2, /* For the server to report its own timeout, which is the cleaner end. */
+    OLDEST_SERVER_VERSION = 130000,
 };
+
+static gboolean
+may_hold_secret(const char *url)
+{
+    return g_regex_match_simple("//[^/]*:.*@|pass|pwd|secret|token|%", url, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+}
 
 static PQconninfoOption *
 parse_url(const char *url, GError **error)
 {
     g_autofree char *plain = g_strconcat("postgresql", strchr(url, ':'), NULL);
+    PQconninfoOption *options = NULL;
     char *reason = NULL;
-    PQconninfoOption *options = g_str_has_prefix(plain, "postgresql://") ? PQconninfoParse(plain, &reason) : NULL;
 
+    if (g_str_has_prefix(plain, "postgresql://"))
+        options = PQconninfoParse(plain, &reason);
+    if (options)
+        return options;
     /* libpq quotes the part that it cannot read, which may be the password. */
-    if (!options && reason &&
-        !g_regex_match_simple("//[^/]*:.*@|pass|pwd|secret|token|%", plain, G_REGEX_CASELESS | G_REGEX_RAW, 0))
+    if (reason && !may_hold_secret(plain))
         sa_fail(error, "%s", g_strchomp(reason));
-    else if (!options)
+    else
         sa_fail(error, "libpq cannot read the URL; check its options, and write %% in a password as %%25");
     PQfreemem(reason);
-    return options;
+    return NULL;
+}
+
+static gboolean
+is_path(const PQconninfoOption *option)
+{
+    static const char *const keywords[] = {
+        "passfile", "sslcert", "sslkey", "sslrootcert", "sslcrl", "sslcrldir", NULL
+    };
+
+    if (*option->val == '\0' || g_str_equal(option->val, "system"))
+        return FALSE;
+    return g_strv_contains(keywords, option->keyword);
 }
 
 static char *
 option_value(const PQconninfoOption *option, const SaRequest *request)
 {
-    static const char *const paths[] = { "passfile", "sslcert", "sslkey", "sslrootcert", "sslcrl", "sslcrldir", NULL };
-
-    if (g_strv_contains(paths, option->keyword) && *option->val && !g_str_equal(option->val, "system"))
+    if (is_path(option))
         return g_canonicalize_filename(option->val, request->directory);
     return g_strdup(option->val);
 }
@@ -40,23 +58,15 @@ option_value(const PQconninfoOption *option, const SaRequest *request)
 gboolean
 pg_check_url(const SaRequest *request, GPtrArray *secret_files, GError **error)
 {
+    static const char *const secret_keywords[] = { "passfile", "sslkey", NULL };
     g_autoptr(PQconninfoOption) options = parse_url(request->url, error);
 
-    for (const PQconninfoOption *option = options; option && option->keyword; option++)
-        if (option->val && (g_str_equal(option->keyword, "passfile") || g_str_equal(option->keyword, "sslkey")))
+    if (!options)
+        return FALSE;
+    for (const PQconninfoOption *option = options; option->keyword; option++)
+        if (option->val && g_strv_contains(secret_keywords, option->keyword))
             g_ptr_array_add(secret_files, option_value(option, request));
-    return options != NULL;
-}
-
-/* libpq's messages run over several lines. */
-static void
-fail_with(GError **error, gboolean transient, const char *message)
-{
-    g_autofree char *text = g_utf8_make_valid(message, -1);
-    g_autoptr(GRegex) breaks = g_regex_new("\\s*\\n\\s*", 0, 0, NULL);
-    g_autofree char *line = g_regex_replace_literal(breaks, g_strchomp(text), -1, 0, " ", 0, NULL);
-
-    g_set_error_literal(error, SA_ERROR, transient ? SA_ERROR_TRANSIENT : SA_ERROR_FAILED, line);
+    return TRUE;
 }
 
 /* A failed connection has no result to ask for the SQLSTATE, but a verbose message holds it, in any language. What
@@ -84,7 +94,7 @@ fail_to_connect(PGconn *connection, GError **error)
     g_autoptr(GRegex) location = g_regex_new("^.*\\.c:[0-9]+$", G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
     g_autofree char *message = g_regex_replace_literal(location, PQerrorMessage(connection), -1, 0, "", 0, NULL);
 
-    fail_with(error, may_connect_later(connection), message);
+    pg_set_error(error, may_connect_later(connection), message);
 }
 
 /* As the URL, a service file or the environment has set it; empty if none has. */
@@ -104,7 +114,7 @@ poll_connection(PGconn *connection, gint64 deadline)
     PostgresPollingStatusType status = PGRES_POLLING_WRITING;
 
     while (status != PGRES_POLLING_OK && status != PGRES_POLLING_FAILED) {
-        GPollFD socket = { PQsocket(connection), status == PGRES_POLLING_READING ? G_IO_IN : G_IO_OUT, 0 };
+        GPollFD socket = { .fd = PQsocket(connection), .events = status == PGRES_POLLING_READING ? G_IO_IN : G_IO_OUT };
 
         if (g_get_monotonic_time() >= deadline)
             return FALSE;
@@ -142,209 +152,59 @@ ignore_notice(void *data G_GNUC_UNUSED, const char *message G_GNUC_UNUSED)
 {
 }
 
+/* What libpq is to connect with. The last value of a keyword wins. */
+typedef struct {
+    GPtrArray *keywords;
+    GPtrArray *values;
+} Parameters;
+
+static void
+add_parameter(const Parameters *parameters, const char *keyword, const char *value)
+{
+    g_ptr_array_add(parameters->keywords, (gpointer)keyword);
+    g_ptr_array_add(parameters->values, g_strdup(value));
+}
+
+static PGconn *
+connect_with_options(const SaRequest *request, const PQconninfoOption *options)
+{
+    g_autoptr(GPtrArray) keywords = g_ptr_array_new();
+    g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func(g_free);
+    const Parameters parameters = { .keywords = keywords, .values = values };
+    /* A third of the time for each host leaves some for the next one in a list. */
+    g_autofree char *seconds = g_strdup_printf("%d", sa_milliseconds_until(request->deadline) / 3000 + 2);
+
+    add_parameter(&parameters, "connect_timeout", seconds);
+    for (const PQconninfoOption *option = options; option->keyword; option++) {
+        if (!option->val)
+            continue;
+        g_autofree char *value = option_value(option, request);
+        add_parameter(&parameters, option->keyword, value);
+    }
+    add_parameter(&parameters, "fallback_application_name", "schemaudit");
+    add_parameter(&parameters, "client_encoding", "UTF8");
+    add_parameter(&parameters, "password", request->password);
+    add_parameter(&parameters, NULL, NULL);
+    return connect_verbosely((const char *const *)keywords->pdata, (const char *const *)values->pdata,
+                             request->deadline);
+}
+
 PGconn *
 pg_connect(const SaRequest *request, GError **error)
 {
     g_autoptr(PQconninfoOption) options = parse_url(request->url, error);
-    g_autoptr(GPtrArray) keys = g_ptr_array_new();
-    g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func(g_free);
 
     if (!options)
         return NULL;
-    /* The last value of a key wins. A third of the time for each host leaves some for the next one in a list. */
-    g_ptr_array_add(keys, "connect_timeout");
-    g_ptr_array_add(values, g_strdup_printf("%d", sa_milliseconds_until(request->deadline) / 3000 + 2));
-    for (const PQconninfoOption *option = options; option->keyword; option++)
-        if (option->val) {
-            g_ptr_array_add(keys, option->keyword);
-            g_ptr_array_add(values, option_value(option, request));
-        }
-    const char *const ours[][2] = {
-        { "fallback_application_name", "schemaudit" },
-        { "client_encoding", "UTF8" },
-        { "password", request->password },
-        { NULL, NULL },
-    };
-    for (gsize i = 0; i < G_N_ELEMENTS(ours); i++) {
-        g_ptr_array_add(keys, (gpointer)ours[i][0]);
-        g_ptr_array_add(values, g_strdup(ours[i][1]));
-    }
-    g_autoptr(PGconn) connection =
-        connect_verbosely((const char *const *)keys->pdata, (const char *const *)values->pdata, request->deadline);
+    g_autoptr(PGconn) connection = connect_with_options(request, options);
     if (PQstatus(connection) != CONNECTION_OK) {
         fail_to_connect(connection, error);
         return NULL;
     }
-    if (PQserverVersion(connection) < 130000) {
+    if (PQserverVersion(connection) < OLDEST_SERVER_VERSION) {
         sa_fail(error, "the server is older than PostgreSQL 13");
         return NULL;
     }
     PQsetNoticeProcessor(connection, ignore_notice, NULL);
     return g_steal_pointer(&connection);
-}
-
-gboolean
-pg_begin(const PgLink *link, GError **error)
-{
-    g_autofree char *sql = g_strdup_printf(
-        "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL search_path = ''; SET LOCAL lock_timeout = %d; "
-        "SET LOCAL statement_timeout = %d; SET LOCAL quote_all_identifiers = off; SET LOCAL jit = off; "
-        "SET LOCAL standard_conforming_strings = on; SET LOCAL row_security = off; SET LOCAL TimeZone = 'UTC'; "
-        "SET LOCAL DateStyle = 'ISO'; SET LOCAL IntervalStyle = 'postgres'; SET LOCAL extra_float_digits = 3",
-        LOCK_WAIT_MS, sa_milliseconds_until(link->deadline));
-
-    return pg_query(link, sql, NULL, NULL, error);
-}
-
-static gboolean
-fail_query(const PgLink *link, const PGresult *result, GError **error)
-{
-    static const struct {
-        const char *state;
-        gboolean transient;
-        const char *meaning;
-    } states[] = {
-        { "57014", FALSE, "timed out" },
-        { "42501", FALSE, "the account may not read every row: it needs SELECT, and BYPASSRLS if there are policies" },
-        { "55P03", TRUE, "another session holds a lock" },
-        { "42P01", TRUE, "a table was dropped or renamed" },
-        { "42703", TRUE, "a column was dropped or renamed" },
-        { "XX000", TRUE, "an internal error of the server" }, /* As when an object is dropped under its reader. */
-        { "40", TRUE, "a conflict with recovery or with another session" },
-        { "57P", TRUE, "the server ended the connection" },
-        { "08", TRUE, "the connection was lost" },
-    };
-    const char *state = PQresultErrorField(result, PG_DIAG_SQLSTATE);
-    const char *message = PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY);
-    const char *meaning = "the query failed";
-    gboolean transient = FALSE;
-
-    if (!state) {
-        fail_with(error, TRUE, link->discreet ? "the connection was lost" : PQerrorMessage(link->connection));
-        return FALSE;
-    }
-    for (gsize i = 0; i < G_N_ELEMENTS(states); i++)
-        if (g_str_has_prefix(state, states[i].state)) {
-            transient = states[i].transient;
-            meaning = states[i].meaning;
-        }
-    g_autofree char *text = g_strdup_printf("%s (SQLSTATE %s)", link->discreet || !message ? meaning : message, state);
-    fail_with(error, transient, text);
-    return FALSE;
-}
-
-static gboolean
-await_input(const PgLink *link, GError **error)
-{
-    GPollFD socket = { PQsocket(link->connection), G_IO_IN, 0 };
-
-    if (g_get_monotonic_time() > link->deadline + GRACE_US)
-        return sa_fail(error, "timed out");
-    return g_poll(&socket, 1, sa_milliseconds_until(link->deadline + GRACE_US)) <= 0 ||
-           PQconsumeInput(link->connection) || fail_query(link, NULL, error);
-}
-
-/* Splits a line of COPY's text format in place. */
-static void
-split_row(char *line, const char **fields)
-{
-    static const char escapes[] = "bfnrtv";
-
-    for (int i = 0; i < PG_MOST_FIELDS && *line; i++, line++) {
-        char *end = line;
-
-        fields[i] = line[0] == '\\' && line[1] == 'N' ? NULL : line;
-        for (; *line != '\t' && *line != '\n' && *line; line++) {
-            const char *escape = *line == '\\' && line[1] ? strchr(escapes, *++line) : NULL;
-
-            *end++ = (char)(escape ? "\b\f\n\r\t\v"[escape - escapes] : *line);
-        }
-        if (!*line)
-            break;
-        *end = '\0';
-    }
-}
-
-static gboolean
-read_rows(const PgLink *link, PgRow on_row, gpointer data, GError **error)
-{
-    for (;;) {
-        const char *fields[PG_MOST_FIELDS + 1] = { NULL };
-        char *line = NULL;
-        const int length = PQgetCopyData(link->connection, &line, TRUE);
-
-        if (length < 0) /* The result that follows tells whether that was all. */
-            return length == -1 || fail_query(link, NULL, error);
-        if (!length && !await_input(link, error))
-            return FALSE;
-        if (length) {
-            split_row(line, fields);
-            on_row(fields, data);
-            PQfreemem(line);
-        }
-    }
-}
-
-/* Rows come through COPY, which streams them at a fraction of what a result for each row costs. */
-gboolean
-pg_query(const PgLink *link, const char *sql, PgRow on_row, gpointer data, GError **error)
-{
-    g_autofree char *copy = on_row ? g_strconcat("COPY (", sql, ") TO STDOUT", NULL) : NULL;
-
-    if (!PQsendQuery(link->connection, copy ? copy : sql))
-        return fail_query(link, NULL, error);
-    for (;;) {
-        while (PQisBusy(link->connection))
-            if (!await_input(link, error))
-                return FALSE;
-        g_autoptr(PGresult) result = PQgetResult(link->connection);
-        if (!result)
-            return TRUE;
-        if (on_row && PQresultStatus(result) == PGRES_COPY_OUT
-                ? !read_rows(link, on_row, data, error)
-                : PQresultStatus(result) != PGRES_COMMAND_OK && !fail_query(link, result, error))
-            return FALSE;
-    }
-}
-
-void
-pg_keep_row(const char *const *fields, gpointer data)
-{
-    GStrv *kept = data;
-
-    g_strfreev(*kept);
-    *kept = g_new0(char *, PG_MOST_FIELDS + 1);
-    for (int i = 0; i < PG_MOST_FIELDS; i++)
-        (*kept)[i] = g_strdup(fields[i] ? fields[i] : "");
-}
-
-static void
-append_escaped(GString *sql, char *escaped)
-{
-    g_string_append(sql, escaped);
-    PQfreemem(escaped);
-}
-
-void
-pg_append_name(GString *sql, PGconn *connection, const char *name)
-{
-    append_escaped(sql, PQescapeIdentifier(connection, name, strlen(name)));
-}
-
-void
-pg_append_literal(GString *sql, PGconn *connection, const char *text)
-{
-    append_escaped(sql, PQescapeLiteral(connection, text, strlen(text)));
-}
-
-char *
-pg_list_oids(GHashTable *by_oid)
-{
-    GString *list = g_string_new("0");
-    GHashTableIter each;
-    gpointer oid = NULL;
-
-    for (g_hash_table_iter_init(&each, by_oid); g_hash_table_iter_next(&each, &oid, NULL);)
-        g_string_append_printf(list, ",%u", GPOINTER_TO_UINT(oid));
-    return g_string_free(list, FALSE);
 }

@@ -9,8 +9,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(PGresult, PQclear)
 
 /* connection.c */
 
+gboolean pg_check_url(const SaRequest *request, GPtrArray *secret_files, GError **error);
+PGconn *pg_connect(const SaRequest *request, GError **error);
+
+/* query.c */
+
 enum {
-    PG_MOST_FIELDS = 16,
+    PG_MOST_FIELDS = 24,
 };
 
 /* A NULL field is SQL's NULL. */
@@ -22,16 +27,14 @@ typedef struct {
     gboolean discreet; /* The server's messages may quote a row, so errors do not repeat them. */
 } PgLink;
 
-gboolean pg_check_url(const SaRequest *request, GPtrArray *secret_files, GError **error);
-PGconn *pg_connect(const SaRequest *request, GError **error);
+/* Sets an error from one of libpq's messages, which may run over several lines. */
+void pg_set_error(GError **error, gboolean transient, const char *message);
 /* Starts a read-only transaction. Each setting ends with it, so a pooler passes none on to another client. */
 gboolean pg_begin(const PgLink *link, GError **error);
 /* Hands each row to on_row as it arrives. For statements that have no rows, it is NULL. */
 gboolean pg_query(const PgLink *link, const char *sql, PgRow on_row, gpointer data, GError **error);
 /* A PgRow that keeps the last row's fields, NULL as empty, in the GStrv that data points to. */
 void pg_keep_row(const char *const *fields, gpointer data);
-/* The keys of a table, as the inside of an oid[] literal. The caller frees it. */
-char *pg_list_oids(GHashTable *by_oid);
 
 /* types.c */
 
@@ -39,25 +42,6 @@ SaType *pg_read_type(SaSpelling *spelling, const SaDialect *dialect);
 void pg_propose_types(const SaType *type, const SaDialect *dialect, GPtrArray *spellings);
 /* The neutral name of a server encoding, or the encoding itself where it has none. */
 const char *pg_charset(const char *encoding);
-
-/* catalog-types.c: what columns inherit from their types and collations, which is read after the columns. */
-
-typedef struct PgTypes PgTypes;
-
-PgTypes *pg_types_new(SaCatalog *catalog);
-void pg_types_free(PgTypes *types);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(PgTypes, pg_types_free)
-void pg_types_expect(PgTypes *types, SaTable *table, SaColumn *column, Oid type, int modifier, Oid collation);
-/* Completes each column that was expected. */
-gboolean pg_types_read(PgTypes *types, const PgLink *link, GError **error);
-/* SA_COLUMN_IGNORES_* */
-guint pg_types_comparison(const PgTypes *types, Oid collation);
-
-/* index-versions.c */
-
-/* Gives up each table whose index expressions may have been printed from a newer catalog than the transaction's
- * snapshot. indexes holds their tables by the index's OID. Unless it is empty, a new transaction replaces this one. */
-gboolean pg_check_index_versions(const PgLink *link, SaCatalog *catalog, GHashTable *indexes, GError **error);
 
 /* catalog.c */
 
@@ -91,7 +75,9 @@ pg_oid(const char *text)
 static inline int
 pg_int(const char *text)
 {
-    return text && *text == '-' ? -(int)pg_oid(text + 1) : (int)pg_oid(text);
+    if (text && *text == '-')
+        return -(int)pg_oid(text + 1);
+    return (int)pg_oid(text);
 }
 
 static inline gboolean

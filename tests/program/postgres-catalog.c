@@ -64,6 +64,21 @@ static const struct Change {
     { "a collation",
       "CREATE COLLATION c FROM \"C\"; CREATE TABLE t (a text); CREATE UNIQUE INDEX ON t (a) WHERE a > 'a' COLLATE c",
       "ALTER COLLATION c RENAME TO d" },
+    { "a column in a check", "CREATE TABLE t (a int CHECK (a > 0))", "ALTER TABLE t RENAME a TO b" },
+    { "a dropped column in a check", "CREATE TABLE t (a int CHECK (a > 0), b int)", "ALTER TABLE t DROP a" },
+    { "a column in a generating expression", "CREATE TABLE t (a int, b int GENERATED ALWAYS AS (a + 1) STORED)",
+      "ALTER TABLE t RENAME a TO c" },
+    { "a column in a partition key", "CREATE TABLE t (a int) PARTITION BY LIST ((a + 1))",
+      "ALTER TABLE t RENAME a TO b" },
+    { "a label in a partition's bound",
+      ENUM "CREATE TABLE p (a e) PARTITION BY LIST (a); CREATE TABLE q PARTITION OF p FOR VALUES IN ('old')",
+      "ALTER TYPE e RENAME VALUE 'old' TO 'new'" },
+    { "a function in a default", "CREATE SCHEMA s;" FUNCTION "CREATE TABLE t (a int DEFAULT s.f(1))",
+      "ALTER FUNCTION s.f RENAME TO g" },
+    { "a function in a domain's check",
+      "CREATE SCHEMA s;" FUNCTION "CREATE DOMAIN d int CHECK (s.f(VALUE) > 0); CREATE TABLE t (a d)",
+      "ALTER FUNCTION s.f RENAME TO g" },
+    { "a type in a routine's signature", ENUM "CREATE PROCEDURE p(e) LANGUAGE sql AS ''", "ALTER TYPE e RENAME TO f" },
     { "a dropped type with a modifier",
       "CREATE TYPE v; CREATE FUNCTION v_in(cstring, oid, int) RETURNS v LANGUAGE internal AS 'varcharin';"
       "CREATE FUNCTION v_out(v) RETURNS cstring LANGUAGE internal AS 'varcharout';"
@@ -89,6 +104,8 @@ TEST(check_change_during_a_read)
     sql(db, "%s; CREATE TABLE later (); COMMIT", row->change);
     assert_int_equal(finish(reader, 0), 0);
     assert_string_equal(ok("jq -c .tables during.json"), ok("schemaudit snapshot '%s' | jq -c .tables", db->url));
+    assert_string_equal(ok("jq -r .catalog_sha256 during.json"),
+                        ok("schemaudit snapshot '%s' | jq -r .catalog_sha256", db->url));
     assert_has(ok("jq -c .tables during.json"), "later");
 }
 

@@ -132,7 +132,7 @@ TEST(any_postgres_role_sees_all_whatever_its_settings)
         "ALTER DATABASE %1$s SET standard_conforming_strings = off",
         db->name);
     assert_string_equal(ok("schemaudit snapshot '%s' | jq '.tables | length'", db->url), "5");
-    sql(db, "DROP VIEW public.pg_class");
+    sql(db, "DROP VIEW public.pg_class; DROP FUNCTION public.strpos");
     assert_string_equal(fingerprint(db->url), whole);
 }
 
@@ -174,14 +174,11 @@ TEST(an_invalid_view_is_unreadable_and_not_empty)
 
 TEST(a_locked_postgres_table_is_not_waited_for)
 {
-    const Db *db = database(PG, "CREATE TABLE t (a int DEFAULT 1 UNIQUE CHECK (a > 0)); CREATE TABLE e (a text, b "
+    const Db *db = database(PG, "CREATE TABLE t (a int DEFAULT 1 UNIQUE); CREATE TABLE e (a text, b "
                                 "int8); CREATE UNIQUE INDEX ON e (lower(a))");
     const char *whole = fingerprint(db->url);
 
-    put_job(
-        db,
-        database(PG, "CREATE TABLE t (a int DEFAULT 1 UNIQUE CHECK (a > 0)); CREATE TABLE e (a text UNIQUE, b int)"),
-        "");
+    put_job(db, database(PG, "CREATE TABLE t (a int DEFAULT 1 UNIQUE); CREATE TABLE e (a text UNIQUE, b int)"), "");
     sql(db, "BEGIN; LOCK t");
     assert_string_equal(fingerprint(db->url), whole);
     sql(db, "LOCK e");

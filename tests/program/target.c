@@ -45,7 +45,7 @@ static const struct Case {
       "CREATE TYPE c AS (x int); CREATE TYPE d AS (x int); CREATE TYPE r AS RANGE (subtype = int4);" T("a c, b d, c r"),
       "type-unknown t.a, type-unknown t.c" },
     { "nested domains", PG, "CREATE DOMAIN i AS varchar(9) NOT NULL DEFAULT 'x'; CREATE DOMAIN o AS i;" T("a o, b o[]"),
-      PG, T("a varchar(8), b varchar(9)[]"), "default-lost t.a, null-allowed t.a, type-mismatch t.a" },
+      PG, T("a varchar(8), b varchar(9)[]"), "check-lost t.b, default-lost t.a, null-allowed t.a, type-mismatch t.a" },
     { "enums by their labels", MY, T("a enum('x','it''s','a\\\\b'), b enum('x','y')"), PG,
       "CREATE TYPE e AS ENUM ('it''s', 'a\\b', 'x');" T("a e, b e"), "type-mismatch t.b" },
     { "NULLs", MY, T("a int, b int NOT NULL"), PG, T("a int NOT NULL, b int"), "null-allowed t.b, null-rejected t.a" },

@@ -1,0 +1,85 @@
+/* Columns, and their comments. Their types and defaults are read afterwards. */
+#include "reader.h"
+
+static const char columns_sql[] =
+    "SELECT attrelid, attnum, attname, atttypid, atttypmod, attcollation, attnotnull, attgenerated, attidentity"
+    " FROM pg_attribute WHERE attrelid IN ${tables} AND attnum > 0 AND NOT attisdropped";
+
+enum {
+    COLUMN_TABLE,
+    COLUMN_NUMBER,
+    COLUMN_NAME,
+    COLUMN_TYPE,
+    COLUMN_MODIFIER,
+    COLUMN_COLLATION,
+    COLUMN_IS_NOT_NULL,
+    COLUMN_GENERATED,
+    COLUMN_IDENTITY,
+};
+
+static const char comments_sql[] = "SELECT objoid, objsubid, description FROM pg_description"
+                                   " WHERE classoid = 'pg_class'::regclass AND objsubid > 0 AND objoid IN ${tables}";
+
+enum {
+    COMMENT_TABLE,
+    COMMENT_COLUMN,
+    COMMENT_TEXT,
+};
+
+static guint
+column_flags(const char *const *row)
+{
+    guint flags = 0;
+
+    if (pg_true(row[COLUMN_IS_NOT_NULL]))
+        flags |= SA_COLUMN_NOT_NULL;
+    if (*row[COLUMN_GENERATED])
+        flags |= SA_COLUMN_GENERATED;
+    if (*row[COLUMN_GENERATED] == 'v')
+        flags |= SA_COLUMN_VIRTUAL;
+    if (*row[COLUMN_IDENTITY])
+        flags |= SA_COLUMN_IDENTITY | SA_COLUMN_SEQUENCE;
+    if (*row[COLUMN_IDENTITY] == 'a')
+        flags |= SA_COLUMN_IDENTITY_ALWAYS;
+    return flags;
+}
+
+static void
+on_column(const char *const *row, gpointer data)
+{
+    PgReader *reader = data;
+    const PgRelation *relation = pg_lookup(reader->relations, row[COLUMN_TABLE]);
+    const SaCollation *collation = pg_use_collation(reader, pg_oid(row[COLUMN_COLLATION]));
+    SaColumn *column =
+        sa_catalog_add_column(reader->catalog, relation->table, row[COLUMN_NAME], NULL, column_flags(row));
+
+    column->position = pg_oid(row[COLUMN_NUMBER]);
+    if (column->flags & SA_COLUMN_GENERATED)
+        reader->has_generated_column = TRUE;
+    if (collation) {
+        column->collation = collation->name;
+        column->flags |= collation->comparison;
+    }
+    pg_expect_type(reader, relation->table, column, pg_oid(row[COLUMN_TYPE]), pg_int(row[COLUMN_MODIFIER]));
+}
+
+static void
+on_comment(const char *const *row, gpointer data)
+{
+    PgReader *reader = data;
+    SaColumn *column = pg_find_column(pg_lookup(reader->relations, row[COMMENT_TABLE]), pg_oid(row[COMMENT_COLUMN]));
+
+    if (column)
+        sa_catalog_column_extras(reader->catalog, column)->comment =
+            sa_catalog_text(reader->catalog, row[COMMENT_TEXT]);
+}
+
+gboolean
+pg_read_columns(PgReader *reader, GError **error)
+{
+    if (!pg_read(reader, columns_sql, on_column, reader, error))
+        return FALSE;
+    if (!pg_wants(reader, SA_DETAIL_COMMENTS))
+        return TRUE;
+    return pg_read(reader, comments_sql, on_comment, reader, error);
+}
