@@ -165,6 +165,14 @@ TEST(the_first_release_s_archive_opens_and_the_next_night_is_quiet)
     assert_string_equal(verify("audit", TRUE), "");
 }
 
+TEST(its_probes_and_waivers_by_id_replay)
+{
+    const char *archive = text("%s/tests/data/format-1-probed/audit", g_getenv("REPOSITORY"));
+
+    assert_true(latest_report(text("%s/shop", archive))->counts.waived > 0);
+    assert_string_equal(verify(archive, TRUE), "");
+}
+
 int
 main(void)
 {
@@ -178,5 +186,6 @@ main(void)
     ADD(unless_their_table_changed);
     ADD(or_the_rule_was_only_off);
     ADD(the_first_release_s_archive_opens_and_the_next_night_is_quiet);
+    ADD(its_probes_and_waivers_by_id_replay);
     return run_added_tests();
 }

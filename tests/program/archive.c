@@ -301,6 +301,31 @@ TEST(format_1_still_opens)
     ok("schemaudit verify audit && schemaudit snapshot snapshot:legacy.json | cmp - legacy.json");
 }
 
+/* Release 0.1.0 filed these runs on the same two schemas, with probes, an edge, waivers by id, a contract and a flow.
+ */
+TEST(the_first_night_after_an_upgrade_is_quiet)
+{
+    const char *const changes = "[.counts.new, .resolved, .suppressed, [.drift[].change]]";
+
+    ok("cp -a $REPOSITORY/tests/data/format-1-probed/. . && chmod -R u+w .");
+    const Db *target = database(PG, ok("cat target.sql"));
+    g_setenv("SOURCE_URL", database(PG, ok("cat source.sql"))->rows_url, TRUE);
+    g_setenv("TARGET_URL", target->rows_url, TRUE);
+    const char *last = ok("readlink audit/shop/latest");
+    audit(1);
+    assert_string_equal(report(".baseline"), last);
+    assert_string_equal(report(changes), "[0,[],[],[]]");
+    assert_string_equal(report("[.findings[] | select(.waiver) | .rule] | unique"),
+                        "[\"foreign-key-lost\",\"key-lost\"]");
+    assert_has(report(".not_compared[].why"), "from the next run on");
+
+    sql(target, "CREATE INDEX ON orders (total)");
+    audit(1);
+    assert_string_equal(report(changes), "[0,[],[],[\"index-added\"]]");
+    assert_lacks(report(".not_compared[].why"), "from the next run on");
+    ok("schemaudit verify --replay audit");
+}
+
 TEST(check_fault)
 {
     const char *kind = *(const char *const *)*state, *output = "";
@@ -366,6 +391,7 @@ main(void)
     ADD(signed_runs_satisfy_stock_minisign);
     ADD(a_long_type_is_abridged_but_all_of_it_is_in_the_id);
     ADD(format_1_still_opens);
+    ADD(the_first_night_after_an_upgrade_is_quiet);
     ADD_ROWS(faults, check_fault);
     ADD(a_read_only_archive_still_gives_the_findings);
     return run_added_tests();

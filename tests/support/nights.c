@@ -71,7 +71,8 @@ run_jobs(void)
 
     if (!config || !sa_config_resolve(config, &sources, NULL, &error))
         fail_msg("%s", error->message);
-    sa_jobs_run(&options, config->jobs);
+    else
+        sa_jobs_run(&options, config->jobs);
     return text("%s", notes->str);
 }
 
