@@ -244,6 +244,17 @@ takes_first_argument_as_text(const SaExpr *expr)
     return sa_expr_is_typed_text(pattern) && ignores_padding(sa_expr_under_text_casts(pattern)->text);
 }
 
+/* A server that writes these types on the NULL also casts each other result that has another type. */
+static gboolean
+is_implied_else(const SaExpr *result)
+{
+    static const char *const types[] = { "smallint", "integer", "bigint", "numeric", "boolean", NULL };
+
+    if (result->kind == SA_EXPR_CAST && g_strv_contains(types, result->text))
+        result = sa_expr_argument(result, 0);
+    return result->kind == SA_EXPR_NULL;
+}
+
 static const SaExpr *
 normalize_arguments(SaArena *arena, const SaExpr *expr)
 {
@@ -256,7 +267,7 @@ normalize_arguments(SaArena *arena, const SaExpr *expr)
 
         if (i == 0 && takes_first_argument_as_text(expr))
             argument = sa_expr_under_text_casts(argument);
-        if (is_else && argument->kind == SA_EXPR_NULL)
+        if (is_else && is_implied_else(argument))
             break;
         sa_expr_append(arena, copy, argument);
     }

@@ -5,6 +5,7 @@
 #include "expr/parser.h"
 
 #include "base/tree.h"
+#include "expr/arrays.h"
 #include "expr/expr.h"
 #include "expr/leaves.h"
 #include "expr/node.h"
@@ -620,6 +621,12 @@ read_product(SaExprParser *parser)
     return read_chain(parser, products, read_prefixed);
 }
 
+static const SaExpr *
+read_sum(SaExprParser *parser)
+{
+    return read_chain(parser, parser->tokens.strict ? strict_sums : sums, read_product);
+}
+
 static gboolean
 at_other_operator(const SaExprParser *parser)
 {
@@ -630,63 +637,78 @@ at_other_operator(const SaExprParser *parser)
     return !find_operator(parser, products) && !find_operator(parser, sums) && !find_operator(parser, comparisons);
 }
 
+static gboolean
+at_quantifier(const SaExprParser *parser)
+{
+    return !parser->tokens.strict && (sa_tokens_at(&parser->tokens, "ANY") || sa_tokens_at(&parser->tokens, "ALL"));
+}
+
+/* The ANY (array) or ALL (array) after an operator. */
 static const SaExpr *
-read_other_operator(SaExprParser *parser, const SaExpr *left)
+read_quantified(SaExprParser *parser, const SaExpr *left, const char *symbol)
+{
+    const gboolean is_any = sa_tokens_at(&parser->tokens, "ANY");
+    SaArena *arena = parser->tokens.arena;
+
+    sa_tokens_advance(&parser->tokens);
+    need(parser, "(");
+    const SaExpr *array = read_expression(parser);
+    need(parser, ")");
+    if (g_str_equal(symbol, is_any ? "=" : "<>")) {
+        const SaExpr *in = sa_expr_array_as_in(arena, left, array);
+
+        if (in)
+            return negate_if(parser, !is_any, in);
+    }
+    return binary(parser, SA_EXPR_OPERATOR, sa_arena_printf(arena, "%s %s", symbol, is_any ? "any" : "all"), left,
+                  array);
+}
+
+/* A run of one such operator. */
+static const SaExpr *
+read_other_operator(SaExprParser *parser, const SaExpr *left, ReadFunction read_next)
 {
     const char *symbol = sa_tokens_take_text(&parser->tokens);
 
+    if (at_quantifier(parser))
+        return read_quantified(parser, left, symbol);
     if (g_str_equal(symbol, "~~") || g_str_equal(symbol, "!~~"))
-        return negate_if(parser, *symbol == '!', binary(parser, SA_EXPR_LIKE, NULL, left, read_prefixed(parser)));
+        return negate_if(parser, *symbol == '!', binary(parser, SA_EXPR_LIKE, NULL, left, read_next(parser)));
     do
-        left = extend_chain(parser, SA_EXPR_OPERATOR, symbol, left, read_prefixed(parser));
+        left = extend_chain(parser, SA_EXPR_OPERATOR, symbol, left, read_next(parser));
     while (take(parser, symbol));
     return left;
+}
+
+/* Every engine ranks these below + and -. */
+static gboolean
+at_bit_operator(const SaTokens *tokens)
+{
+    return sa_tokens_at(tokens, "&") || sa_tokens_at(tokens, "|") || sa_tokens_at(tokens, "<<") ||
+           sa_tokens_at(tokens, ">>");
 }
 
 static const SaExpr *
 read_arithmetic(SaExprParser *parser)
 {
     if (parser->tokens.strict)
-        return read_chain(parser, strict_sums, read_product);
+        return read_sum(parser);
     const SaExpr *first = read_prefixed(parser);
-    if (at_other_operator(parser))
-        return read_other_operator(parser, first);
+    if (at_other_operator(parser) && !at_bit_operator(&parser->tokens))
+        return read_other_operator(parser, first, read_prefixed);
     parser->first_operand = first;
-    return read_chain(parser, sums, read_product);
-}
-
-/* The (ARRAY[...]) after = ANY. A cast of the array is a cast of each item. */
-static const SaExpr *
-read_array_as_in(SaExprParser *parser, const SaExpr *value)
-{
-    SaExpr *in = unary(parser, SA_EXPR_IN, NULL, value);
-    const char *item_type = NULL;
-
-    need(parser, "(");
-    const SaExpr *array = read_expression(parser);
-    need(parser, ")");
-    if (array->kind == SA_EXPR_CAST && g_str_has_suffix(array->text, "[]")) {
-        item_type = sa_arena_text_len(parser->tokens.arena, array->text, strlen(array->text) - strlen("[]"));
-        array = sa_expr_argument(array, 0);
-    }
-    if (array->kind != SA_EXPR_ARRAY || !array->arguments)
-        return fail(parser, "an array with items");
-    SA_EACH(const SaExpr, item, array->arguments) {
-        if (item->kind == SA_EXPR_ARRAY)
-            return fail(parser, "an array of one dimension");
-        append(parser, in, item_type ? unary(parser, SA_EXPR_CAST, item_type, item) : item);
-    }
-    return in;
+    const SaExpr *sum = read_sum(parser);
+    if (at_bit_operator(&parser->tokens))
+        return read_other_operator(parser, sum, read_sum);
+    return sum;
 }
 
 static const SaExpr *
 read_comparison(SaExprParser *parser, const SaExpr *left, const Operator *comparison)
 {
     sa_tokens_advance(&parser->tokens);
-    if (g_str_equal(comparison->text, "=") && take_in_catalog(parser, "ANY"))
-        return read_array_as_in(parser, left);
-    if (g_str_equal(comparison->text, "<>") && take_in_catalog(parser, "ALL"))
-        return unary(parser, SA_EXPR_NOT, NULL, read_array_as_in(parser, left));
+    if (at_quantifier(parser))
+        return read_quantified(parser, left, comparison->text);
     return binary(parser, comparison->kind, comparison->text, left, read_arithmetic(parser));
 }
 
@@ -736,28 +758,43 @@ read_match(SaExprParser *parser, const SaExpr *left)
     return in;
 }
 
+/* What follows IS. */
+static const SaExpr *
+read_is_or_is_not(SaExprParser *parser, const SaExpr *left)
+{
+    const gboolean negated = take(parser, "NOT");
+
+    return negate_if(parser, negated, read_is(parser, left));
+}
+
+/* Of two tests in a row, engines agree only on a IS NULL = b, on a < b = c, and on a < b IS TRUE. */
 static const SaExpr *
 read_predicate(SaExprParser *parser)
 {
     const SaExpr *left = read_arithmetic(parser);
 
     if (take(parser, "IS")) {
-        const gboolean is_not = take(parser, "NOT");
-
-        left = negate_if(parser, is_not, read_is(parser, left));
+        left = read_is_or_is_not(parser, left);
         if (parser->tokens.strict || !find_operator(parser, comparisons))
             return left;
     }
     const Operator *comparison = find_operator(parser, comparisons);
-    if (comparison)
-        return read_comparison(parser, left, comparison);
-    const gboolean negated = take(parser, "NOT");
-    const SaExpr *match = read_match(parser, left);
-    if (match)
-        return negate_if(parser, negated, match);
-    if (negated)
-        return fail(parser, "IN, LIKE or BETWEEN");
-    return left;
+    const SaExpr *test = NULL;
+    if (comparison) {
+        test = read_comparison(parser, left, comparison);
+        if (!parser->tokens.strict && (sa_tokens_at(&parser->tokens, "=") || sa_tokens_at(&parser->tokens, "<>")))
+            test = read_comparison(parser, test, find_operator(parser, comparisons));
+    } else {
+        const gboolean negated = take(parser, "NOT");
+
+        test = read_match(parser, left);
+        if (!test)
+            return negated ? fail(parser, "IN, LIKE or BETWEEN") : left;
+        test = negate_if(parser, negated, test);
+    }
+    if (take_in_catalog(parser, "IS"))
+        return read_is_or_is_not(parser, test);
+    return test;
 }
 
 static const SaExpr *

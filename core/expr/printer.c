@@ -131,6 +131,7 @@ static void
 print_operator(GString *out, const SaExpr *expr)
 {
     const guint count = sa_expr_count_arguments(expr);
+    const gboolean is_quantified = g_str_has_suffix(expr->text, " any") || g_str_has_suffix(expr->text, " all");
 
     if (count == 1) {
         const SaExpr *operand = sa_expr_argument(expr, 0);
@@ -144,7 +145,10 @@ print_operator(GString *out, const SaExpr *expr)
         g_string_append_c(out, ' ');
         print_upper_case(out, expr->text);
         g_string_append_c(out, ' ');
-        print_operand(out, expr, i);
+        if (is_quantified)
+            print_items(out, "(", expr, i, ")");
+        else
+            print_operand(out, expr, i);
     }
 }
 

@@ -24,7 +24,8 @@ typedef enum {
     SA_EXPR_BETWEEN,  /* The value, the lower end and the upper end. */
     SA_EXPR_LIKE,     /* The value and the pattern. */
     SA_EXPR_OPERATOR, /* text: any other, such as + or ~*. One argument if it is a prefix, and else two or more, from
-                       * the left. Words are div, xor, regexp, glob, "is distinct from", and "is" before a boolean. */
+                       * the left. Words are div, xor, regexp, glob, "is distinct from", and "is" before a boolean.
+                       * An operator over an array ends in " any" or " all". */
     SA_EXPR_CALL,     /* text: the function's standard name, in lower case. CURRENT_DATE is a call too. */
     SA_EXPR_CAST,     /* text: the type, as the engine spells it. One argument. DATE '2024-01-01' is a cast too. */
     SA_EXPR_COLLATE,  /* text: the collation. One argument. */

@@ -1,9 +1,11 @@
-/* One libFuzzer target for every parser. PARSER in the environment chooses: types, url, config, expression, flow,
- * snapshot, or the name of a contract file. */
+/* One libFuzzer target for every parser. PARSER in the environment chooses: types, url, config, expression (a flow's),
+ * sql (a catalog's), flow, snapshot, or the name of a contract file. */
 #include "base/url.h"
 #include "catalog/snapshot.h"
 #include "config/config.h"
 #include "contracts/read.h"
+#include "expr/expr.h"
+#include "expr/node.h"
 #include "flows/read.h"
 #include "flows/terms.h"
 #include "job/job.h"
@@ -18,6 +20,23 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static SaSources sources;
 
+static const SaType *
+read_type(SaArena *arena, const char *text)
+{
+    const SaTypeName name = sa_type_name_split(arena, text);
+    const SaDialect *dialect = NULL;
+
+    if (name.engine)
+        dialect = sa_dialect_named(arena, sources.modules, name.engine, NULL);
+    SaType *type = sa_type_read(name.spelling, dialect);
+    if (!type)
+        return NULL;
+    g_autoptr(SaType) again = sa_type_read(type->neutral, NULL);
+    g_assert_nonnull(again);
+    g_assert_cmpstr(again->neutral, ==, type->neutral);
+    return sa_arena_own(arena, type, (GDestroyNotify)sa_type_free);
+}
+
 /* Two spellings, a line each, which are read, judged and joined. */
 static void
 fuzz_types(SaArena *arena, const char *text)
@@ -25,19 +44,54 @@ fuzz_types(SaArena *arena, const char *text)
     g_auto(GStrv) lines = g_strsplit(text, "\n", 2);
     const SaType *types[2] = { NULL };
 
-    for (guint i = 0; i < g_strv_length(lines); i++) {
-        const SaTypeName name = sa_type_name_split(arena, lines[i]);
-        const SaDialect *dialect = name.engine ? sa_dialect_named(arena, sources.modules, name.engine, NULL) : NULL;
-
-        types[i] = sa_arena_own(arena, sa_type_read(name.spelling, dialect), (GDestroyNotify)sa_type_free);
-        g_autoptr(SaType) again = types[i] ? sa_type_read(types[i]->neutral, NULL) : NULL;
-        g_assert_true(!types[i] || (again && g_str_equal(again->neutral, types[i]->neutral)));
-    }
+    for (guint i = 0; i < g_strv_length(lines); i++)
+        types[i] = read_type(arena, lines[i]);
     if (types[0] && types[1]) {
         sa_lattice_judge(sa_lattice_new(arena, NULL), types[0], types[1]);
         sa_lattice_join(sa_lattice_new(arena, NULL), types[0], types[1]);
         sa_type_is_named(types[0], types[1]->native, TRUE, TRUE);
     }
+}
+
+static gboolean
+has_unknown(const SaExpr *expr)
+{
+    SA_EACH(const SaExpr, argument, expr->arguments)
+        if (has_unknown(argument))
+            return TRUE;
+    return expr->kind == SA_EXPR_UNKNOWN;
+}
+
+static const char *
+add_suffix(const char *name, gconstpointer arena)
+{
+    return sa_arena_printf((SaArena *)arena, "%s2", name);
+}
+
+/* What is understood must print as the same tree, unless the added brackets take it past the limit of nesting. */
+static void
+fuzz_sql(SaArena *arena, const char *text)
+{
+    const SaSyntax syntax = { .size = sizeof(SaSyntax), .backslash_escapes = strlen(text) % 2 == 1 };
+    const SaExpr *list = sa_expr_read_list(arena, text, &syntax);
+    const SaExpr *normal = sa_expr_normalize(arena, list);
+    const SaExpr *again = sa_expr_read_list(arena, sa_expr_print(arena, list), NULL);
+
+    if (!has_unknown(list) && !has_unknown(again))
+        g_assert_cmpint(sa_expr_compare(again, list), ==, 0);
+    g_assert_cmpstr(sa_expr_print(arena, sa_expr_normalize(arena, normal)), ==, sa_expr_print(arena, normal));
+    sa_expr_print(arena, sa_expr_rename_columns(arena, sa_expr_read(arena, text, &syntax), add_suffix, arena));
+}
+
+static void
+fuzz_config(const char *text, GBytes *bytes, GError **error)
+{
+    /* An include would read this machine's files. */
+    if (g_regex_match_simple("include", text, G_REGEX_CASELESS | G_REGEX_RAW, 0))
+        return;
+    SaConfig *config = sa_config_parse("jobs.ini", bytes, SA_CONFIG_WRITTEN, error);
+    if (config)
+        sa_config_free(config);
 }
 
 static void
@@ -61,8 +115,10 @@ fuzz_input(const char *name, GBytes *bytes, GError **error)
     static SaCatalog *catalog;
 
     g_autoptr(GBytes) ini_bytes = g_bytes_new_static(ini, strlen(ini));
-    config = config ? config : sa_config_parse("jobs.ini", ini_bytes, SA_CONFIG_VERBATIM, NULL);
-    catalog = catalog ? catalog : sa_modules_load_snapshot(sources.modules, "tests/data/format-1/legacy.json", NULL);
+    if (!config)
+        config = sa_config_parse("jobs.ini", ini_bytes, SA_CONFIG_VERBATIM, NULL);
+    if (!catalog)
+        catalog = sa_modules_load_snapshot(sources.modules, "tests/data/format-1/legacy.json", NULL);
     g_autoptr(SaResult) result = sa_result_new(config->jobs->pdata[0]);
     g_autoptr(GString) text = g_string_new(NULL);
     SaInput input = { .name = name };
@@ -87,17 +143,16 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     g_autofree char *text = memcpy(g_malloc0(size + 1), data, size);
     g_autoptr(GBytes) bytes = g_bytes_new_static(text, size);
 
-    sources.modules = sources.modules ? sources.modules : sa_modules_new();
+    if (!sources.modules)
+        sources.modules = sa_modules_new();
     if (g_str_equal(parser, "types"))
         fuzz_types(arena, text);
     else if (g_str_equal(parser, "url"))
         fuzz_url(arena, text);
-    else if (g_str_equal(parser, "config")) /* An include would read this machine's files. */
-        sa_arena_own(arena,
-                     g_regex_match_simple("include", text, G_REGEX_CASELESS | G_REGEX_RAW, 0)
-                         ? NULL
-                         : sa_config_parse("jobs.ini", bytes, SA_CONFIG_WRITTEN, &error),
-                     (GDestroyNotify)sa_config_free);
+    else if (g_str_equal(parser, "config"))
+        fuzz_config(text, bytes, &error);
+    else if (g_str_equal(parser, "sql"))
+        fuzz_sql(arena, text);
     else if (g_str_equal(parser, "expression"))
         sa_terms_read(arena, (SaPlace){ "f", 1 }, sa_arena_take(arena, g_utf8_make_valid(text, -1)), SA_TERMS_AGGREGATE,
                       sa_arena_list(arena), &error);

@@ -20,6 +20,15 @@ printf 'postgresql://u:p@h1,[::1]:2/d?sslmode=require&password=x' | seed url
 { sed 's/\${[A-Z_]*}/x:y/' jobs.ini && printf '[waiver w]\nrule = key-lost\nreason = r\nowner = o\nexpires = 4 Mar 2027'; } | seed config
 expression="CASE WHEN id IN (1, 2.5) AND NOT note LIKE 'a' THEN CAST(SUM(total) AS decimal(9,2)) ELSE -1e3 END AS x, id || 'a'"
 printf '%s' "$expression" | seed expression
+seed sql <<'SQL'
+(((s)::text = ANY ((ARRAY['a'::character varying, E'b\\'])::text[])) OR (n >= '-1'::integer)), MINVALUE, a[1] DESC
+SQL
+seed sql <<'SQL'
+(`a` not between -(1) and 1.50) xor !`b` <=> _utf8mb4'x' collate c and `d` + interval 1 day is not true, b'01', 0xff
+SQL
+seed sql <<'SQL'
+CASE TRIM(BOTH 'x' FROM s) WHEN cast(a as char(3)) THEN EXTRACT(year FROM now() AT TIME ZONE 'utc') END ~~ s."F"(1, (2, 3))
+SQL
 seed flow <contrib/demo/revenue.ini
 printf '[union u]\ninputs = legacy:*\n[aggregate a]\ninput = legacy:orders\nfield = %s\n[target t]\ninput = a\ntable = legacy:orders' "$expression" | seed flow
 seed snapshot <tests/data/format-1/legacy.json
