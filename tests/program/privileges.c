@@ -81,7 +81,9 @@ TEST(what_an_account_does_see_is_judged)
         db->name);
     expect(3, "schemaudit compare '%s' '%s' --format json >report.json", as_user(db, text("u%s", db->name)),
            target->url);
-    assert_string_equal(findings(), "column-missing p.n, type-mismatch c.big");
+    /* The caveats are of JSON, which MariaDB does not show to such an account. */
+    const char *caveats = is_mariadb() ? "" : "type-caveat , type-caveat , ";
+    assert_string_equal(findings(), text("column-missing p.n, %stype-mismatch c.big", caveats));
 }
 
 TEST(tables_that_cannot_be_read_are_one_problem)
