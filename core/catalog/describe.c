@@ -67,7 +67,8 @@ sa_constraint_describe(const SaConstraint *constraint)
         g_string_append(text, " nulls not distinct");
     if (constraint->flags & SA_CONSTRAINT_MATCH_FULL)
         g_string_append(text, " match full");
-    if (constraint->flags & SA_CONSTRAINT_NOT_VALID)
+    /* Format 1 does not record this of a domain's check, whose id must be the same in every format. */
+    if (constraint->flags & SA_CONSTRAINT_NOT_VALID && !(constraint->flags & SA_CONSTRAINT_OF_DOMAIN))
         g_string_append(text, " not valid");
     return g_string_free(text, FALSE);
 }

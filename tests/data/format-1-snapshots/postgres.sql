@@ -3,6 +3,7 @@ CREATE EXTENSION btree_gist;
 CREATE COLLATION folding (provider = icu, locale = 'und-u-ks-level2', deterministic = false);
 CREATE DOMAIN positive AS int NOT NULL DEFAULT 1 CHECK (VALUE > 0);
 CREATE DOMAIN small AS positive CHECK (VALUE < 100) CHECK (VALUE <> 13);
+ALTER DOMAIN small ADD CHECK (VALUE <> 14) NOT VALID;
 CREATE TYPE mood AS ENUM ('ok', 'it''s', E'a\\b');
 CREATE SEQUENCE tickets;
 CREATE TABLE parent (
