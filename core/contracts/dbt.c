@@ -1,5 +1,5 @@
 /* dbt's properties files: models, seeds, snapshots and sources. */
-#include "contracts/reader.h"
+#include "contracts/formats.h"
 
 #include <string.h>
 
@@ -9,7 +9,9 @@ plain_text(const SaNode *map, const char *key)
 {
     const char *text = sa_node_text(map, key);
 
-    return text && !strstr(text, "{{") && !strstr(text, "{%") ? text : NULL;
+    if (text == NULL || strstr(text, "{{") != NULL || strstr(text, "{%") != NULL)
+        return NULL;
+    return text;
 }
 
 /* dbt_project.yml has the same keys, but for maps. */
@@ -18,7 +20,9 @@ list_at(const SaNode *map, const char *key)
 {
     const SaNode *list = sa_node_get(map, key);
 
-    return list && list->kind == SA_NODE_LIST ? list : NULL;
+    if (list == NULL || list->kind != SA_NODE_LIST)
+        return NULL;
+    return list;
 }
 
 /* A setting stands under config, or in older files beside the name. */
@@ -27,7 +31,11 @@ holder_of(const SaNode *node, const char *key)
 {
     const SaNode *config = sa_node_get(node, "config");
 
-    return sa_node_get(config, key) ? config : sa_node_get(node, key) ? node : NULL;
+    if (sa_node_get(config, key) != NULL)
+        return config;
+    if (sa_node_get(node, key) != NULL)
+        return node;
+    return NULL;
 }
 
 static gboolean
@@ -51,8 +59,11 @@ state_column(SaContractReader *reader, const SaNode *column, GError **error)
 
     if (!sa_node_get(column, "name"))
         return sa_fail_at(error, sa_contract_place(reader, column->line), "a column has no name");
-    sa_contract_state(reader, column->line, name ? sa_contract_column_name(reader, name) : NULL,
-                      name ? plain_text(column, "data_type") : NULL, FALSE);
+    if (name == NULL)
+        sa_contract_state(reader, column->line, NULL, NULL, FALSE);
+    else
+        sa_contract_state(reader, column->line, sa_contract_column_name(reader, name), plain_text(column, "data_type"),
+                          FALSE);
     return TRUE;
 }
 
@@ -77,36 +88,75 @@ add_names(GHashTable *names, const SaNode *list)
             g_hash_table_add(names, (gpointer)item->text);
 }
 
-/* A version has the model's columns, less those that it excludes or states again, and then its own. */
+/* The alias, or else MODEL_vVERSION. NULL if that takes Jinja to know. */
+static const char *
+table_of_version(const SaContractReader *reader, const SaNode *model, const SaNode *version)
+{
+    const SaNode *aliased = holder_of(version, "alias");
+    const char *name = plain_text(model, "name");
+    const char *number = plain_text(version, "v");
+
+    if (aliased != NULL)
+        return plain_text(aliased, "alias");
+    if (name == NULL || number == NULL)
+        return NULL;
+    return g_strdelimit(sa_arena_printf(reader->scratch, "%s_v%s", name, number), ".", '_');
+}
+
+/* Which of a model's columns a version inherits. */
+typedef struct {
+    gboolean only_included;
+    GHashTable *included;
+    GHashTable *excluded; /* Also those that the version states again. */
+} Inheritance;
+
+static gboolean
+inherits(const Inheritance *inheritance, const SaNode *column)
+{
+    const char *name = sa_node_text(column, "name");
+
+    if (name == NULL)
+        return TRUE;
+    if (g_hash_table_contains(inheritance->excluded, name))
+        return FALSE;
+    return !inheritance->only_included || g_hash_table_contains(inheritance->included, name);
+}
+
+static gboolean
+read_own_columns(SaContractReader *reader, const SaNode *version, Inheritance *inheritance, GError **error)
+{
+    SA_EACH_NODE(item, list_at(version, "columns")) {
+        const char *name = sa_node_text(item, "name");
+
+        if (list_at(item, "include") != NULL)
+            inheritance->only_included = TRUE;
+        add_names(inheritance->included, list_at(item, "include"));
+        add_names(inheritance->excluded, list_at(item, "exclude"));
+        if (name != NULL)
+            g_hash_table_add(inheritance->excluded, (gpointer)name);
+        if (sa_node_get(item, "include") != NULL || sa_node_get(item, "exclude") != NULL)
+            continue;
+        if (!state_column(reader, item, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
 static gboolean
 read_version(SaContractReader *reader, const SaNode *model, const SaNode *version, GError **error)
 {
-    g_autoptr(GHashTable) included = NULL;
+    g_autoptr(GHashTable) included = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) excluded = g_hash_table_new(g_str_hash, g_str_equal);
-    const SaNode *aliased = holder_of(version, "alias");
-    const char *name = plain_text(model, "name"), *number = plain_text(version, "v");
+    Inheritance inheritance = { .included = included, .excluded = excluded };
 
-    reader->table = aliased          ? plain_text(aliased, "alias")
-                    : name && number ? g_strdelimit(sa_arena_printf(reader->scratch, "%s_v%s", name, number), ".", '_')
-                                     : NULL;
-    SA_EACH_NODE(item, list_at(version, "columns")) {
-        if (list_at(item, "include") && !included)
-            included = g_hash_table_new(g_str_hash, g_str_equal);
-        add_names(included, list_at(item, "include"));
-        add_names(excluded, list_at(item, "exclude"));
-        if (sa_node_text(item, "name"))
-            g_hash_table_add(excluded, (gpointer)sa_node_text(item, "name"));
-        if (!sa_node_get(item, "include") && !sa_node_get(item, "exclude") && !state_column(reader, item, error))
-            return FALSE;
-    }
+    reader->table = table_of_version(reader, model, version);
+    if (!read_own_columns(reader, version, &inheritance, error))
+        return FALSE;
     SA_EACH_NODE(column, list_at(model, "columns")) {
-        const char *column_name = sa_node_text(column, "name");
-
-        if (++reader->expansion > SA_EXPANSION_LIMIT)
+        if (!sa_contract_expand(reader, 1))
             return sa_fail_at(error, sa_contract_place(reader, version->line),
                               "versions expand past the limit of %d columns", SA_EXPANSION_LIMIT);
-        if (column_name && (g_hash_table_contains(excluded, column_name) ||
-                            (included && !g_hash_table_contains(included, column_name))))
+        if (!inherits(&inheritance, column))
             continue;
         if (!state_column(reader, column, error))
             return FALSE;
@@ -118,13 +168,39 @@ static gboolean
 read_model(SaContractReader *reader, const SaNode *model, GError **error)
 {
     const SaNode *aliased = holder_of(model, "alias");
+    const SaNode *versions = list_at(model, "versions");
 
     reader->schema = NULL;
-    reader->table = aliased ? plain_text(aliased, "alias") : plain_text(model, "name");
-    SA_EACH_NODE(version, list_at(model, "versions"))
-        if (has_table(version) && !read_version(reader, model, version, error))
+    if (sa_node_first(versions) == NULL) {
+        reader->table = aliased != NULL ? plain_text(aliased, "alias") : plain_text(model, "name");
+        return read_table(reader, model, error);
+    }
+    SA_EACH_NODE(version, versions) {
+        if (!has_table(version))
+            continue;
+        if (!read_version(reader, model, version, error))
             return FALSE;
-    return sa_node_first(list_at(model, "versions")) || read_table(reader, model, error);
+    }
+    return TRUE;
+}
+
+static gboolean
+read_source(SaContractReader *reader, const SaNode *source, GError **error)
+{
+    reader->soft_schema = sa_node_get(source, "schema") == NULL; /* dbt then takes the source's name for it. */
+    reader->schema = plain_text(source, reader->soft_schema ? "name" : "schema");
+    if (!has_table(source))
+        return TRUE;
+    SA_EACH_NODE(table, list_at(source, "tables")) {
+        const char *name = plain_text(table, sa_node_get(table, "identifier") != NULL ? "identifier" : "name");
+
+        if (!has_table(table))
+            continue;
+        reader->table = name != NULL ? sa_contract_column_name(reader, name) : NULL;
+        if (!read_table(reader, table, error))
+            return FALSE;
+    }
+    return TRUE;
 }
 
 gboolean
@@ -132,20 +208,17 @@ sa_read_dbt(SaContractReader *reader, const SaNode *root, GError **error)
 {
     static const char *const kinds[] = { "models", "seeds", "snapshots" };
 
-    for (gsize i = 0; i < G_N_ELEMENTS(kinds); i++)
-        SA_EACH_NODE(model, list_at(root, kinds[i]))
-            if (model->kind == SA_NODE_MAP && has_table(model) && !read_model(reader, model, error))
-                return FALSE;
-    SA_EACH_NODE(source, list_at(root, "sources")) {
-        reader->soft_schema = !sa_node_get(source, "schema"); /* dbt then takes the source's name for it. */
-        reader->schema = plain_text(source, reader->soft_schema ? "name" : "schema");
-        SA_EACH_NODE(table, has_table(source) ? list_at(source, "tables") : NULL) {
-            const char *name = plain_text(table, sa_node_get(table, "identifier") ? "identifier" : "name");
-
-            reader->table = name ? sa_contract_column_name(reader, name) : NULL;
-            if (has_table(table) && !read_table(reader, table, error))
+    for (gsize i = 0; i < G_N_ELEMENTS(kinds); i++) {
+        SA_EACH_NODE(model, list_at(root, kinds[i])) {
+            if (model->kind != SA_NODE_MAP || !has_table(model))
+                continue;
+            if (!read_model(reader, model, error))
                 return FALSE;
         }
+    }
+    SA_EACH_NODE(source, list_at(root, "sources")) {
+        if (!read_source(reader, source, error))
+            return FALSE;
     }
     return TRUE;
 }

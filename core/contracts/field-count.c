@@ -1,5 +1,5 @@
 /* The JSON payload of a fieldCount rule. */
-#include "contracts/reader.h"
+#include "contracts/formats.h"
 
 #include "base/json-write.h"
 
@@ -26,19 +26,27 @@ sa_read_field_count(SaContractReader *reader, const SaNode *payload, GError **er
     const SaPlace place = sa_contract_place(reader, payload->line);
     const SaNode *container = sa_node_get(payload, "container_id");
     const gint64 value = sa_node_count(sa_node_get(payload, "properties"), "value");
-    const char *name = container && container->kind == SA_NODE_TEXT ? container->text : NULL;
+    const SaPath *table = reader->input->table;
 
     if (!sa_node_has(payload, "rule", "fieldCount"))
         return sa_fail_at(error, place, "the only rule that a payload may have is fieldCount");
     if (value < 0 || value > G_MAXINT)
         return sa_fail_at(error, place, "properties.value must be a whole number of fields");
-    if (!name && !reader->input->table)
+    if (container != NULL && container->kind == SA_NODE_TEXT) {
+        const char *name = container->text;
+
+        table = sa_path_read(reader->arena, &name, NULL, error);
+        if (table == NULL)
+            return sa_locate(error, place);
+    }
+    if (table == NULL)
         return sa_fail_at(error, place, "container_id is not a table's name; name the table with FILE -> TABLE");
+
     SaFieldCount *count = sa_arena_make(reader->arena, SaFieldCount, 1);
-    *count = (SaFieldCount){ place, name ? sa_path_read(reader->arena, &name, NULL, error) : reader->input->table,
-                             (guint)value, details_of(reader, payload) };
-    if (!count->table)
-        return sa_locate(error, place);
+    count->place = place;
+    count->table = table;
+    count->count = (guint)value;
+    count->details = details_of(reader, payload);
     g_ptr_array_add(reader->input->field_counts, count);
     return TRUE;
 }

@@ -1,231 +1,220 @@
 #include "contracts/judge.h"
 
-#include "contracts/statements.h"
+#include "contracts/stated-types.h"
 #include "rules/accepted.h"
 #include "rules/findings.h"
-#include "types/type.h"
 
 #include <string.h>
-
-/* A stated type, as read for one type of column. */
-typedef struct {
-    gboolean is_named; /* It is another name for the column's type. */
-    GPtrArray *types;  /* Else the alternatives that could be read. */
-} Reading;
 
 typedef struct {
     SaAudit *audit;
     const SaCatalog *catalog;
-    GHashTable *readings[2]; /* For free text and neutral spellings: by type, then by text. */
-    const SaExpectation *last;
-    const SaTable *table; /* The last expectation's, unless it is not there to judge. */
+    SaStatedTypes stated_types;
+    const SaExpectation *previous;
+    const SaTable *table; /* The previous expectation's; NULL if it is not there to judge. */
 } Judge;
-
-/* All that expected-type-differs itself does. */
-static gboolean
-spelt_alike(const char *a, const char *b)
-{
-    g_autofree char *x = g_strstrip(g_strdup(a));
-    g_autofree char *y = g_strstrip(g_strdup(b));
-
-    return sa_name_equal(x, y);
-}
-
-/* Whether it names a user's type, perhaps with its schema or in quotes. */
-static gboolean
-names_own_type(SaAudit *audit, const char *stated, const SaType *type)
-{
-    const SaPath *path = sa_path_read(audit->arena, &stated, NULL, NULL);
-    const char *name = path ? path->parts[path->length - 1] : NULL;
-
-    return name && (sa_name_equal(name, type->native) || (type->alias && sa_name_equal(name, type->alias)));
-}
-
-static void
-add_type(SaAudit *audit, Reading *reading, SaType *type)
-{
-    if (type)
-        sa_list_add(audit->arena, &reading->types, sa_arena_own(audit->arena, type, (GDestroyNotify)sa_type_free));
-}
-
-static void
-read_free_text(SaAudit *audit, Reading *reading, const char *stated, const SaType *type)
-{
-    reading->is_named = spelt_alike(stated, type->native) || sa_type_is_named(type, stated, TRUE, FALSE) ||
-                        names_own_type(audit, stated, type);
-    if (reading->is_named)
-        return;
-    add_type(audit, reading, sa_type_read_beside(stated, type));
-    if (reading->types)
-        return;
-    if (!type->dialect->provider && sa_audit_first_time(audit, g_strdup("provider")))
-        sa_result_add_problem(audit->result, "the %s provider is not installed, so its type spellings cannot be read",
-                              type->dialect->engine);
-    reading->is_named = !type->dialect->provider || sa_type_is_named(type, stated, FALSE, FALSE);
-    add_type(audit, reading, sa_type_read(stated, NULL));
-}
-
-static void
-read_neutral(SaAudit *audit, Reading *reading, const char *stated, const SaType *type)
-{
-    add_type(audit, reading, sa_type_read(stated, NULL)); /* Whole, in case a label holds the separator. */
-    g_auto(GStrv) alternatives = g_strsplit(reading->types ? "" : stated, SA_ALTERNATIVE, -1);
-    for (char **alternative = alternatives; *alternative; alternative++)
-        if (g_str_equal(*alternative, SA_ANY_ARRAY))
-            reading->is_named = reading->is_named || type->base == SA_ARRAY || type->base == SA_JSON;
-        else
-            add_type(audit, reading, sa_type_read(*alternative, NULL));
-}
-
-static const Reading *
-reading_of(Judge *judge, const SaExpectation *expectation, const SaType *type)
-{
-    SaArena *arena = judge->audit->arena;
-    GHashTable *by_text = g_hash_table_lookup(judge->readings[expectation->neutral], type);
-
-    if (!by_text)
-        g_hash_table_insert(judge->readings[expectation->neutral], (gpointer)type,
-                            by_text = sa_arena_map(arena, g_str_hash, g_str_equal));
-    Reading *reading = g_hash_table_lookup(by_text, expectation->type);
-    if (!reading) {
-        g_hash_table_insert(by_text, (gpointer)expectation->type, reading = sa_arena_make(arena, Reading, 1));
-        (expectation->neutral ? read_neutral : read_free_text)(judge->audit, reading, expectation->type, type);
-    }
-    return reading;
-}
 
 /* The file's folder is left out of the id, as that depends on where the program was started. */
 static SaFinding
 finding_at(SaRuleId rule, SaPlace place, const char *schema, const char *table, const char *column)
 {
-    g_assert(place.file);
+    g_assert(place.file != NULL);
     const char *slash = strrchr(place.file, '/');
 
-    return (SaFinding){ rule,          .schema = schema, table, column, .identity = slash ? slash + 1 : place.file,
-                        .place = place };
+    return (SaFinding){
+        .rule = rule,
+        .schema = schema,
+        .table = table,
+        .column = column,
+        .identity = slash != NULL ? slash + 1 : place.file,
+        .place = place,
+    };
+}
+
+/* Of the alternatives that were stated. NULL if none could be read. */
+static const SaVerdict *
+best_verdict(const Judge *judge, const SaStatedType *stated, const SaColumn *column)
+{
+    const SaVerdict *best = NULL;
+
+    SA_EACH(const SaType, type, stated->alternatives) {
+        const SaVerdict *verdict = sa_audit_judge_types(judge->audit, column->type, type, judge->table, column);
+
+        if (best == NULL || verdict->outcome < best->outcome)
+            best = verdict;
+    }
+    return best;
+}
+
+/* The finding has no verdict where the stated type could not be read. */
+static void
+report_other_type(SaAudit *audit, SaFinding *finding, const SaExpectation *expectation, const SaType *type)
+{
+    const SaVerdict *verdict = finding->verdict;
+    const char *stated = sa_shorten(audit->arena, expectation->type);
+    const char *actual = sa_shorten(audit->arena, type->native);
+
+    if (verdict != NULL)
+        finding->cause = verdict->cause_text;
+    else
+        finding->identity =
+            sa_arena_printf(audit->arena, "%s\n%s\n%s", finding->identity, expectation->type, type->neutral);
+
+    if (verdict != NULL && verdict->causes != 0) {
+        g_autofree char *effects = sa_mask_text(verdict->causes, sa_cause_effects, " and ");
+        const char *suggestion = expectation->neutral ? sa_shorten(audit->arena, type->neutral) : actual;
+
+        sa_finding_add(audit, finding, "The column is %s, and a reader of %s %s. Expect %s.", actual, stated, effects,
+                       suggestion);
+    } else if (verdict != NULL || expectation->neutral) {
+        sa_finding_add(audit, finding, "The column is %s, not %s.", actual, stated);
+    } else {
+        sa_finding_add(audit, finding, "The column is %s, not %s, which is no type that is known.", actual, stated);
+    }
 }
 
 static void
 judge_type(Judge *judge, const SaExpectation *expectation, const SaColumn *column)
 {
-    SaAudit *audit = judge->audit;
-    const Reading *reading = reading_of(judge, expectation, column->type);
-    const SaVerdict *best = NULL;
+    const SaStatedType *stated = sa_stated_type_read(&judge->stated_types, expectation, column->type);
+    const SaTable *table = judge->table;
 
-    SA_EACH(const SaType, type, reading->is_named ? NULL : reading->types) {
-        const SaVerdict *verdict = sa_audit_judge_types(audit, column->type, type, judge->table, column);
-
-        best = !best || verdict->outcome < best->outcome ? verdict : best;
-    }
-    SaFinding like = finding_at(SA_RULE_EXPECTED_TYPE_DIFFERS, expectation->place, judge->table->schema,
-                                judge->table->name, column->name);
-    like.expected = expectation->type;
-    like.actual = column->type->native;
-    if (best && sa_verdict_is_safe(best))
-        sa_audit_accept_verdict(audit, best, &like, (SaColumnOf){ judge->table, column });
-    /* What the provider or the lattice finds to agree reaches the rule spelt alike. */
-    if (reading->is_named || (best && sa_verdict_is_safe(best)) || spelt_alike(like.expected, like.actual))
+    if (stated->names_column_type)
         return;
-    like.verdict = best;
-    like.cause = best ? best->cause_text : NULL;
-    like.identity =
-        best ? like.identity
-             : sa_arena_printf(audit->arena, "%s\n%s\n%s", like.identity, like.expected, column->type->neutral);
-    const char *stated = sa_shorten(audit->arena, like.expected), *actual = sa_shorten(audit->arena, like.actual);
-    if (best && best->causes) {
-        g_autofree char *effects = sa_mask_text(best->causes, sa_cause_effects, " and ");
 
-        sa_finding_add(audit, &like, "The column is %s, and a reader of %s %s. Expect %s.", actual, stated, effects,
-                       sa_shorten(audit->arena, expectation->neutral ? column->type->neutral : like.actual));
-    } else {
-        sa_finding_add(audit, &like, "The column is %s, not %s%s.", actual, stated,
-                       best || expectation->neutral ? "" : ", which is no type that is known");
+    const SaVerdict *verdict = best_verdict(judge, stated, column);
+    SaFinding finding =
+        finding_at(SA_RULE_EXPECTED_TYPE_DIFFERS, expectation->place, table->schema, table->name, column->name);
+
+    finding.expected = expectation->type;
+    finding.actual = column->type->native;
+    if (verdict != NULL && sa_verdict_is_safe(verdict)) {
+        sa_audit_accept_verdict(judge->audit, verdict, &finding, (SaColumnOf){ .table = table, .column = column });
+    } else if (!sa_spelt_alike(finding.expected, finding.actual)) {
+        finding.verdict = verdict;
+        report_other_type(judge->audit, &finding, expectation, column->type);
     }
 }
 
-/* NULL if it is not there to judge. A missing one is reported once for each file; or, if file is NULL, at all. */
+/* Once for each file; or, if file is NULL, only if no file has reported it. */
+static void
+report_missing_table(SaAudit *audit, SaPlace place, const char *schema, const char *table, const char *file)
+{
+    const char *name = sa_path_text(audit->arena, schema, table, NULL);
+    g_autofree char *folded = sa_name_fold(name);
+    gboolean is_first = sa_audit_first_time(audit, g_strjoin("\n", "table", folded, NULL));
+
+    if (file != NULL)
+        is_first = sa_audit_first_time(audit, g_strjoin("\n", "table", folded, file, NULL));
+    if (!is_first)
+        return;
+
+    SaFinding finding = finding_at(SA_RULE_EXPECTED_TABLE_MISSING, place, schema, table, NULL);
+    if (file == NULL)
+        finding.identity = NULL;
+    sa_finding_add(audit, &finding, "Source %s has no table %s, so reading it would fail.",
+                   audit->job->source->section.name, name);
+}
+
+/* NULL if it is not there to judge. */
 static const SaTable *
 find_table(const Judge *judge, const SaExpectation *wanted, const char *file)
 {
     SaAudit *audit = judge->audit;
+    const char *schema = wanted->schema;
     const SaTable *table = NULL;
-    const gboolean is_hint =
-        wanted->soft_schema && wanted->schema && !sa_lookup_has_schema(audit->lookup, judge->catalog, wanted->schema);
-    const char *schema = is_hint ? NULL : wanted->schema;
+
+    if (wanted->soft_schema && schema != NULL && !sa_lookup_has_schema(audit->lookup, judge->catalog, schema))
+        schema = NULL;
+
     const SaFound found = sa_lookup_table(audit->lookup, judge->catalog, schema, wanted->table, &table);
-
-    if (found != SA_ABSENT || sa_patterns_match(audit->job->excluded, schema, wanted->table, NULL, NULL))
-        return found == SA_FOUND && !sa_coverage_skips(audit->coverage, table) ? table : NULL;
-    const char *name = sa_path_text(audit->arena, schema, wanted->table, NULL);
-    g_autofree char *folded = sa_name_fold(name);
-    const gboolean is_first = sa_audit_first_time(audit, g_strjoin("\n", "table", folded, NULL));
-    if (file ? sa_audit_first_time(audit, g_strjoin("\n", "table", folded, file, NULL)) : is_first) {
-        SaFinding like = finding_at(SA_RULE_EXPECTED_TABLE_MISSING, wanted->place, schema, wanted->table, NULL);
-
-        like.identity = file ? like.identity : NULL;
-        sa_finding_add(audit, &like, "Source %s has no table %s, so reading it would fail.",
-                       audit->job->source->section.name, name);
-    }
+    if (found == SA_FOUND && !sa_coverage_skips(audit->coverage, table))
+        return table;
+    if (found == SA_ABSENT && !sa_patterns_match(audit->job->excluded, schema, wanted->table, NULL, NULL))
+        report_missing_table(audit, wanted->place, schema, wanted->table, file);
     return NULL;
+}
+
+/* Neighbouring statements share the texts of their table, so comparing pointers saves most lookups. */
+static gboolean
+has_previous_table(const Judge *judge, const SaExpectation *expectation)
+{
+    const SaExpectation *previous = judge->previous;
+
+    if (previous == NULL || previous->table != expectation->table || previous->schema != expectation->schema)
+        return FALSE;
+    /* A missing table is reported again for another file. */
+    return judge->table != NULL || previous->place.file == expectation->place.file;
+}
+
+static void
+report_missing_column(SaAudit *audit, const SaTable *table, const SaExpectation *expectation)
+{
+    if (sa_patterns_match(audit->job->excluded, table->schema, table->name, expectation->column, NULL))
+        return;
+
+    SaFinding finding = finding_at(SA_RULE_EXPECTED_COLUMN_MISSING, expectation->place, table->schema, table->name,
+                                   expectation->column);
+    finding.expected = expectation->type;
+    finding.message = "The table has no such column, so reading it would fail.";
+    sa_result_add_finding(audit->result, &finding);
 }
 
 static void
 judge_expectation(Judge *judge, const SaExpectation *expectation)
 {
-    const SaExpectation *last = judge->last;
-    const SaColumn *column = NULL;
     SaAudit *audit = judge->audit;
+    const SaColumn *column = NULL;
 
-    if (!last || last->table != expectation->table || last->schema != expectation->schema ||
-        (!judge->table && last->place.file != expectation->place.file))
+    if (expectation->table == NULL)
+        return;
+    if (!has_previous_table(judge, expectation))
         judge->table = find_table(judge, expectation, expectation->place.file);
-    judge->last = expectation;
-    if (!judge->table || !expectation->column)
+    judge->previous = expectation;
+    if (judge->table == NULL || expectation->column == NULL)
         return;
+
     const SaFound found = sa_lookup_column(audit->lookup, judge->table, expectation->column, &column);
-    if (found == SA_FOUND && expectation->type && !sa_coverage_skips(audit->coverage, column))
+    if (found == SA_ABSENT)
+        report_missing_column(audit, judge->table, expectation);
+    else if (found == SA_FOUND && expectation->type != NULL && !sa_coverage_skips(audit->coverage, column))
         judge_type(judge, expectation, column);
-    if (found != SA_ABSENT ||
-        sa_patterns_match(audit->job->excluded, judge->table->schema, judge->table->name, expectation->column, NULL))
-        return;
-    SaFinding like = finding_at(SA_RULE_EXPECTED_COLUMN_MISSING, expectation->place, judge->table->schema,
-                                judge->table->name, expectation->column);
-    like.expected = expectation->type;
-    like.message = "The table has no such column, so reading it would fail.";
-    sa_result_add_finding(audit->result, &like);
 }
 
+/* file is NULL for a count that the config states. */
 static void
 judge_field_count(const Judge *judge, const SaFieldCount *stated, const char *file)
 {
     SaAudit *audit = judge->audit;
     const SaPath *path = stated->table;
-    const SaExpectation wanted = { stated->place, path->length > 1 ? path->parts[path->length - 2] : NULL,
-                                   .table = path->parts[path->length - 1] };
+    const SaExpectation wanted = {
+        .place = stated->place,
+        .schema = path->length > 1 ? path->parts[path->length - 2] : NULL,
+        .table = path->parts[path->length - 1],
+    };
     const SaTable *table = find_table(judge, &wanted, file);
 
-    if (!table || table->unreadable || table->columns->len == stated->count)
+    if (table == NULL || table->unreadable || table->columns->len == stated->count)
         return;
-    SaFinding like = finding_at(SA_RULE_FIELD_COUNT, stated->place, table->schema, table->name, NULL);
-    like.expected = sa_arena_printf(audit->arena, "%u", stated->count);
-    like.actual = sa_arena_printf(audit->arena, "%u", table->columns->len);
-    like.identity = sa_arena_printf(audit->arena, "%s %s", like.expected, like.actual);
-    like.details = stated->details;
-    sa_finding_add(audit, &like, "In %s, the field count is not %u. The count (%u) is %s than expected (%u).",
-                   wanted.table, stated->count, table->columns->len,
-                   table->columns->len < stated->count ? "less" : "greater", stated->count);
+
+    const guint actual = table->columns->len;
+    SaFinding finding = finding_at(SA_RULE_FIELD_COUNT, stated->place, table->schema, table->name, NULL);
+    finding.expected = sa_arena_printf(audit->arena, "%u", stated->count);
+    finding.actual = sa_arena_printf(audit->arena, "%u", actual);
+    finding.identity = sa_arena_printf(audit->arena, "%u %u", stated->count, actual);
+    finding.details = stated->details;
+    sa_finding_add(audit, &finding, "In %s, the field count is not %u. The count (%u) is %s than expected (%u).",
+                   wanted.table, stated->count, actual, actual < stated->count ? "less" : "greater", stated->count);
 }
 
 void
 sa_judge_contracts(SaAudit *audit, const SaCatalog *catalog)
 {
-    Judge judge = { audit, catalog,
-                    .readings = { sa_arena_map(audit->arena, NULL, NULL), sa_arena_map(audit->arena, NULL, NULL) } };
+    Judge judge = { .audit = audit, .catalog = catalog, .stated_types = sa_stated_types_new(audit) };
 
     SA_EACH(const SaInput, input, audit->result->inputs) {
         SA_EACH(const SaExpectation, expectation, input->expectations)
-            if (expectation->table)
-                judge_expectation(&judge, expectation);
+            judge_expectation(&judge, expectation);
         SA_EACH(const SaFieldCount, count, input->field_counts)
             judge_field_count(&judge, count, input->name);
     }

@@ -31,7 +31,9 @@ typedef struct {
 static inline guint
 sa_input_statements(const SaInput *input)
 {
-    return input->is_flow ? 0 : input->expectations->len + input->field_counts->len;
+    if (input->is_flow)
+        return 0;
+    return input->expectations->len + input->field_counts->len;
 }
 
 /* The statements that state no type, so that at most their names can be judged. */
@@ -40,7 +42,9 @@ sa_input_unjudged(const SaInput *input)
 {
     guint count = 0;
 
-    SA_EACH(const SaExpectation, expectation, input->expectations)
-        count += !expectation->type;
+    SA_EACH(const SaExpectation, expectation, input->expectations) {
+        if (expectation->type == NULL)
+            count++;
+    }
     return count;
 }

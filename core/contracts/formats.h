@@ -1,0 +1,15 @@
+/* The reader of each contract format. read.c chooses among them. */
+#pragma once
+
+#include "contracts/reader.h"
+
+gboolean sa_read_csv_contract(SaContractReader *reader, const char *text, GError **error);
+/* Returns what the archive keeps: the statements alone, each on its line, as the code around them may hold secrets. */
+GBytes *sa_read_comments(SaContractReader *reader, const char *data, gsize length);
+/* Whether sa_read_comments() takes the bytes for a binary file, which states nothing. */
+gboolean sa_looks_binary(const char *data, gsize length);
+gboolean sa_read_dbt(SaContractReader *reader, const SaNode *root, GError **error);
+gboolean sa_read_odcs(SaContractReader *reader, const SaNode *root, GError **error);
+gboolean sa_read_avro(SaContractReader *reader, const SaNode *root, GError **error);
+gboolean sa_read_json_schema(SaContractReader *reader, const SaNode *root, GError **error);
+gboolean sa_read_field_count(SaContractReader *reader, const SaNode *payload, GError **error);

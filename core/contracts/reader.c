@@ -1,0 +1,150 @@
+#include "contracts/reader.h"
+
+#include "base/quoting.h"
+
+#include <string.h>
+
+SaPlace
+sa_contract_place(const SaContractReader *reader, guint line)
+{
+    return (SaPlace){ .file = reader->input->name, .line = line };
+}
+
+/* Neighbours mostly share their table, so they share the copy too. */
+static const char *
+copy_unless_same(const SaContractReader *reader, const char *text, const char *earlier)
+{
+    if (g_strcmp0(text, earlier) == 0)
+        return earlier;
+    return sa_arena_text(reader->arena, text);
+}
+
+static gboolean
+is_blank(const char *text)
+{
+    return text == NULL || text[strspn(text, " \t")] == '\0';
+}
+
+SaExpectation *
+sa_contract_state(SaContractReader *reader, guint line, const char *column, const char *type, gboolean neutral)
+{
+    static const SaExpectation none;
+    GPtrArray *all = reader->input->expectations;
+    const SaExpectation *previous = all->len > 0 ? g_ptr_array_index(all, all->len - 1) : &none;
+    SaExpectation *expectation = sa_arena_make(reader->arena, SaExpectation, 1);
+
+    expectation->place = sa_contract_place(reader, line);
+    expectation->schema = copy_unless_same(reader, reader->schema, previous->schema);
+    expectation->table = copy_unless_same(reader, reader->table, previous->table);
+    expectation->column = sa_arena_text(reader->arena, column);
+    expectation->neutral = neutral;
+    expectation->soft_schema = reader->soft_schema;
+    if (reader->table != NULL && !is_blank(type))
+        expectation->type = sa_arena_text(reader->arena, type);
+    g_ptr_array_add(all, expectation);
+    return expectation;
+}
+
+static void
+use_path(SaContractReader *reader, const SaPath *path)
+{
+    reader->schema = path->length > 1 ? path->parts[path->length - 2] : NULL;
+    reader->table = path->parts[path->length - 1];
+    reader->soft_schema = FALSE;
+}
+
+gboolean
+sa_contract_use_given_table(SaContractReader *reader)
+{
+    if (reader->input->table == NULL)
+        return FALSE;
+    use_path(reader, reader->input->table);
+    return TRUE;
+}
+
+gboolean
+sa_contract_use_table(SaContractReader *reader, const char *text, GError **error)
+{
+    const SaPath *path = sa_path_read(reader->scratch, &text, NULL, error);
+
+    if (path == NULL)
+        return FALSE;
+    use_path(reader, path);
+    return TRUE;
+}
+
+const char *
+sa_contract_column_name(const SaContractReader *reader, const char *text)
+{
+    if (*text != '"' && *text != '`')
+        return text;
+
+    const char *end = text;
+    g_autofree char *inside = sa_read_quoted(&end, FALSE);
+    if (inside == NULL || *end != '\0')
+        return text;
+    return sa_arena_text(reader->scratch, inside);
+}
+
+void
+sa_contract_unresolved(SaContractReader *reader, guint line, const char *reference)
+{
+    char *message = sa_arena_printf(
+        reader->arena, "%s:%u: the reference %s is not defined in this file, so what uses it was not judged",
+        reader->input->name, line, reference);
+
+    g_ptr_array_add(reader->input->unresolved, message);
+}
+
+gboolean
+sa_contract_expand(SaContractReader *reader, gsize values)
+{
+    reader->expansion += values;
+    return reader->expansion <= SA_EXPANSION_LIMIT;
+}
+
+const char *
+sa_contract_find_type(const SaContractType *types, const char *name)
+{
+    if (name == NULL)
+        return NULL;
+    for (const SaContractType *type = types; type->name != NULL; type++) {
+        if (g_ascii_strcasecmp(type->name, name) == 0)
+            return type->neutral;
+    }
+    return NULL;
+}
+
+const char *
+sa_contract_enum(const SaContractReader *reader, const SaNode *labels)
+{
+    g_autoptr(GString) list = g_string_new(NULL);
+
+    SA_EACH_NODE(label, labels) {
+        if (label->text == NULL)
+            continue;
+        if (list->len > 0)
+            g_string_append_c(list, ',');
+        sa_append_quoted(list, label->text, '\'');
+    }
+    if (list->len == 0)
+        return NULL;
+    return sa_arena_printf(reader->scratch, "enum(%s)", list->str);
+}
+
+static gboolean
+may_be_nested(const char *type)
+{
+    return strstr(type, "[]") != NULL || strstr(type, SA_ANY_ARRAY) != NULL || strstr(type, "json") != NULL;
+}
+
+const char *
+sa_contract_array(const SaContractReader *reader, const char *element)
+{
+    if (element == NULL || may_be_nested(element))
+        return SA_ANY_ARRAY;
+
+    g_auto(GStrv) alternatives = g_strsplit(element, SA_ALTERNATIVE, -1);
+    g_autofree char *arrays = g_strjoinv("[]" SA_ALTERNATIVE, alternatives);
+    return sa_arena_printf(reader->scratch, "%s[]" SA_ALTERNATIVE "json", arrays);
+}
