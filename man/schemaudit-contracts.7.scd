@@ -2,46 +2,59 @@ schemaudit-contracts(7)
 
 # NAME
 
-schemaudit-contracts - the files in which readers state what they expect of a catalog
+schemaudit-contracts - files that state which tables, columns and types a program expects
 
 # DESCRIPTION
 
-*expect* = _FILES_ [-> _TABLE_] reads each file by its ending. In a glob, \*\* is
-any depth of folders; hidden names and the archive are passed over. Each
-statement has a file, a line, a table, perhaps a column, and perhaps a type.
-Findings print as _file_:_line_:.
+A contract is a file that says what a program expects to find in a database.
+schemaudit checks it against the job's source. Name contracts in a job with
+*expect* = _FILES_ [-> _TABLE_], where _TABLE_ is for files that do not name
+their table. In a pattern, \*\* matches any depth of folders. Hidden files and
+the archive are skipped.
+
+A file's ending decides its format. Whatever the format, the file is read as a
+list of _statements_. Each names a table, and may name a column and its type. A
+finding starts with the statement's _file_:_line_:.
 
 The run is incomplete if a pattern matches nothing, a file cannot be read, no
-file holds a statement, or a reference leads nowhere. Nothing is fetched.
-Coverage gives each file's count of statements, and of those with no type.
+file has any statement, or a reference is not defined in its own file. Nothing
+is fetched from the network. The report's coverage shows how many statements
+each file has, and how many of them state no type.
 
 # RULES
 
 *expected-table-missing* (ALL-DATA0001)
-	Once for each table and file.
+	The source has no such table. It is reported once for each table and file.
 
 *expected-column-missing* (ALL-DATA0002)
-	Only where the table exists.
+	The table exists, but has no such column.
 
 *expected-type-differs* (ALL-DATA0003)
-	Only where the column exists and a type is stated. The rule compares two
-	texts with case folded and space trimmed. Before it, the provider reads the
-	stated type: an alias of the column's type, its domain, that type without
-	its parameters, or a safe widening of it reaches the rule spelt alike. So a
-	reader of bigint can read integer, and a reader of double cannot read
-	numeric(12,2). In free text a native spelling outranks a neutral one.
+	The column exists, but the stated type does not describe it. A stated type
+	passes if it is:
+
+	- the column's type, ignoring case and surrounding spaces;
+	- another name for that type, or the name of the column's domain;
+	- that type without its parameters, such as varchar for varchar(40); or
+	- a type that holds all of the column's values.
+
+	So a program that expects bigint can read an integer column, but one that
+	expects double cannot read numeric(12,2). A type is read as the engine's own
+	spelling first, and otherwise as a neutral type; see *schemaudit-types*(7).
 
 *field-count*
-	The table has another number of columns than stated.
+	The table has more or fewer columns than stated.
 
 # FORMATS
 
 ## CSV and TSV (.csv, .tsv)
 
-The header names *table*, *column* and *type*, in any order and case; and perhaps
-*schema*, and *location*, which replaces the file and line in findings. The
-separator is a comma, semicolon, tab or bar. Other columns, blank rows and title
-lines are passed over. A row with too many cells or an open quote is an error.
+The header must have the columns *table*, *column* and *type*, in any order and
+case. It may also have *schema*, and *location*, which findings then show in
+place of the contract's own file and line. The separator may be a comma, a
+semicolon, a tab or a vertical bar. Other columns, blank rows and title lines
+above the header are ignored. A row with too many cells, or with a quote that is
+not closed, is an error.
 
 ```
 table,column,type,location
@@ -51,33 +64,37 @@ public.customers,email,,
 
 ## dbt (.yml, .yaml)
 
-Models, seeds, snapshots and sources, with aliases, identifiers and versions.
-Disabled and ephemeral ones have no table. Jinja states nothing. A source that
-gives no schema is looked for in the schema of its name, if there is one.
+Models, seeds, snapshots and sources are read, with their aliases, identifiers
+and versions. Disabled and ephemeral ones are skipped, since they have no table.
+A name or type that contains Jinja is not checked. If a source gives no schema,
+its tables are looked for in the schema with the source's name, if there is one.
 
 ## Open Data Contract Standard 3 (.yml, .yaml, .json)
 
-physicalName outranks name, and physicalType outranks logicalType.
+physicalName is used where it is given, and otherwise name. Likewise,
+physicalType is used before logicalType.
 
 ## Avro (.avsc, .json)
 
-A record, with logical types, named types, and Debezium's envelope and names.
-The table is the record's name, or for Debezium the end of its namespace. A union
-reads a column if one of its branches does. Avro's own promotions do not count:
-a float cannot read an int.
+A record's fields are the columns. Logical types, named types, and Debezium's
+envelope and type names are understood. The table is the record's name, or for
+Debezium the last part of its namespace. A union passes if one of its branches
+holds the column's values. Avro's own promotions do not count: a float does not
+hold every int.
 
 ## JSON Schema (.json)
 
-The root's properties, through local $ref, allOf, anyOf and oneOf. format,
-maxLength, enum and bounds refine a type; integer and number have no width
-without bounds, and date-time has a zone. The table is the title, or else the
+The root object's properties are the columns, including those reached through
+allOf, anyOf, oneOf and a $ref within the file. format, maxLength, enum, minimum
+and maximum narrow a type. Without bounds, integer and number hold values of any
+size. date-time has a time zone. The table is the schema's title, or else the
 file's name up to its first dot.
 
 ## fieldCount (.json)
 
-One payload, or an array. The table is container_id, if that is a string. The
-description, tags, additional_metadata, filter and coverage go into the
-finding's *details*.
+The file has one rule, or an array of them, each stating how many columns a table
+has. The table is container_id, if that is a string. The description, tags,
+additional_metadata, filter and coverage are copied to the finding's *details*.
 
 ```
 {"rule": "fieldCount", "container_id": "orders", "properties": {"value": 6}}
@@ -85,9 +102,10 @@ finding's *details*.
 
 ## Source code (any other file)
 
-It is scanned as bytes, and binary files are passed over. The type runs to the
-end of the line or comment, or to a remark after --, # or //. The archive keeps
-the statements, and none of the code around them.
+Each *@expect* _table_._column_ [_type_] is a statement, in any language and
+encoding. Binary files are skipped. The type runs to the end of the line or
+comment, or to a remark that starts with --, # or //. The archive keeps only the
+statements, and none of the code around them.
 
 ```
 total = row[3]  # @expect orders.total decimal(18,2)
@@ -95,9 +113,9 @@ total = row[3]  # @expect orders.total decimal(18,2)
 
 # LIMITS
 
-A file has at most 64 MiB, and nests at most 64 deep. Aliases, $ref and named
-types may add 4,000,000 values to it; a cycle is past that. A contract must be
-UTF-8.
+A file may have at most 64 MiB, and may nest at most 64 levels deep. YAML aliases,
+$ref and named types may add at most 4,000,000 values to it, so a cycle of
+references is an error. Every format but source code must be UTF-8.
 
 # SEE ALSO
 

@@ -6,91 +6,175 @@ schemaudit-types - how schemaudit decides that one type holds another's values
 
 # DESCRIPTION
 
-A provider turns each native type into a neutral one, which stands for the set
-of values that it holds. A type fits another when its set lies inside the
-other's. A _TYPE_ is _ENGINE_:_spelling_, as in DDL, or a neutral spelling. A
-MySQL string with no character set is utf8mb4. *mariadb:* differs from *mysql:*
-in its JSON. *postgres:enum('a','b')* stands for a user's enum type.
+Every column type stands for the set of values that it can store. A source type
+fits a target type when the target can store each of those values unchanged.
+
+To compare types across engines, schemaudit translates each into a _neutral
+type_. PostgreSQL's integer and MySQL's int are both *int32*, for example.
+
+Wherever a command or a config takes a _TYPE_, write either a neutral type or
+_ENGINE_:_spelling_, with the spelling as in CREATE TABLE:
+
+- *mysql:varchar(20)* is in utf8mb4, unless you add a character set.
+- *mariadb:* reads the same spellings as *mysql:*, but its JSON holds other
+  values.
+- *postgres:enum('a','b')* stands for an enum type with those labels.
 
 # VERDICTS
 
 *equal*
-	Each holds all of the other's values.
+	Each type holds all of the other's values.
 
 *widening*
-	Every value survives. It is accepted, and counted by pair of types.
+	The target holds every value of the source, and more. This passes, and the
+	report counts such columns by pair of types.
 
 *lossy*
-	Some value is changed or rejected. The *witness* is such a value; in it,
-	_256 x 'a'_ stands for a long run. The *suggestion* is the smallest safe
-	type of the target's engine, if it has one.
+	The target changes or rejects some value. The report shows one such value,
+	the *witness*, in which _256 x 'a'_ means the letter a 256 times. It also
+	shows a *suggestion*: the smallest type of the target's engine that holds
+	every value, if there is one.
 
 *incompatible*
-	It is another kind of value. The cause is *kind*.
+	The target holds another kind of value, as a date column does compared with
+	a number. The cause is *kind*.
 
 *unknown*
-	A type is not modelled, and is not the same type on the same engine: as for
-	geometry, network addresses, money, XML, ranges and composite types. A MySQL
-	label with a ? is also unknown against other labels, since the catalog shows
-	any character of four bytes so.
+	schemaudit does not know one type's values, and the two are not the same
+	type on the same engine. This is so for columns of geometry, network
+	address, money, XML, range and composite types. It is also so for a MySQL
+	enum or set with a ? in a label, because MySQL's catalog shows every
+	four-byte character as a ?.
 
-# KINDS
+# NEUTRAL TYPES
+
+Square brackets mark what may be left out. The usual SQL names, such as integer,
+bigint, varchar and double, are accepted too.
 
 Numbers
-	*int8 int16 int24 int32 int64*, *uint8* to *uint64*, *decimal*[(p,s)],
-	*float32* and *float64*[(p,s)], each of the last three perhaps *unsigned*.
-	Contracts also give *whole*[(min..max)] and *number*[(min..max)]. A float
-	stands for the shortest decimal that reads back as it.
+	*int8*, *int16*, *int24*, *int32* and *int64* are integers of that many
+	bits, and *uint8* to *uint64* are unsigned ones. *decimal*[(p,s)],
+	*float32*[(p,s)] and *float64*[(p,s)] may be followed by *unsigned*. A float
+	is compared as the shortest decimal that reads back as the same float.
+	Contracts also state *whole*[(min..max)], which is any integer, and
+	*number*[(min..max)], which is any number.
 
 Text
-	*string*[(n) or (n bytes)] [*padded*] [character set]. The sets are utf8,
-	which goes without saying, bmp, ascii, latin1, utf16 and other common ones;
-	raw is bytes that nothing checks.
+	*string*[(n) or (n bytes)] [*padded*] [character set]. A padded string is
+	like char(n): it does not keep trailing spaces. The character set is utf8
+	unless stated. Others are bmp (MySQL's utf8mb3), ascii, latin1, utf16 and
+	more. raw means bytes that the server does not check, as in SQL_ASCII.
 
 Bytes and bits
-	*binary*(n), *varbinary*(n) and *binary*; *bits*(n) and *varbits*[(n)];
-	*bitfield*(n), whose leading zeros mean nothing.
+	*binary*(n) has exactly n bytes, *varbinary*(n) at most n, and *binary* any
+	number. *bits*(n) and *varbits*[(n)] are the same for bit strings.
+	*bitfield*(n) is MySQL's bit(n), a number whose leading zeros mean nothing.
 
-Moments
-	*date*, *timestamp*(p) and *timestamptz*(p) [*until* 2038]. A date is a
-	timestamp at midnight.
+Dates and timestamps
+	*date*, *timestamp*(p) and *timestamptz*(p), where p is the digits of a
+	second. *until 2038* or *until 2106* marks one that starts in 1970, as
+	MySQL's timestamp does. A date counts as a timestamp at midnight.
 
-Spans
-	*time*(p), *timetz*(p), *duration*(p) of up to 838 hours, and *interval*(p)
-	or *interval* with its finest unit.
+Times and intervals
+	*time*(p) and *timetz*(p) are times of day. *duration*(p) is MySQL's time,
+	of up to 838 hours either way. An interval is *interval*(p), or is named by
+	its finest unit, as in *interval day*.
 
-Labels
+Enums and sets
 	*enum*('a','b') and *set*('a','b').
 
-Each of *boolean*, *year*, *uuid* and *json* is a kind, as is an array, _T_[].
-The usual SQL names, such as integer, bigint, varchar and double, are read too.
+Others
+	*boolean*, *year*, *uuid* and *json* are each a kind of their own.
 
-Between kinds, only these carriers can be safe: a boolean as tinyint(1) or one
-bit; a uuid as 36 characters or 16 bytes; an enum, a set or JSON as text; a year
-as a number; and a bitfield as bits of its length.
+A type fits only one of its own kind, with these exceptions:
+
+- A boolean fits tinyint(1) or a single bit, and the reverse.
+- A uuid fits 36 characters or 16 bytes, and binary(16) fits a uuid.
+- An enum, a set or JSON fits text that is long enough.
+- A year fits a number.
+- A bitfield fits a bit string of its length, and the reverse.
+
+# NESTED TYPES
+
+These neutral types contain others, up to 64 levels deep. Of a server's columns,
+only arrays are read as such; its ranges and composite types are *unknown*.
+
+_T_[]
+	An array, of any number of dimensions. It fits when its element type does.
+
+*range*(_T_) and *multirange*(_T_)
+	_T_ is a number, date, timestamp, time or interval type. A range fits a
+	range or a multirange when _T_ does, so range(int32) fits range(int64). A
+	multirange does not fit a range.
+
+	A range of integers or dates is discrete: [1,2] is stored as [1,3). In a
+	continuous range those bounds would also contain 2.5, so the two sorts are
+	incompatible, and range(date) does not fit range(timestamp).
+
+*composite*('name' _T_, ...)
+	It fits when both have the same field names in the same order, and each
+	field fits. A witness shows only the field that does not: (price: 999.99).
+
+Inside a range or a composite, a type may be followed by the special values that
+it holds (see CAVEATS), under the names that a snapshot's *traits* use:
+
+```
+composite('id' int32, 'stay' range(date {far-date}), 'tags' string[] {nul})
+```
 
 # CAUSES
 
-*range*, *scale* (decimal places), *precision* (significant digits, or an
-interval's unit), *length*, *charset*, *padding*, *fraction* (of a second),
-*time-of-day* and *labels* follow from the sets. Two policies override them: a
-decimal is never safe as a float (*exactness*), and a time zone is never dropped
-or assumed (*zone*). Only a [coercion] relaxes a cause.
+A lossy verdict names what is lost. Only a [coercion] section of the config can
+accept a cause; see *schemaudit.ini*(5).
+
+*range*
+	Values above the target's maximum or below its minimum.
+
+*scale*
+	Decimal places.
+
+*precision*
+	Significant digits, or an interval's finer units.
+
+*length*
+	Values that are too long.
+
+*charset*
+	Characters that the target's character set lacks.
+
+*padding*
+	Trailing spaces, or the length of a value that the target pads.
+
+*fraction*
+	Fractions of a second.
+
+*time-of-day*
+	The time of a timestamp that becomes a date.
+
+*labels*
+	Labels that the target's enum or set lacks.
+
+*exactness*
+	A decimal becomes a float. This is never safe, however wide the float.
+
+*zone*
+	A time zone is dropped or assumed. This is never safe either.
 
 # CAVEATS
 
-A caveat qualifies a safe verdict where only an engine's special values fail to
-cross. Each caveat is one *type-caveat* warning, however many columns have it.
-There are two ways out:
+Some engines store special values, such as NaN or 0000-00-00, that others reject.
+When only such values would be lost, the verdict is safe but has a _caveat_. Each
+caveat gives one *type-caveat* warning, however many columns have it, and the
+report lists those columns. To clear the warning, do one of these:
 
-- With *probe = yes*, a column with no such value is settled, and leaves the
-  warning. A column that has one is an error of its own. The fields of a flow
-  cannot be probed.
-- With *caveats = report*, the caveat is only a line of the summary.
+- Set *probe = yes*, so that schemaudit looks for such values. A column with none
+  leaves the warning, and a column with some becomes an error. The fields of a
+  flow cannot be probed.
+- Set *caveats = report*, which makes the caveat only a line in the summary.
+- Add a waiver that matches the column.
 
-A waiver that matches a column takes it out of the warning. Values of a gigabyte
-and years past 294276 are so rare that they are only a line, unless a probe finds
-one. The report lists every column that has a caveat.
+Values of a gigabyte and years past 294276 are so rare that they get only a line
+in the summary, unless a probe finds one.
 
 *nul-character*
 	U+0000, in text or JSON.
@@ -123,7 +207,7 @@ one. The report lists every column that has a caveat.
 # COMMON TYPES
 
 ```
-MySQL               PostgreSQL        forth                     back
+MySQL               PostgreSQL        MySQL to PostgreSQL       PostgreSQL to MySQL
 tinyint(1)          boolean           equal boolean-range       equal
 tinyint             smallint          widening                  lossy range
 smallint unsigned   integer           widening                  lossy range
