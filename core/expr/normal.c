@@ -7,7 +7,8 @@
  * - Against strings that are themselves cast to text. A server that prints such casts prints one on every string, so
  *   the same test in the column's own type has another normal form: n < 5, or c = CAST('a' AS citext).
  * - The same for LIKE, if the pattern also cannot tell whether char(n) is padded, since the cast removes the padding.
- * - As the first argument of a standard function that takes only text, such as char_length. */
+ * - As the first argument of a standard function that takes only text, such as char_length. This trusts the
+ *   name: an engine that also uses it for bytes or for ranges has one normal form for f(x) and f(x::text). */
 #include "expr/casts.h"
 #include "expr/expr.h"
 #include "expr/leaves.h"

@@ -13,6 +13,10 @@
 
 #include <string.h>
 
+enum {
+    MOST_REREADINGS = 8, /* Of the text, for unknown parts within others. After that, all of it is unknown. */
+};
+
 typedef const SaExpr *(*ReadFunction)(SaExprParser *parser);
 
 typedef struct {
@@ -862,7 +866,7 @@ start_parser(SaArena *arena, const char *text, const SaSyntax *syntax)
 {
     SaExprParser parser = {
         .tokens = { .arena = arena, .syntax = syntax },
-        .rereading_left = strlen(text) * SA_DEPTH_LIMIT,
+        .rereading_left = strlen(text) * MOST_REREADINGS,
     };
 
     sa_tokens_seek(&parser.tokens, text);

@@ -6,6 +6,7 @@
 
 enum {
     LONGEST_OPERATOR = 63,
+    LOWER_CASE_BIT = 'a' - 'A',
 };
 
 static gsize
@@ -148,7 +149,8 @@ sa_tokens_peek(const SaTokens *tokens)
 gboolean
 sa_token_is(SaToken token, const char *text)
 {
-    if (g_ascii_tolower(*token.start) != g_ascii_tolower(*text))
+    /* Each token is tried against dozens of texts, and nearly all differ at once. */
+    if ((*token.start | LOWER_CASE_BIT) != (*text | LOWER_CASE_BIT))
         return FALSE;
     return token.length == strlen(text) && g_ascii_strncasecmp(token.start, text, token.length) == 0;
 }

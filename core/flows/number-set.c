@@ -19,8 +19,9 @@ sa_number_set_has(const SaNumberSet *set, guint number)
 const SaNumberSet *
 sa_number_set_with(SaArena *arena, const SaNumberSet *set, guint number)
 {
+    if (sa_number_set_has(set, number))
+        return set;
     SaNumberSet *larger = sa_arena_make(arena, SaNumberSet, 1);
-
     if (set)
         *larger = *set;
     if (number == 0)

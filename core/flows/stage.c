@@ -104,8 +104,7 @@ sa_stage_note_missing(SaStage *stage, const char *name)
         number = g_hash_table_size(stage->missing_numbers) + 1;
         g_hash_table_insert(stage->missing_numbers, sa_name_fold(name), GUINT_TO_POINTER(number));
     }
-    if (!sa_number_set_has(output->missing_upstream, number))
-        output->missing_upstream = sa_number_set_with(stage->audit->arena, output->missing_upstream, number);
+    output->missing_upstream = sa_number_set_with(stage->audit->arena, output->missing_upstream, number);
 }
 
 gboolean
