@@ -182,6 +182,7 @@ join_structured(SaLattice *lattice, const SaType *a, const SaType *b)
 const SaType *
 sa_lattice_join(SaLattice *lattice, const SaType *a, const SaType *b)
 {
+    g_assert(a != NULL && b != NULL);
     if (a == b)
         return a;
     if (sa_type_is_structured(a))

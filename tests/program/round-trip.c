@@ -403,7 +403,11 @@ new_column(const Db *db, const char *spelling, guint number)
                         .is_bounded = spelt(spelling, "^(float|double)\\(") };
     while (!spelt(spelling, families[column->family]))
         column->family++;
-    column->float_bits = spelt(spelling, "^double") ? 64 : spelt(spelling, "^(real|float)") ? 32 : 0;
+    column->float_bits = 0;
+    if (spelt(spelling, "^double"))
+        column->float_bits = 64;
+    else if (spelt(spelling, "^(real|float)"))
+        column->float_bits = 32;
     column->rows = sa_arena_own(test_arena(), g_array_new(FALSE, FALSE, sizeof(Row)), (GDestroyNotify)g_array_unref);
     column->readings = sa_arena_map(test_arena(), g_str_hash, g_str_equal);
     if (is_pg_enum)
