@@ -205,13 +205,18 @@ on_domain_check(const char *const *row, gpointer data)
     pg_lists_add(reader->types->checks, row[CHECK_DOMAIN], g_memdup2(&check, sizeof(check)));
 }
 
-/* What a domain is over or an array is of; else NULL. */
+static gboolean
+has_inner_use(const TypeUse *use)
+{
+    return use->kind == KIND_ARRAY || use->kind == KIND_DOMAIN;
+}
+
+/* What a domain is over, or an array is of. */
 static TypeUse *
 inner_use(PgTypes *types, const TypeUse *use)
 {
-    if (use->kind != KIND_ARRAY && use->kind != KIND_DOMAIN)
-        return NULL;
     const TypePart *part = g_ptr_array_index(list_of(types->parts, use), 0);
+
     if (use->kind == KIND_DOMAIN)
         return part->use;
     return find_use(types, part->use->oid, use->modifier); /* An array's modifier is its element's. */
@@ -324,11 +329,11 @@ add_domain_checks(PgReader *reader, const PendingColumn *pending)
     static const DomainCheck not_null = { .text = "VALUE IS NOT NULL", .is_valid = TRUE };
     gboolean on_elements = FALSE;
 
-    for (const TypeUse *use = pending->use; use; use = inner_use(reader->types, use)) {
-        if (use->kind == KIND_ARRAY)
+    for (const TypeUse *use = pending->use; has_inner_use(use); use = inner_use(reader->types, use)) {
+        if (use->kind == KIND_ARRAY) {
             on_elements = TRUE;
-        if (use->kind != KIND_DOMAIN)
             continue;
+        }
         if (on_elements && use->is_not_null)
             add_domain_check(reader, pending, use, &not_null, on_elements);
         SA_EACH(const DomainCheck, check, list_of(reader->types->checks, use))
