@@ -125,7 +125,7 @@ on_object(const char *const *row, gpointer data)
         pg_note_printed(reader, pg_oid(row[OBJECT_PRINTED_OID]), table);
     SaObject *object =
         sa_catalog_add_object(reader->catalog, definitions->kind, schema, table ? table->name : NULL, row[OBJECT_NAME]);
-    object->definition = pg_local_text(reader, row[OBJECT_DEFINITION], schema);
+    object->definition = pg_definition_text(reader, row[OBJECT_DEFINITION], schema);
     if (definitions->kind == SA_OBJECT_VIEW)
         object->definition = view_query(definitions, object->definition);
 }

@@ -65,6 +65,8 @@ char *pg_unquote_name(const char *sql);
 char *pg_remove_qualifier(const char *sql, const char *qualifier);
 /* The catalog's copy of a text, without the name of its own schema. NULL stays NULL. */
 const char *pg_local_text(PgReader *reader, const char *sql, const char *schema);
+/* The same for a definition, which is compared as text, and so must read the same after a dump and a restore. */
+const char *pg_definition_text(PgReader *reader, const char *sql, const char *schema);
 /* The items between commas, up to the end or an unmatched closing bracket, at which *sql is left. The caller frees
  * the array, which is of char. */
 GPtrArray *pg_split_list(const char **sql);

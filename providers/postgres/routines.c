@@ -57,7 +57,7 @@ on_routine(const char *const *row, gpointer data)
 
     routine->signature = pg_local_text(reader, row[ROUTINE_SIGNATURE], schema);
     routine->definition = pg_local_text(reader, row[ROUTINE_DEFINITION], schema);
-    routine->body = pg_local_text(reader, row[ROUTINE_BODY], schema);
+    routine->body = pg_definition_text(reader, row[ROUTINE_BODY], schema);
     if (routine->definition && !routine->body)
         pg_note_unprinted(reader, NULL);
     if (routine->definition || !has_only_built_in_types(row[ROUTINE_SIGNATURE]))

@@ -99,6 +99,19 @@ pg_local_text(PgReader *reader, const char *sql, const char *schema)
     return sa_catalog_text(reader->catalog, local);
 }
 
+/* A dump and a restore move the cast in a varchar's IN list from the array to its items. Neither cast is needed. */
+const char *
+pg_definition_text(PgReader *reader, const char *sql, const char *schema)
+{
+    if (!sql)
+        return NULL;
+    g_autoptr(GString) text = g_string_new(sql);
+    g_string_replace(text, "'::character varying::text,", "'::character varying,", 0);
+    g_string_replace(text, "'::character varying::text]", "'::character varying]", 0);
+    g_string_replace(text, "'::character varying]::text[]", "'::character varying]", 0);
+    return pg_local_text(reader, text->str, schema);
+}
+
 static void
 add_item(GPtrArray *items, const char *start, const char *end)
 {

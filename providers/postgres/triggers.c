@@ -108,7 +108,7 @@ on_trigger(const char *const *row, gpointer data)
         trigger->columns = column_names(reader, relation, row[TRIGGER_COLUMNS]);
     if (!pg_wants(reader, SA_DETAIL_DEFINITIONS))
         return;
-    trigger->definition = pg_local_text(reader, row[TRIGGER_DEFINITION], table->schema);
+    trigger->definition = pg_definition_text(reader, row[TRIGGER_DEFINITION], table->schema);
     trigger->body = pg_local_text(reader, row[TRIGGER_BODY], table->schema);
     if (trigger->definition)
         pg_note_printed(reader, pg_oid(row[TRIGGER_OID]), table);

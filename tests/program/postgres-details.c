@@ -401,6 +401,22 @@ TEST(a_change_that_is_not_committed_tears_no_text)
     assert_shows(read_schema(db, "Tenant", 0), show_constraints, "check a : a <> 'x'::e");
 }
 
+TEST(a_dump_and_a_restore_change_no_definition)
+{
+    const Db *db = database(PG, "CREATE DOMAIN d varchar(9) CHECK (VALUE IN ('x', 'y')); CREATE TABLE t (s varchar(9));"
+                                "CREATE VIEW v AS SELECT s FROM t WHERE s IN ('a', 'b');"
+                                "CREATE POLICY p ON t USING (s NOT IN ('a', 'b'))");
+    const Db *restored = database(PG, "");
+    g_autoptr(GString) original = g_string_new(NULL);
+
+    ok("export PGHOST=$POSTGRES_SOCKET_DIR PGUSER=postgres;"
+       "${POSTGRES_BIN:+$POSTGRES_BIN/}pg_dump %s | ${POSTGRES_BIN:+$POSTGRES_BIN/}psql -X -v ON_ERROR_STOP=1 %s",
+       db->name, restored->name);
+    show_objects(original, read_schema(db, "public", SA_DETAIL_DEFINITIONS));
+    assert_has(original->str, "view v");
+    assert_shows(read_schema(restored, "public", SA_DETAIL_DEFINITIONS), show_objects, original->str + strlen(" | "));
+}
+
 int
 main(void)
 {
@@ -409,5 +425,6 @@ main(void)
             add_row(check_case, &cases[i]);
     ADD(only_an_expression_on_a_locked_table_makes_it_unreadable);
     ADD(a_change_that_is_not_committed_tears_no_text);
+    ADD(a_dump_and_a_restore_change_no_definition);
     return run_added_tests();
 }
