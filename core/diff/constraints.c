@@ -29,10 +29,46 @@ sa_diff_skips_constraint(const SaPairing *pairing, const SaPair *pair, SaSide si
 }
 
 static gboolean
+is_on_one_column_of_one_domain(const SaConstraint *a, const SaConstraint *b)
+{
+    if (!(a->flags & SA_CONSTRAINT_OF_DOMAIN) || a->parts->len != 1 || b->parts->len != 1)
+        return FALSE;
+    const SaPart *a_part = a->parts->pdata[0];
+    const SaPart *b_part = b->parts->pdata[0];
+    return a_part->column == b_part->column && g_str_equal(a->name, b->name);
+}
+
+static gboolean
+is_not_null_of_elements(const SaConstraint *check)
+{
+    if (!(check->flags & SA_CONSTRAINT_ON_ELEMENTS) || !check->expression_sql)
+        return FALSE;
+    const SaExpr *tree = check->expression_sql->tree;
+    if (tree->kind != SA_EXPR_NOT)
+        return FALSE;
+    const SaExpr *negated = tree->arguments->pdata[0];
+    return negated->kind == SA_EXPR_IS_NULL;
+}
+
+/* A catalog without the SQL of checks has one check for all those of a column's domain, and none for its NOT NULL. */
+static gboolean
+stands_for_its_domain(const SaTable *table, const SaConstraint *check)
+{
+    SA_EACH(const SaConstraint, other, table->constraints)
+        if (is_on_one_column_of_one_domain(other, check) && !is_not_null_of_elements(other))
+            return other == check;
+    return FALSE;
+}
+
+static gboolean
 is_compared(const SaDiffWalk *walk, const SaPair *pair, SaSide side, const SaConstraint *constraint)
 {
     if (constraint->partition && !(walk->details & SA_DETAIL_PARTITIONS))
         return FALSE;
+    if (constraint->flags & SA_CONSTRAINT_OF_DOMAIN && constraint->expression && !(walk->details & SA_DETAIL_CHECKS)) {
+        if (!stands_for_its_domain(side == SA_SOURCE ? pair->source : pair->target, constraint))
+            return FALSE;
+    }
     return !sa_diff_skips_constraint(walk->pairing, pair, side, constraint);
 }
 
@@ -160,7 +196,11 @@ same_comparison(const SaDiffWalk *walk, const SaConstraint *source, const SaCons
 static gboolean
 same_properties(const SaDiffWalk *walk, const SaPair *pair, const SaConstraint *source, const SaConstraint *target)
 {
-    if ((source->flags ^ target->flags) & flags_compared(walk, source->kind))
+    guint compared = flags_compared(walk, source->kind);
+
+    if (source->flags & SA_CONSTRAINT_OF_DOMAIN && !(walk->details & SA_DETAIL_CHECKS))
+        compared &= ~SA_CONSTRAINT_NOT_VALID;
+    if ((source->flags ^ target->flags) & compared)
         return FALSE;
     if (source->kind == SA_CHECK)
         return TRUE;

@@ -25,11 +25,22 @@ name_in_target(const char *name, gconstpointer data)
     return sa_arena_printf(renaming->lookup->arena, "\n%s", name);
 }
 
+/* A snapshot of format 1 does not record its server's syntax, so one text may have another normal form there. */
+static gboolean
+compares_texts(const SaPairing *pairing)
+{
+    if (pairing->source->snapshot_format != 1 && pairing->target->snapshot_format != 1)
+        return FALSE;
+    return g_str_equal(pairing->source->dialect.engine, pairing->target->dialect.engine);
+}
+
 const char *
 sa_diff_sql_text(const SaPairing *pairing, const SaPair *pair, SaSide side, const SaSql *sql)
 {
     if (!sql)
         return "";
+    if (compares_texts(pairing))
+        return sql->text;
     if (side == SA_TARGET || !pair->counterparts[SA_SOURCE])
         return sql->normal_text;
     SaArena *arena = pairing->lookup->arena;
@@ -44,5 +55,6 @@ sa_diff_same_sql(const SaPairing *pairing, const SaPair *pair, const SaSql *sour
 {
     if (!source || !target)
         return source == target;
-    return strcmp(sa_diff_sql_text(pairing, pair, SA_SOURCE, source), target->normal_text) == 0;
+    return strcmp(sa_diff_sql_text(pairing, pair, SA_SOURCE, source),
+                  sa_diff_sql_text(pairing, pair, SA_TARGET, target)) == 0;
 }

@@ -45,6 +45,13 @@ assert_unchanged_since_format_1(const char *stored_name, const char *url)
     assert_string_equal(findings_of(audit_of(new, old, "")), "");
 }
 
+TEST(postgres_has_not_changed_since_its_snapshot_of_format_1)
+{
+    const Db *db = database(PG, ok("cat " FORMAT_1 "postgres.sql"));
+
+    assert_unchanged_since_format_1("postgres.json", db->url);
+}
+
 TEST(mariadb_has_not_changed_since_its_snapshot_of_format_1)
 {
     if (!is_mariadb())
@@ -125,6 +132,7 @@ TEST(a_detail_that_is_hidden_does_not_fail_a_snapshot)
 int
 main(void)
 {
+    ADD(postgres_has_not_changed_since_its_snapshot_of_format_1);
     ADD(mariadb_has_not_changed_since_its_snapshot_of_format_1);
     ADD(a_fingerprint_follows_meaning_and_not_spelling);
     ADD(a_renamed_serial_keeps_the_fingerprint);
