@@ -41,6 +41,8 @@ void my_address_free(MyAddress *address);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MyAddress, my_address_free)
 gboolean my_check_url(const SaRequest *request, GPtrArray *secret_files, GError **error);
 
+/* options.c */
+
 /* A MyOption or a MyTls, whatever the name's case and with _ for -. Negative if it is none. */
 int my_find_option(const char *name);
 int my_find_tls_mode(const char *name);

@@ -47,17 +47,6 @@ const char *pg_charset(const char *encoding);
 
 gboolean pg_read_catalog(const SaRequest *request, SaCatalog *catalog, GError **error);
 
-/* limits.c */
-
-/* A condition that is true where the value breaks the limit. The caller frees it. NULL if no query can decide. */
-char *pg_breach(PGconn *connection, const char *value, const SaType *type, const SaLimit *limit);
-
-/* probes.c */
-
-gpointer pg_open_session(const SaRequest *request, GError **error);
-gboolean pg_scan(gpointer data, SaScan *scan, GError **error);
-void pg_close_session(gpointer data);
-
 /* Appends text, quoted by libpq. */
 void pg_append_name(GString *sql, PGconn *connection, const char *name);
 void pg_append_literal(GString *sql, PGconn *connection, const char *text);
