@@ -93,13 +93,17 @@ coverage:
 C_FILES = $(wildcard core/*/*.[ch] providers/*/*.[ch] tests/*/*.[ch] contrib/*/*.[ch])
 STRICT := -Werror -Wshadow -Wformat=2 -Wno-format-nonliteral -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wundef \
 	-Wpointer-arith -Wduplicated-cond -Wlogical-op -fanalyzer
+# The C files in some folders, with the flags that they are built with.
+tidy = printf '%s\n' $(filter $(addsuffix /%,$(1)),$(filter %.c,$(C_FILES))) | xargs -P$(shell nproc) -n 8 sh -c \
+	'exec clang-tidy --quiet "$$@" -- -std=gnu11 -D_GNU_SOURCE -DSA_VERSION=\"0\" $(2)' tidy
 lint:
 	@$(call packages,test lint)
 	@echo clang-format; clang-format --dry-run --Werror $(C_FILES)
 	shellcheck .ci/run $$(find tests contrib -name '*.sh' -o -name '*.bash')
 	@$(call variant,strict,-O2 $(STRICT)) all
-	@echo clang-tidy; printf '%s\n' $(filter %.c,$(C_FILES)) | xargs -P$(shell nproc) -n 8 sh -c \
-		'exec clang-tidy --quiet "$$@" -- -std=gnu11 -D_GNU_SOURCE -DSA_VERSION=\"0\" -I$(BUILD)/strict/include $(TEST_FLAGS)' tidy
+	@echo clang-tidy
+	@$(call tidy,core tests,$(TEST_FLAGS))
+	@$(call tidy,providers contrib,-I$(BUILD)/strict/include $(call flags_of,glib-2.0 libpq mysqlclient))
 
 deb:
 	@$(call packages,deb)

@@ -35,45 +35,6 @@ count_in_column(const SaStoredReport *report, gsize column)
 }
 
 static void
-put_object_names(SaJson *json, const char *schema, const char *table, const char *column)
-{
-    sa_json_text(json, "schema", schema);
-    sa_json_text(json, "table", table);
-    sa_json_text(json, "column", column);
-}
-
-static void
-put_past_findings(SaJson *json, const char *key, const GPtrArray *findings)
-{
-    sa_json_open(json, key, '[', TRUE);
-    SA_EACH(const SaPastFinding, finding, findings) {
-        sa_json_open(json, NULL, '{', TRUE);
-        sa_json_text(json, "id", finding->id);
-        sa_json_text(json, "rule", finding->rule);
-        put_object_names(json, finding->schema, finding->table, finding->column);
-        sa_json_text(json, "message", finding->message);
-        sa_json_close(json, '}');
-    }
-    sa_json_close(json, ']');
-}
-
-static void
-put_drift(SaJson *json, const GPtrArray *changes)
-{
-    sa_json_open(json, "drift", '[', TRUE);
-    SA_EACH(const SaDrift, change, changes) {
-        sa_json_open(json, NULL, '{', TRUE);
-        sa_json_text(json, "source", change->source);
-        sa_json_text(json, "change", change->change);
-        put_object_names(json, change->schema, change->table, change->column);
-        sa_json_text(json, "before", change->before);
-        sa_json_text(json, "after", change->after);
-        sa_json_close(json, '}');
-    }
-    sa_json_close(json, ']');
-}
-
-static void
 put_report_members(SaJson *json, const SaStoredReport *report)
 {
     sa_json_text(json, "started", report->started);
@@ -84,9 +45,9 @@ put_report_members(SaJson *json, const SaStoredReport *report)
     for (gsize i = 0; i < G_N_ELEMENTS(count_columns); i++)
         sa_json_count(json, count_columns[i].key, count_in_column(report, i));
     sa_json_close(json, '}');
-    put_past_findings(json, "resolved", report->resolved);
-    put_past_findings(json, "suppressed", report->suppressed);
-    put_drift(json, report->drift);
+    sa_report_past_findings_json(report->resolved, json, "resolved");
+    sa_report_past_findings_json(report->suppressed, json, "suppressed");
+    sa_report_drift_json(report->drift, json);
 }
 
 /* A run whose report is NULL, since it cannot be read, has the same members, all null. */

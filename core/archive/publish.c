@@ -53,7 +53,7 @@ write_findings(gconstpointer result, SaOut *out)
 static void
 write_probes(gconstpointer result, SaOut *out)
 {
-    sa_report_answers(result, out);
+    sa_report_probe_counts(result, out);
 }
 
 static void

@@ -89,7 +89,7 @@ sa_command_flow(SaCli *cli)
         .config = cli->config,
         .sources = &cli->sources,
         .archiving = SA_IGNORE_RUNS,
-        .width = 1,
+        .max_jobs = 1,
         .emit = print_flows,
         .data = &format,
         .out = &cli->out,

@@ -93,7 +93,7 @@ sa_cli_run_jobs(SaCli *cli, const SaCliRun *run, const GPtrArray *jobs)
         .config = cli->config,
         .sources = &cli->sources,
         .archiving = run->archiving,
-        .width = run->jobs_at_once,
+        .max_jobs = run->jobs_at_once,
         .emit = print_result,
         .data = &printing,
         .out = &cli->out,

@@ -54,7 +54,7 @@ sa_command_run(SaCli *cli)
 
     run.jobs_at_once = (guint)jobs_at_once;
     if (no_archive)
-        run.archiving = SA_RECALL_RUNS;
+        run.archiving = SA_COMPARE_RUNS;
     if (run.quiet)
         g_clear_pointer(&cli->sources.progress, sa_progress_free);
     return sa_cli_run_jobs(cli, &run, jobs);

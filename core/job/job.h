@@ -7,8 +7,8 @@
 #include "job/replay.h"
 
 typedef enum {
-    SA_FILE_RUNS,   /* Lock, compare with the last complete run, and file. */
-    SA_RECALL_RUNS, /* Compare only. */
+    SA_FILE_RUNS,    /* Lock, compare with the last complete run, and file. */
+    SA_COMPARE_RUNS, /* Compare only. */
     SA_IGNORE_RUNS,
 } SaArchiving;
 
@@ -16,7 +16,7 @@ typedef struct {
     const SaConfig *config;
     SaSources *sources;
     SaArchiving archiving;
-    guint width; /* How many jobs may run at a time. */
+    guint max_jobs; /* How many jobs may run at a time. */
     /* Called for each result, on any thread and in any order. Writes to out, which is passed on in the jobs' order. */
     void (*emit)(const SaResult *result, SaOut *out, gconstpointer data);
     gconstpointer data;

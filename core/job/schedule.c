@@ -209,7 +209,7 @@ choose_task(const Schedule *schedule)
     Readiness best_readiness = NOT_READY;
     Task *best = NULL;
 
-    if (schedule->running >= schedule->options->width)
+    if (schedule->running >= schedule->options->max_jobs)
         return NULL;
     for (guint i = schedule->passed_on; i < schedule->tasks->len; i++) {
         Task *task = schedule->tasks->pdata[i];

@@ -74,7 +74,7 @@ SaGroups *
 sa_groups_new(SaArena *arena, const SaResult *result, gboolean by_tenant)
 {
     SaGroups *groups = sa_arena_make(arena, SaGroups, 1);
-    g_autoptr(GPtrArray) fresh = g_ptr_array_new();
+    g_autoptr(GPtrArray) new_findings = g_ptr_array_new();
     g_autoptr(GPtrArray) continuing = g_ptr_array_new();
     g_autoptr(GPtrArray) waived = g_ptr_array_new();
     g_autoptr(GPtrArray) of_tenants = g_ptr_array_new();
@@ -87,9 +87,9 @@ sa_groups_new(SaArena *arena, const SaResult *result, gboolean by_tenant)
         else if (finding->continuing)
             g_ptr_array_add(continuing, finding);
         else
-            g_ptr_array_add(fresh, finding);
+            g_ptr_array_add(new_findings, finding);
     }
-    groups->fresh = group_by(arena, fresh, hash_cause, share_cause, G_MAXUINT);
+    groups->new_findings = group_by(arena, new_findings, hash_cause, share_cause, G_MAXUINT);
     groups->continuing = group_by(arena, continuing, hash_cause, share_cause, G_MAXUINT);
     groups->waived = group_by(arena, waived, hash_cause, share_cause, G_MAXUINT);
     groups->tenant_groups = sa_group_tenants(arena, of_tenants, &groups->differing_tenants);

@@ -18,8 +18,8 @@ typedef struct {
 } SaTenantGroup;
 
 typedef struct {
-    GPtrArray *fresh, *continuing, *waived; /* Of SaGroup, worst first. */
-    GPtrArray *tenant_groups;               /* Of SaTenantGroup, those with something new first. */
+    GPtrArray *new_findings, *continuing, *waived; /* Of SaGroup, worst first. */
+    GPtrArray *tenant_groups;                      /* Of SaTenantGroup, those with something new first. */
     guint differing_tenants;
 } SaGroups;
 

@@ -1,4 +1,4 @@
-/* report.json. What later runs and history need stands first, so that they read little of it. */
+/* report.json. What later runs and history need stands first, so that they can usually stop reading early. */
 #include "report/report.h"
 
 #include "catalog/origin.h"
@@ -16,26 +16,42 @@ put_link(SaJson *json, const char *key, SaLink link)
     sa_json_close(json, '}');
 }
 
-/* A flat object of texts, from keys and values in turn. */
 static void
-put_object(SaJson *json, const char *key, const char *const *members, gsize length)
+put_object_names(SaJson *json, const char *schema, const char *table, const char *column)
 {
-    sa_json_open(json, key, '{', TRUE);
-    for (gsize i = 0; i < length; i += 2)
-        sa_json_text(json, members[i], members[i + 1]);
-    sa_json_close(json, '}');
+    sa_json_text(json, "schema", schema);
+    sa_json_text(json, "table", table);
+    sa_json_text(json, "column", column);
 }
 
-#define PUT_OBJECT(json, key, ...)                                                                                     \
-    put_object(json, key, (const char *const[]){ __VA_ARGS__ }, G_N_ELEMENTS(((const char *const[]){ __VA_ARGS__ })))
-
-static void
-put_gone(SaJson *json, const char *key, const GPtrArray *findings)
+void
+sa_report_past_findings_json(const GPtrArray *findings, SaJson *json, const char *key)
 {
     sa_json_open(json, key, '[', FALSE);
-    SA_EACH(const SaPastFinding, gone, findings)
-        PUT_OBJECT(json, NULL, "id", gone->id, "rule", gone->rule, "schema", gone->schema, "table", gone->table,
-                   "column", gone->column, "message", gone->message);
+    SA_EACH(const SaPastFinding, finding, findings) {
+        sa_json_open(json, NULL, '{', TRUE);
+        sa_json_text(json, "id", finding->id);
+        sa_json_text(json, "rule", finding->rule);
+        put_object_names(json, finding->schema, finding->table, finding->column);
+        sa_json_text(json, "message", finding->message);
+        sa_json_close(json, '}');
+    }
+    sa_json_close(json, ']');
+}
+
+void
+sa_report_drift_json(const GPtrArray *changes, SaJson *json)
+{
+    sa_json_open(json, "drift", '[', FALSE);
+    SA_EACH(const SaDrift, change, changes) {
+        sa_json_open(json, NULL, '{', TRUE);
+        sa_json_text(json, "source", change->source);
+        sa_json_text(json, "change", change->change);
+        put_object_names(json, change->schema, change->table, change->column);
+        sa_json_text(json, "before", change->before);
+        sa_json_text(json, "after", change->after);
+        sa_json_close(json, '}');
+    }
     sa_json_close(json, ']');
 }
 
@@ -48,18 +64,14 @@ put_changes(SaJson *json, const SaResult *result)
     for (SaSeverity severity = SA_SEVERITY_ERROR; severity >= SA_SEVERITY_NOTICE; severity--)
         sa_json_count(json, sa_severity_names[severity], counts.open[severity]);
     sa_json_count(json, "waived", counts.waived);
-    sa_json_count(json, "new", counts.fresh);
+    sa_json_count(json, "new", counts.new_findings);
     sa_json_count(json, "resolved", result->resolved->len);
     sa_json_count(json, "suppressed", result->suppressed->len);
     sa_json_count(json, "drift", result->drift->len);
     sa_json_close(json, '}');
-    put_gone(json, "resolved", result->resolved);
-    put_gone(json, "suppressed", result->suppressed);
-    sa_json_open(json, "drift", '[', FALSE);
-    SA_EACH(const SaDrift, drift, result->drift)
-        PUT_OBJECT(json, NULL, "source", drift->source, "change", drift->change, "schema", drift->schema, "table",
-                   drift->table, "column", drift->column, "before", drift->before, "after", drift->after);
-    sa_json_close(json, ']');
+    sa_report_past_findings_json(result->resolved, json, "resolved");
+    sa_report_past_findings_json(result->suppressed, json, "suppressed");
+    sa_report_drift_json(result->drift, json);
 }
 
 static void
@@ -95,7 +107,8 @@ put_lattice(SaJson *json, const SaResult *result)
 static void
 put_sources(SaJson *json, const SaResult *result)
 {
-    static const char *const unknown[] = { "provider", "server", "catalog_sha256", "tables", "columns" };
+    static const char *const unknown[] = { "provider",           "server", "catalog_sha256",
+                                           "definitions_sha256", "tables", "columns" };
 
     sa_json_open(json, "sources", '[', FALSE);
     SA_EACH(const SaSourceUse, use, result->sources) {
@@ -104,6 +117,10 @@ put_sources(SaJson *json, const SaResult *result)
         if (use->catalog) {
             sa_json_origin(json, use->catalog);
             sa_json_text(json, "catalog_sha256", use->catalog->sha256);
+            if (*use->catalog->definitions_sha256)
+                sa_json_text(json, "definitions_sha256", use->catalog->definitions_sha256);
+            else
+                sa_json_raw(json, "definitions_sha256", NULL);
             sa_json_count(json, "tables", use->catalog->tables->len);
             sa_json_count(json, "columns", use->catalog->n_columns);
         } else {
@@ -146,10 +163,15 @@ static void
 put_unchecked(SaJson *json, const char *key, const SaResult *result, gboolean with_reason)
 {
     sa_json_open(json, key, '[', FALSE);
-    SA_EACH(const SaUnchecked, object, result->unchecked)
-        if (with_reason == (object->reason != NULL))
-            PUT_OBJECT(json, NULL, "source", object->source, "schema", object->schema, "table", object->table, "column",
-                       object->column, "reason", object->reason);
+    SA_EACH(const SaUnchecked, object, result->unchecked) {
+        if (with_reason != (object->reason != NULL))
+            continue;
+        sa_json_open(json, NULL, '{', TRUE);
+        sa_json_text(json, "source", object->source);
+        put_object_names(json, object->schema, object->table, object->column);
+        sa_json_text(json, "reason", object->reason);
+        sa_json_close(json, '}');
+    }
     sa_json_close(json, ']');
 }
 
@@ -326,7 +348,9 @@ sa_report_json(const SaResult *result, SaOut *out)
     put_link(&json, "pruned", result->pruned);
     sa_json_text(&json, "baseline", result->baseline);
     put_changes(&json, result);
-    PUT_OBJECT(&json, "tool", "version", SA_VERSION);
+    sa_json_open(&json, "tool", '{', TRUE);
+    sa_json_text(&json, "version", SA_VERSION);
+    sa_json_close(&json, '}');
     sa_json_text(&json, "config_sha256", result->config_sha256);
     put_lattice(&json, result);
     put_sources(&json, result);
@@ -344,7 +368,7 @@ sa_report_json(const SaResult *result, SaOut *out)
 }
 
 void
-sa_report_answers(const SaResult *result, SaOut *out)
+sa_report_probe_counts(const SaResult *result, SaOut *out)
 {
     SaJson json = { .out = out };
 

@@ -8,7 +8,7 @@
 
 void sa_report_json(const SaResult *result, SaOut *out);
 /* The answer to each probe, so that a run can be judged again with no database. */
-void sa_report_answers(const SaResult *result, SaOut *out);
+void sa_report_probe_counts(const SaResult *result, SaOut *out);
 void sa_report_csv_header(SaOut *out);
 void sa_report_csv(const SaResult *result, SaOut *out);
 /* A whole Prometheus textfile: an earlier one, which may be NULL, with the result's job brought up to date. */
@@ -35,6 +35,9 @@ void sa_report_contract(const SaCatalog *catalog, SaOut *out);
 /* Shared by the writers. */
 
 void sa_report_finding_json(const SaFinding *finding, SaJson *json);
+/* An array of SaPastFinding, and one of SaDrift. */
+void sa_report_past_findings_json(const GPtrArray *findings, SaJson *json, const char *key);
+void sa_report_drift_json(const GPtrArray *changes, SaJson *json);
 /* "legacy shop.orders.total type-changed: int -> bigint" */
 const char *sa_drift_text(SaArena *arena, const SaDrift *drift);
 /* A cell in quotes, or nothing for NULL, and then the terminator. */

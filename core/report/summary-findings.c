@@ -124,7 +124,7 @@ put_heading(const Printer *printer, const SaGroup *group)
         g_string_append_printf(heading, " (%s)", first->cause);
     g_string_append_printf(heading, ": %s", number(printer, group->findings->len));
     if (first->rows_unfit == 0)
-        g_string_append(heading, ", no row yet");
+        g_string_append(heading, "; no existing row is affected");
     sa_summary_paint(printer->out->text, printer->style, first->severity, sa_severity_names[first->severity]);
     sa_append_line(printer->out->text, " %s", heading->str);
 }
@@ -241,7 +241,7 @@ put_tenants(Printer *printer, const SaGroups *groups, guint lines)
 static void
 put_open_findings(Printer *printer, const SaGroups *groups)
 {
-    const GPtrArray *const parts[] = { groups->fresh, groups->tenant_groups, groups->continuing };
+    const GPtrArray *const parts[] = { groups->new_findings, groups->tenant_groups, groups->continuing };
     GString *text = printer->out->text;
     guint parts_in_use = 0;
 
@@ -251,11 +251,11 @@ put_open_findings(Printer *printer, const SaGroups *groups)
     if (parts_in_use == 0)
         return;
     g_string_append_c(text, '\n');
-    if (groups->fresh->len > 0 && printer->result->baseline)
+    if (groups->new_findings->len > 0 && printer->result->baseline)
         g_string_append(text, "New:\n");
-    put_groups(printer, groups->fresh, FINDING_LINES / parts_in_use);
+    put_groups(printer, groups->new_findings, FINDING_LINES / parts_in_use);
     put_tenants(printer, groups, FINDING_LINES / parts_in_use);
-    if (groups->continuing->len > 0 && groups->fresh->len > 0)
+    if (groups->continuing->len > 0 && groups->new_findings->len > 0)
         g_string_append(text, "Continuing:\n");
     put_groups(printer, groups->continuing, FINDING_LINES / parts_in_use);
     g_string_append_c(text, '\n');

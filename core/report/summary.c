@@ -48,7 +48,7 @@ put_verdict(const Summary *summary)
     if (counts.waived > 0)
         g_string_append_printf(text, ", %s waived", number(summary, counts.waived));
     if (result->baseline) {
-        g_string_append_printf(text, " (%s new, %s resolved", number(summary, counts.fresh),
+        g_string_append_printf(text, " (%s new, %s resolved", number(summary, counts.new_findings),
                                number(summary, result->resolved->len));
         if (result->suppressed->len > 0)
             g_string_append_printf(text, ", %s suppressed", number(summary, result->suppressed->len));

@@ -102,7 +102,7 @@ sa_result_counts(const SaResult *result)
         else
             counts.open[finding->severity]++;
         if (!finding->continuing)
-            counts.fresh++;
+            counts.new_findings++;
     }
     return counts;
 }

@@ -143,7 +143,8 @@ typedef struct {
 
 typedef struct {
     guint open[SA_SEVERITY_NEVER]; /* Unwaived findings, by severity. */
-    guint waived, fresh;
+    guint waived;
+    guint new_findings;
 } SaCounts;
 
 extern const char *const sa_status_names[]; /* Ends in NULL. */

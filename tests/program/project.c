@@ -30,6 +30,11 @@ TEST(each_folder_uses_only_those_below_it)
     }
 }
 
+TEST(no_files_call_each_other_in_a_circle)
+{
+    ok("$REPOSITORY/tests/scripts/circles.sh $BUILT");
+}
+
 TEST(engines_are_known_only_to_their_providers)
 {
     expect(1, "grep -riE 'mysql|maria|postgres|sqlite' $REPOSITORY/core --exclude-dir=base --exclude=public.h");
@@ -319,6 +324,7 @@ int
 main(void)
 {
     ADD(each_folder_uses_only_those_below_it);
+    ADD(no_files_call_each_other_in_a_circle);
     ADD(engines_are_known_only_to_their_providers);
     ADD(the_manual_has_every_command_option_key_rule_and_function);
     ADD(the_manuals_table_of_types_is_the_programs);

@@ -24,8 +24,8 @@ TEST(findings_of_one_cause_are_one_group)
 {
     const SaGroups *groups = sa_groups_new(test_arena(), narrowings(""), TRUE);
 
-    assert_int_equal(groups->fresh->len, 3);
-    assert_int_equal(((const SaGroup *)groups->fresh->pdata[1])->findings->len, 3);
+    assert_int_equal(groups->new_findings->len, 3);
+    assert_int_equal(((const SaGroup *)groups->new_findings->pdata[1])->findings->len, 3);
 }
 
 TEST(a_summary_says_when_it_leaves_findings_out)

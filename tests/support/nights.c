@@ -64,7 +64,7 @@ run_jobs(void)
         .config = config,
         .sources = &sources,
         .archiving = SA_FILE_RUNS,
-        .width = 1,
+        .max_jobs = 1,
         .emit = emit_notes,
         .out = &out,
     };
