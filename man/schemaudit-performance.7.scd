@@ -68,7 +68,7 @@ history of 1,000 runs                         19 ms
 
 # PROBES
 
-A table of 5 million rows with 10 doubtful columns:
+A table of 5 million rows with 10 columns to probe:
 
 ```
                                               PostgreSQL     MariaDB

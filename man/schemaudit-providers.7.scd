@@ -133,10 +133,36 @@ knows already.
 
 # PROBES
 
-They are optional. *scan* gets all the questions for one table, each as neutral
-limits that a value must satisfy, and writes its own SQL. It leaves *unfit* at -1
-where no query can decide. *sa_probe_condition*() joins the conditions of a
-probe's limits; if only some can be counted, it sets *partial*. No row's value may reach a message.
+Probes count the rows that would not fit, and are optional. *scan* gets an
+*SaScan* with all the probes of one table. The simplest *scan* passes it to
+*sa_scan_run*() with an *SaScanCallbacks*:
+
+```
+static const SaScanCallbacks callbacks = {
+    .size = sizeof(SaScanCallbacks),
+    .quote_name = quote_name,
+    .limit_condition = limit_condition,
+    .key_expression = key_expression,
+    .run_query = run_query,
+};
+
+return sa_scan_run(scan, &callbacks, session, request->probe_timeout, error);
+```
+
+These four functions quote a name, write the condition under which a value breaks
+one limit, write a column as the target's key would compare it, and run a query
+that yields one row of counts. The core builds one query for all the probes of
+columns, and one for each key or foreign key, and refuses an answer that comes
+after the deadline. Where *limit_condition* returns NULL, the report says what
+was not counted, and a count of the other limits is a lower bound. Optional
+members, described in _provider/probe.h_, add a transaction, arrays and
+sequences.
+
+A *scan* may instead write its own SQL. It sets the scan's *rows* and each
+probe's *unfit*, which it leaves at -1 where no query can decide or it does not
+know the probe's kind. *sa_probe_condition*() joins the conditions of a probe's
+limits, and sets *partial* if only some can be counted. Either way, no row's
+value may reach a message.
 
 # CONFORMANCE
 

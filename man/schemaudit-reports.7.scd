@@ -55,7 +55,7 @@ verdict.
 
 A finding's *id* depends on the job, the rule, the object and the neutral types,
 so it survives an upgrade and changes when the difference does. *catalog_sha256*
-depends on the schema alone, and not on constraints' names. *module_sha256* is of
+depends on the schema alone; see SNAPSHOTS. *module_sha256* is of
 the module file that was loaded. The lattice's *sha256* covers its version and
 the reviewed edges. A finding's *expected* and *actual* are cut to 1,000 bytes;
 the catalogs hold a longer type whole.
@@ -184,12 +184,26 @@ job that runs less often, and is believed.
 # SNAPSHOTS
 
 A snapshot is a catalog as JSON, with its provider and server. *column_types*
-holds each type once, and columns refer to them by position. One that is
-truncated, edited or of a newer format is refused; its layout may be changed.
-One of a catalog that was not whole records so, and makes a job incomplete. A
-snapshot has at most 2 GiB.
+holds each type once, and columns refer to them by position. SQL is the server's
+own text. What is empty or usual is left out, and a sequence's numbers are
+strings. *details* lists what is recorded in full, and *hidden_details* what the
+account may not see, with the way to show it.
 
-Reports and snapshots have *format* 1. Later releases open them.
+*catalog_sha256* covers what every audit reads. It changes with a CHECK, a default
+or an ON DELETE, but not with the spelling of SQL, or the names of constraints,
+indexes and owned sequences. *definitions_sha256* covers definitions, privileges
+and comments, and is absent if none were read. Bodies of triggers and routines
+are stored as *body_sha256*, unless *snapshot* is given *--bodies*.
+
+The last member, *sha256*, is a checksum and not a signature. A snapshot that is
+truncated, edited or of a newer format is refused; its white space and the order
+of its keys may be changed. One of a catalog that was not whole records so, and
+makes a job incomplete. A snapshot has at most 2 GiB.
+
+Reports have *format* 1, and snapshots *format* 2. Later releases open both.
+Snapshots of format 1 open too, and what they do not record is not compared. A
+snapshot is printed and archived as it was written, with its fingerprints and any
+bodies.
 
 # METRICS
 
