@@ -10,7 +10,7 @@ BUILD ?= build
 CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
 
-CORE_LIBRARIES := glib-2.0 gmodule-no-export-2.0 inih jansson yaml-0.1 nettle
+CORE_LIBRARIES := glib-2.0 gmodule-no-export-2.0 inih jansson yaml-0.1 nettle gmp
 postgres_LIBRARY := libpq
 mysql_LIBRARY := mysqlclient
 postgres_ALIAS := postgresql

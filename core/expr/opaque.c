@@ -1,0 +1,225 @@
+#include "expr/opaque.h"
+
+#include "base/names.h"
+#include "expr/expr.h"
+#include "expr/node.h"
+
+#include <string.h>
+
+enum {
+    /* A float of 32 bits holds exactly, and tells from their neighbours, the multiples of 1/1024 up to this. */
+    LARGEST_PLAIN_FLOAT = 8192,
+    DIGITS_OF_A_DOUBLE = 13,
+};
+
+gboolean
+sa_expr_is_condition(const SaExpr *expr)
+{
+    switch (expr->kind) {
+    case SA_EXPR_AND:
+    case SA_EXPR_OR:
+    case SA_EXPR_NOT:
+    case SA_EXPR_COMPARE:
+    case SA_EXPR_IS_NULL:
+    case SA_EXPR_IN:
+    case SA_EXPR_LIKE:
+        return TRUE;
+    default:
+        return sa_expr_is(expr, SA_EXPR_OPERATOR, "is");
+    }
+}
+
+gboolean
+sa_cast_keeps_values(const SaType *type, SaSort sort, const char *spelling)
+{
+    static const char *const texts[] = { "text", "character varying", "varchar", NULL };
+    const gsize own_length = strcspn(type->native, "(");
+
+    if (sort != sa_sort_of(type))
+        return sort == SA_SORT_NUMBER && g_str_equal(spelling, "numeric"); /* A length, or another whole number. */
+    /* A column of a domain is cast to the type under it. */
+    if (g_str_equal(spelling, type->native) || (strlen(spelling) == own_length && g_str_has_prefix(type->native, spelling)))
+        return TRUE;
+    if (sort == SA_SORT_TEXT)
+        return sa_word_find(texts, spelling) >= 0;
+    if (type->base == SA_DATE)
+        return g_str_equal(spelling, "timestamp without time zone");
+    if (type->base == SA_DECIMAL)
+        return g_str_equal(spelling, "numeric");
+    if (type->base != SA_INTEGER)
+        return FALSE;
+    if (g_str_equal(spelling, "numeric") || g_str_equal(spelling, "bigint"))
+        return TRUE;
+    return type->bits <= 32 && g_str_equal(spelling, "double precision");
+}
+
+/* A server rounds a literal to a float to compare it with one, and 0.1 then equals no float of 32 bits. */
+static gboolean
+compares_exactly_with_float(const SaFormula *other, int bits)
+{
+    if (other->kind != SA_FORMULA_CONSTANT)
+        return FALSE;
+    mpq_srcptr number = other->constant.number;
+    if (!number)
+        return TRUE;
+    if (bits == 64)
+        return mpz_sizeinbase(mpq_numref(number), 10) <= DIGITS_OF_A_DOUBLE && sa_number_scale(number) <= DIGITS_OF_A_DOUBLE;
+    if (mpz_popcount(mpq_denref(number)) != 1 || mpz_cmp_ui(mpq_denref(number), 1024) > 0)
+        return FALSE;
+    return mpq_cmp_si(number, LARGEST_PLAIN_FLOAT, 1) <= 0 && mpq_cmp_si(number, -LARGEST_PLAIN_FLOAT, 1) >= 0;
+}
+
+static gboolean
+is_float(const SaFormula *term)
+{
+    return term->kind != SA_FORMULA_CONSTANT && term->column.type && term->column.type->base == SA_FLOAT;
+}
+
+static gboolean
+text_comparison_is_exact(const SaFormula *comparison, const SaFormula *other)
+{
+    const gboolean asks_equality = g_str_equal(comparison->symbol, "=") || g_str_equal(comparison->symbol, "<>");
+    const SaType *type = comparison->column.type;
+
+    if (other->kind != SA_FORMULA_CONSTANT)
+        return FALSE;
+    if (other->constant.state != SA_VALUE_PRESENT)
+        return TRUE;
+    if (!asks_equality) /* Nothing sorts before the empty text, except among labels, which sort as they are listed. */
+        return !*other->constant.text && type && type->base != SA_ENUM;
+    /* What a collation makes of other letters than those of ASCII is its own affair. */
+    return other->sort == SA_SORT_BYTES || comparison->column.rules.equals_by_code_point || g_str_is_ascii(other->constant.text);
+}
+
+gboolean
+sa_comparison_is_exact(const SaFormula *comparison, const SaFormula *left, const SaFormula *right)
+{
+    if (left->constant.state == SA_VALUE_NULL || right->constant.state == SA_VALUE_NULL)
+        return TRUE;
+    if (left->sort == SA_SORT_OTHER)
+        return FALSE;
+    if (left->sort == SA_SORT_TEXT || left->sort == SA_SORT_BYTES)
+        return text_comparison_is_exact(comparison, right);
+    if (is_float(left))
+        return compares_exactly_with_float(right, left->column.type->bits);
+    if (is_float(right))
+        return compares_exactly_with_float(left, right->column.type->bits);
+    return TRUE;
+}
+
+/* What, besides the values of its columns, an expression's value may depend on. */
+typedef struct {
+    gboolean case_and_accents, padding, order, character_set, engine;
+} Dependence;
+
+typedef struct {
+    SaArena *arena;
+    SaBind bind;
+    gpointer data;
+    Dependence depends_on;
+} Naming;
+
+static gboolean
+has_letter(const char *text)
+{
+    for (const char *at = text; *at; at++)
+        if (g_ascii_isalpha(*at) || (guchar)*at >= 0x80)
+            return TRUE;
+    return FALSE;
+}
+
+static gboolean
+is_trimmed(const SaExpr *expr)
+{
+    return sa_expr_is(expr, SA_EXPR_CALL, "trim") || sa_expr_is(expr, SA_EXPR_CALL, "rtrim");
+}
+
+/* Of a comparison, an IN or a pattern. */
+static void
+note_matching(const SaExpr *expr, Dependence *depends_on)
+{
+    for (guint i = 1; i < sa_expr_count_arguments(expr); i++) {
+        const SaExpr *literal = sa_literal_of(sa_expr_argument(expr, i));
+
+        if (literal && literal->kind != SA_EXPR_STRING)
+            continue;
+        if (!literal || has_letter(literal->text))
+            depends_on->case_and_accents = TRUE;
+        if (expr->kind == SA_EXPR_LIKE || expr->kind == SA_EXPR_OPERATOR || expr->kind == SA_EXPR_CALL)
+            continue;
+        if (!is_trimmed(sa_expr_argument(expr, 0)))
+            depends_on->padding = TRUE;
+        if (expr->kind != SA_EXPR_IN && g_strcmp0(expr->text, "=") != 0 && g_strcmp0(expr->text, "<>") != 0)
+            depends_on->order = TRUE;
+    }
+}
+
+static void
+note_dependence(const SaExpr *expr, Dependence *depends_on)
+{
+    static const char *const portable[] = { "char_length", "octet_length", "lower", "upper", "trim", "ltrim", "rtrim",
+                                            "abs", "ceiling", "floor", "coalesce", "mod", "+", "-", "*", "%", NULL };
+
+    if (expr->kind == SA_EXPR_UNKNOWN)
+        *depends_on = (Dependence){ TRUE, TRUE, TRUE, TRUE, TRUE };
+    if (sa_expr_is(expr, SA_EXPR_CALL, "octet_length"))
+        depends_on->character_set = TRUE;
+    if (expr->kind == SA_EXPR_CALL || expr->kind == SA_EXPR_OPERATOR) {
+        if (sa_word_find(portable, expr->text) < 0) {
+            depends_on->engine = TRUE;
+            note_matching(expr, depends_on);
+        }
+    } else if (expr->kind != SA_EXPR_CASE && expr->kind != SA_EXPR_AND && expr->kind != SA_EXPR_OR) {
+        note_matching(expr, depends_on);
+    }
+    SA_EACH(const SaExpr, argument, expr->arguments)
+        note_dependence(argument, depends_on);
+}
+
+static void
+append_text_rules(GString *name, const SaBinding *binding, Dependence depends_on)
+{
+    const SaTextRules *rules = &binding->rules;
+
+    if (depends_on.case_and_accents)
+        g_string_append_printf(name, " case %d accents %d", rules->ignores_case, rules->ignores_accents);
+    if (depends_on.padding)
+        g_string_append_printf(name, " padding %d", rules->ignores_padding);
+    if (depends_on.order && binding->type->base == SA_ENUM)
+        g_string_append_printf(name, " %s", binding->type->neutral);
+    else if (depends_on.order && !rules->sorts_by_code_point && rules->collation)
+        g_string_append_printf(name, " %s", rules->collation);
+    if (depends_on.character_set && binding->type->charset)
+        g_string_append_printf(name, " %s %d", binding->type->charset, binding->type->fixed ? binding->type->length : 0);
+}
+
+static const char *
+name_variable(const char *column, gconstpointer data)
+{
+    const Naming *naming = data;
+    const SaBinding binding = naming->bind(column, naming->data);
+
+    if (binding.replacement)
+        return sa_arena_printf(naming->arena, "(%s)", sa_expr_print(naming->arena, binding.replacement));
+    if (!binding.variable)
+        return sa_arena_printf(naming->arena, "%s of %p", column, naming->data);
+    g_autoptr(GString) name = g_string_new(NULL);
+
+    g_string_printf(name, "%s %d", binding.variable->name, sa_sort_of(binding.type));
+    if (sa_sort_of(binding.type) == SA_SORT_TEXT)
+        append_text_rules(name, &binding, naming->depends_on);
+    else if (naming->depends_on.engine || binding.type->base == SA_FLOAT) /* 1 / 2 is 0 for integers on some engines. */
+        g_string_append_printf(name, " %d %d", binding.type->base, binding.type->base == SA_FLOAT ? binding.type->bits : 0);
+    return sa_arena_text(naming->arena, name->str);
+}
+
+const char *
+sa_opaque_meaning(SaArena *arena, const SaExpr *expr, const char *engine, SaBind bind, gpointer data)
+{
+    Naming naming = { .arena = arena, .bind = bind, .data = data };
+
+    note_dependence(expr, &naming.depends_on);
+    const SaExpr *renamed = sa_expr_rename_columns(arena, expr, name_variable, &naming);
+    const char *text = sa_expr_print(arena, sa_expr_normalize(arena, renamed));
+    return naming.depends_on.engine ? sa_arena_printf(arena, "%s: %s", engine, text) : text;
+}

@@ -1,0 +1,181 @@
+/* The variables of a search, and what each is compared with. */
+#include "expr/formula.h"
+
+static GArray *
+new_array(SaArena *arena, guint element_size)
+{
+    return sa_arena_own(arena, g_array_new(FALSE, FALSE, element_size), (GDestroyNotify)g_array_unref);
+}
+
+SaVariable *
+sa_variable_new(SaSearch *search, SaSort sort)
+{
+    SaVariable *variable = sa_arena_make(search->arena, SaVariable, 1);
+
+    variable->sort = sort;
+    variable->nullable = TRUE;
+    variable->literals = new_array(search->arena, sizeof(SaValue));
+    variable->lengths = new_array(search->arena, sizeof(gint64));
+    variable->candidates = new_array(search->arena, sizeof(SaValue));
+    return variable;
+}
+
+void
+sa_variable_use(SaSearch *search, SaVariable *variable)
+{
+    if (!variable->is_used)
+        g_ptr_array_add(search->variables, variable);
+    variable->is_used = TRUE;
+}
+
+void
+sa_variable_set_computed(SaVariable *variable)
+{
+    variable->is_computed = TRUE;
+}
+
+/* The terms that a term's value may be taken from as it is: itself, or the results of a COALESCE or a CASE. */
+static void
+list_origins(const SaFormula *term, GPtrArray *origins)
+{
+    if (term->stand_in || (term->kind != SA_FORMULA_COALESCE && term->kind != SA_FORMULA_CASE)) {
+        g_ptr_array_add(origins, (gpointer)term);
+        return;
+    }
+    for (guint i = 0; i < term->arguments->len; i++) {
+        const gboolean is_condition = term->kind == SA_FORMULA_CASE && i % 2 == 0 && i + 1 < term->arguments->len;
+
+        if (!is_condition)
+            list_origins(term->arguments->pdata[i], origins);
+    }
+}
+
+static void
+note_length(const SaFormula *text, gboolean in_bytes, const SaValue *literal)
+{
+    if (text->kind != SA_FORMULA_COLUMN) {
+        SA_EACH(const SaFormula, argument, text->arguments)
+            note_length(argument, in_bytes, literal);
+        return;
+    }
+    SaVariable *variable = text->column.variable;
+    const double length = literal->number ? mpq_get_d(literal->number) : 0;
+    const gint64 whole = (gint64)CLAMP(length, 0, G_MAXUINT32);
+
+    g_array_append_val(variable->lengths, whole);
+    if (in_bytes)
+        variable->counts_bytes = TRUE;
+}
+
+static void
+note_for_column(const SaFormula *column, const SaValue *literal)
+{
+    SaVariable *variable = column->column.variable;
+    const SaTextRules *rules = &column->column.rules;
+    const gboolean wants_text = variable->sort == SA_SORT_TEXT || variable->sort == SA_SORT_BYTES;
+
+    if (wants_text ? !literal->text : !literal->number)
+        return;
+    g_array_append_vals(variable->literals, literal, 1);
+    if (rules->ignores_case)
+        variable->loosest.ignores_case = TRUE;
+    if (rules->ignores_accents)
+        variable->loosest.ignores_accents = TRUE;
+    if (rules->ignores_padding)
+        variable->loosest.ignores_padding = TRUE;
+}
+
+void
+sa_variables_note_literal(const SaFormula *term, const SaValue *literal)
+{
+    if (term->stand_in && literal->number)
+        g_array_append_vals(term->stand_in->literals, literal, 1);
+    if (term->kind == SA_FORMULA_COLUMN) {
+        note_for_column(term, literal);
+        return;
+    }
+    /* For an opaque function, its arguments and these are only guesses that may lead to a witness. */
+    SA_EACH(const SaFormula, argument, term->arguments) {
+        if (term->kind == SA_FORMULA_CHAR_LENGTH || term->kind == SA_FORMULA_OCTET_LENGTH)
+            note_length(argument, term->kind == SA_FORMULA_OCTET_LENGTH, literal);
+        else if (term->kind == SA_FORMULA_COALESCE || term->kind == SA_FORMULA_CASE || term->kind == SA_FORMULA_FUNCTION)
+            sa_variables_note_literal(argument, literal);
+    }
+}
+
+static void
+link_variables(SaArena *arena, SaVariable *a, SaVariable *b)
+{
+    if (!a->linked) {
+        a->linked = sa_arena_list(arena);
+        g_ptr_array_add(a->linked, a);
+    }
+    if (b->linked == a->linked)
+        return;
+    GPtrArray *joining = b->linked;
+
+    if (!joining) {
+        g_ptr_array_add(a->linked, b);
+        b->linked = a->linked;
+    }
+    SA_EACH(SaVariable, member, joining) {
+        g_ptr_array_add(a->linked, member);
+        member->linked = a->linked;
+    }
+}
+
+static gboolean
+have_same_step(SaArena *arena, const SaVariable *a, const SaVariable *b)
+{
+    mpq_srcptr first = sa_variable_step(arena, a);
+    mpq_srcptr second = sa_variable_step(arena, b);
+
+    if (!first || !second)
+        return first == second;
+    return mpq_equal(first, second);
+}
+
+static gboolean
+is_condition(const SaFormula *term)
+{
+    return term->kind != SA_FORMULA_COLUMN && term->kind != SA_FORMULA_CHAR_LENGTH && term->kind != SA_FORMULA_OCTET_LENGTH;
+}
+
+static gboolean
+note_origins(SaSearch *search, const SaFormula *left, const SaFormula *right)
+{
+    if (left->kind == SA_FORMULA_CONSTANT || right->kind == SA_FORMULA_CONSTANT) {
+        sa_variables_note_literal(left, &right->constant);
+        sa_variables_note_literal(right, &left->constant);
+        return TRUE;
+    }
+    if (is_condition(left) || is_condition(right)) { /* A condition's value is 0 or 1. */
+        for (int i = 0; i < 2; i++) {
+            sa_variables_note_literal(i == 0 ? left : right, &search->zero);
+            sa_variables_note_literal(i == 0 ? left : right, &search->one);
+        }
+        return TRUE;
+    }
+    if (left->kind != SA_FORMULA_COLUMN || right->kind != SA_FORMULA_COLUMN)
+        return FALSE;
+    if (left->sort != SA_SORT_NUMBER && left->sort != SA_SORT_MOMENT && left->sort != SA_SORT_TIME)
+        return FALSE;
+    link_variables(search->arena, left->column.variable, right->column.variable);
+    return have_same_step(search->arena, left->column.variable, right->column.variable);
+}
+
+gboolean
+sa_variables_note_comparison(SaSearch *search, const SaFormula *left, const SaFormula *right)
+{
+    g_autoptr(GPtrArray) lefts = g_ptr_array_new();
+    g_autoptr(GPtrArray) rights = g_ptr_array_new();
+    gboolean covers_all = TRUE;
+
+    list_origins(left, lefts);
+    list_origins(right, rights);
+    SA_EACH(const SaFormula, one, lefts)
+        SA_EACH(const SaFormula, other, rights)
+            if (!note_origins(search, one, other))
+                covers_all = FALSE;
+    return covers_all;
+}
