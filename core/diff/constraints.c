@@ -214,7 +214,7 @@ same_properties(const SaDiffWalk *walk, const SaPair *pair, const SaConstraint *
 }
 
 static void
-emit(const SaDiffWalk *walk, const SaPair *pair, const SaConstraint *source, const SaConstraint *target)
+emit(const SaDiffWalk *walk, const SaPair *pair, SaChange change, const SaConstraint *source, const SaConstraint *target)
 {
     static const SaDifferenceKind kinds[] = {
         [SA_KEY] = SA_DIFF_KEY,
@@ -226,10 +226,7 @@ emit(const SaDiffWalk *walk, const SaPair *pair, const SaConstraint *source, con
 
     difference.source.constraint = source;
     difference.target.constraint = target;
-    if (!source)
-        sa_diff_emit(walk, kinds[target->kind], SA_ONLY_IN_TARGET, &difference);
-    else
-        sa_diff_emit(walk, kinds[source->kind], target ? SA_CHANGED : SA_ONLY_IN_SOURCE, &difference);
+    sa_diff_emit(walk, kinds[source ? source->kind : target->kind], change, &difference);
 }
 
 /* Takes the first free candidate; or, if it must be the same, the first whose properties are. */
@@ -287,14 +284,21 @@ diff_lists(const SaDiffWalk *walk, const SaPair *pair, const GPtrArray *sources,
     SA_EACH(SaConstraint, source, sources) {
         if (!is_compared(walk, pair, SA_SOURCE, source))
             continue;
-        if (!take(walk, pair, source, candidates_for(walk, pair, source), TRUE))
+        const SaConstraint *same = take(walk, pair, source, candidates_for(walk, pair, source), TRUE);
+
+        if (!same)
             g_ptr_array_add(unmatched, source);
+        else if (source->kind != SA_INDEX)
+            emit(walk, pair, SA_UNCHANGED, source, same);
     }
-    SA_EACH(const SaConstraint, source, unmatched)
-        emit(walk, pair, source, take(walk, pair, source, candidates_for(walk, pair, source), FALSE));
+    SA_EACH(const SaConstraint, source, unmatched) {
+        const SaConstraint *target = take(walk, pair, source, candidates_for(walk, pair, source), FALSE);
+
+        emit(walk, pair, target ? SA_CHANGED : SA_ONLY_IN_SOURCE, source, target);
+    }
     for (guint i = 0; i < targets->len; i++)
         if (!candidates[i].is_taken)
-            emit(walk, pair, NULL, candidates[i].constraint);
+            emit(walk, pair, SA_ONLY_IN_TARGET, NULL, candidates[i].constraint);
 }
 
 void

@@ -33,14 +33,12 @@ sa_coverage_mark_hidden(SaCoverage *coverage, gconstpointer object)
 void
 sa_coverage_apply_excludes(SaCoverage *coverage, const SaCatalog *catalog, const SaPatterns *patterns)
 {
-    if (!patterns)
-        return;
     SA_EACH(const SaTable, table, catalog->tables) {
-        if (sa_patterns_match(patterns, table->schema, table->name, NULL, NULL)) {
+        if (table->flags & SA_TABLE_OF_EXTENSION || sa_patterns_match(patterns, table->schema, table->name, NULL, NULL)) {
             sa_coverage_exclude(coverage, table);
             continue;
         }
-        if (!sa_patterns_reach_columns(patterns))
+        if (!patterns || !sa_patterns_reach_columns(patterns))
             continue;
         SA_EACH(const SaColumn, column, table->columns)
             if (sa_patterns_match(patterns, table->schema, table->name, column->name, NULL))

@@ -29,6 +29,9 @@ typedef enum {
     SA_ONLY_IN_SOURCE,
     SA_ONLY_IN_TARGET,
     SA_CHANGED,
+    /* Only for keys, foreign keys and checks. Their words are the same, yet their columns' types or the rows may make
+     * them behave differently. */
+    SA_UNCHANGED,
     SA_N_CHANGES,
 } SaChange;
 

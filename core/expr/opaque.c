@@ -4,6 +4,7 @@
 #include "expr/expr.h"
 #include "expr/node.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -158,7 +159,7 @@ static void
 note_dependence(const SaExpr *expr, Dependence *depends_on)
 {
     static const char *const portable[] = { "char_length", "octet_length", "lower", "upper", "trim", "ltrim", "rtrim",
-                                            "abs", "ceiling", "floor", "coalesce", "mod", "+", "-", "*", "%", NULL };
+                                            "abs", "ceiling", "floor", "coalesce", "concat", "mod", "+", "-", "*", "%", "||", NULL };
 
     if (expr->kind == SA_EXPR_UNKNOWN)
         *depends_on = (Dependence){ TRUE, TRUE, TRUE, TRUE, TRUE };
@@ -213,13 +214,83 @@ name_variable(const char *column, gconstpointer data)
     return sa_arena_text(naming->arena, name->str);
 }
 
+static gboolean
+is_needless_cast(const Naming *naming, const SaExpr *cast, const SaExpr *value)
+{
+    if (value->kind != SA_EXPR_COLUMN)
+        return FALSE;
+    const SaBinding binding = naming->bind(value->text, naming->data);
+
+    if (!binding.type || binding.folds_case_by_type || binding.type->fixed)
+        return FALSE;
+    /* Under a division, a cast of an integer is what keeps the fraction. */
+    if (binding.type->base == SA_INTEGER && naming->depends_on.engine)
+        return FALSE;
+    return sa_cast_keeps_values(binding.type, sa_sort_of(binding.type), cast->text);
+}
+
+static gboolean
+is_concatenation(const SaExpr *expr)
+{
+    return sa_expr_is(expr, SA_EXPR_OPERATOR, "||") || sa_expr_is(expr, SA_EXPR_CALL, "concat");
+}
+
+static int
+compare_operands(gconstpointer a, gconstpointer b)
+{
+    return sa_expr_compare(*(const SaExpr *const *)a, *(const SaExpr *const *)b);
+}
+
+/* Goes on where the normal form stops, with what only the columns' types can prove. */
+static const SaExpr *
+simplify(const Naming *naming, const SaExpr *expr)
+{
+    const SaExpr *literal = sa_literal_of(expr);
+
+    if (literal && literal->kind == SA_EXPR_NUMBER && !naming->depends_on.engine)
+        return literal;
+    if (literal || !expr->arguments || expr->kind == SA_EXPR_UNKNOWN)
+        return expr;
+    SaExpr *simple = is_concatenation(expr) ? sa_expr_new_branch(naming->arena, SA_EXPR_CALL, "concat")
+                                            : sa_expr_new_branch(naming->arena, expr->kind, expr->text);
+
+    SA_EACH(const SaExpr, argument, expr->arguments) {
+        const SaExpr *operand = simplify(naming, argument);
+
+        if (!is_concatenation(expr) || !is_concatenation(operand)) {
+            sa_expr_append(naming->arena, simple, operand);
+            continue;
+        }
+        SA_EACH(const SaExpr, inner, operand->arguments)
+            sa_expr_append(naming->arena, simple, inner);
+    }
+    if (expr->kind == SA_EXPR_CAST && is_needless_cast(naming, expr, sa_expr_argument(simple, 0)))
+        return sa_expr_argument(simple, 0);
+    return simple;
+}
+
+/* a + b is b + a. It must wait for the variables' names, as each side may sort its own differently. */
+static const SaExpr *
+order_operands(SaArena *arena, const SaExpr *expr)
+{
+    if (!expr->arguments || expr->kind == SA_EXPR_UNKNOWN)
+        return expr;
+    SaExpr *ordered = sa_expr_new_branch(arena, expr->kind, expr->text);
+
+    SA_EACH(const SaExpr, argument, expr->arguments)
+        sa_expr_append(arena, ordered, order_operands(arena, argument));
+    if ((sa_expr_is(expr, SA_EXPR_OPERATOR, "+") || sa_expr_is(expr, SA_EXPR_OPERATOR, "*")) && expr->arguments->len == 2)
+        qsort(ordered->arguments->pdata, 2, sizeof(gpointer), compare_operands);
+    return ordered;
+}
+
 const char *
 sa_opaque_meaning(SaArena *arena, const SaExpr *expr, const char *engine, SaBind bind, gpointer data)
 {
     Naming naming = { .arena = arena, .bind = bind, .data = data };
 
     note_dependence(expr, &naming.depends_on);
-    const SaExpr *renamed = sa_expr_rename_columns(arena, expr, name_variable, &naming);
-    const char *text = sa_expr_print(arena, sa_expr_normalize(arena, renamed));
+    const SaExpr *renamed = sa_expr_rename_columns(arena, simplify(&naming, expr), name_variable, &naming);
+    const char *text = sa_expr_print(arena, sa_expr_normalize(arena, order_operands(arena, renamed)));
     return naming.depends_on.engine ? sa_arena_printf(arena, "%s: %s", engine, text) : text;
 }

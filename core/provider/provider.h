@@ -63,7 +63,10 @@ struct SaProvider {
     gboolean (*scan)(gpointer session, SaScan *scan, GError **error);
     void (*close_session)(gpointer session);
 
-    gpointer reserved[32];
+    /* A session may turn foreign keys off, and nothing records that it did. Probes then look for orphans. */
+    gboolean foreign_keys_can_be_bypassed;
+
+    gpointer reserved[31];
 };
 
 SA_API extern const SaProvider sa_provider; /* A module's only export. */

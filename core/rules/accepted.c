@@ -2,6 +2,7 @@
 
 #include "rules/caveats.h"
 #include "rules/findings.h"
+#include "rules/narrowing.h"
 #include "rules/probe-plan.h"
 
 #include <string.h>
@@ -26,8 +27,8 @@ roles_of(const SaTable *table, const SaColumn *column)
     return roles;
 }
 
-const SaVerdict *
-sa_audit_judge_types(SaAudit *audit, const SaType *from, const SaType *to, const SaTable *table, const SaColumn *column)
+static const SaVerdict *
+judge_under_edges(SaAudit *audit, const SaType *from, const SaType *to, const SaTable *table, const SaColumn *column)
 {
     const SaVerdict *verdict = sa_lattice_judge(audit->lattice, from, to);
 
@@ -35,6 +36,26 @@ sa_audit_judge_types(SaAudit *audit, const SaType *from, const SaType *to, const
         return verdict;
     const SaScope scope = { table->schema, table->name, column->name, roles_of(table, column) };
     return sa_lattice_review(audit->lattice, verdict, &scope);
+}
+
+const SaVerdict *
+sa_audit_judge_types(SaAudit *audit, const SaType *from, const SaType *to, const SaTable *table, const SaColumn *column)
+{
+    const SaVerdict *verdict = judge_under_edges(audit, from, to, table, column);
+
+    if (from != column->type || (sa_verdict_is_safe(verdict) && !verdict->caveats && !verdict->edge))
+        return verdict;
+    /* The column's checks may leave out the values that its type would lose. */
+    const SaType *const narrowed[] = { sa_narrowed_type(audit, table, column), sa_narrowed_type_in_bytes(audit, table, column) };
+    for (gsize i = 0; i < G_N_ELEMENTS(narrowed); i++) {
+        if (!narrowed[i] || narrowed[i] == from)
+            continue;
+        const SaVerdict *other = judge_under_edges(audit, narrowed[i], to, table, column);
+
+        if (other->outcome == SA_LOSSY ? i == 0 && !sa_verdict_is_safe(verdict) : sa_verdict_is_safe(other))
+            verdict = other;
+    }
+    return verdict;
 }
 
 /* The finding has the id that the difference would have with no edge, and stands only if a probe finds a row. */
@@ -98,6 +119,8 @@ list_coercions(SaAudit *audit)
 
         *coercion =
             (SaCoercion){ verdict->from->neutral, verdict->to->neutral, verdict->edge, GPOINTER_TO_UINT(count) };
+        if (g_hash_table_contains(audit->narrowed_types, verdict->from))
+            coercion->from = sa_arena_printf(audit->arena, "%s with its checks", coercion->from);
         g_ptr_array_add(all, coercion);
     }
     g_ptr_array_sort(all, compare_coercions);

@@ -3,7 +3,8 @@
 
 #include "rules/audit.h"
 
-/* The verdict for values that stand in a column, after the reviewed edges. */
+/* The verdict for values that stand in a column, after the reviewed edges. If from is the column's own type, its
+ * checks narrow that. */
 const SaVerdict *sa_audit_judge_types(SaAudit *audit, const SaType *from, const SaType *to, const SaTable *table,
                                       const SaColumn *column);
 /* Counts a safe verdict. Its caveats, and what its edges bet against, may become findings made from the draft. */

@@ -1,72 +1,208 @@
-/* CHECK constraints, judged by which columns have one. */
+/* CHECK constraints, by what they mean: is there a row that one side allows and the other's check refuses? */
+#include "diff/describe.h"
+#include "rules/check-presence.h"
 #include "rules/findings.h"
 #include "rules/fit-rules.h"
+#include "rules/partition-bounds.h"
+#include "rules/probe-conditions.h"
+#include "rules/row-search.h"
 
-/* A NULL column asks for a check that is on none. */
 static gboolean
-has_check_on(const SaTable *table, const SaColumn *column)
+is_on_elements(const SaConstraint *check)
 {
-    SA_EACH(const SaConstraint, check, table->constraints) {
-        if (check->kind != SA_CHECK)
-            continue;
-        if (!column && check->parts->len == 0)
+    return (check->flags & SA_CONSTRAINT_ON_ELEMENTS) != 0;
+}
+
+/* Looks for a row of the other side that this side's check refuses. */
+static SaSearchOutcome
+find_refused_row(const SaAudit *audit, const SaPair *pair, SaSide side, const SaConstraint *check, const char **witness)
+{
+    g_autoptr(SaArena) scratch = sa_arena_new();
+    SaRowSearch *search = sa_row_search_new(scratch, audit, pair, sa_other_side(side), is_on_elements(check));
+
+    sa_row_search_require(search, side, sa_check_condition(scratch, sa_pair_table(pair, side), check), SA_FALSE);
+    return sa_row_search_run(search, witness);
+}
+
+/* Where a column's values become another kind of value, that is the one cause. */
+static gboolean
+is_on_converted_column(const SaAudit *audit, const SaPair *pair, SaSide side, const SaConstraint *check)
+{
+    SA_EACH(const SaPart, part, check->parts) {
+        const SaColumn *target = side == SA_TARGET ? part->column : sa_pair_counterpart(pair, side, part->column);
+        const SaVerdict *verdict = g_hash_table_lookup(audit->mistyped_columns, target);
+
+        if (verdict && verdict->outcome != SA_LOSSY)
             return TRUE;
-        SA_EACH(const SaPart, part, check->parts)
-            if (part->column == column)
-                return TRUE;
     }
     return FALSE;
 }
 
-static gboolean
-has_counterpart(const SaPair *pair, SaSide side, const SaConstraint *check)
+static SaFinding
+check_draft(SaAudit *audit, SaRuleId rule, const SaDifference *difference, SaSide side)
 {
-    const SaTable *other_table = sa_pair_table(pair, sa_other_side(side));
-    gboolean is_on_shared_column = FALSE;
+    const SaConstraint *check = sa_difference_side(difference, side)->constraint;
+    const char *description = sa_describe_constraint(audit->arena, check, SA_DETAIL_CHECKS);
+    SaFinding draft = sa_constraint_finding_draft(audit, rule, difference, side);
 
-    if (check->parts->len == 0)
-        return has_check_on(other_table, NULL);
-    SA_EACH(const SaPart, part, check->parts) {
-        const SaColumn *counterpart = sa_pair_counterpart(pair, side, part->column);
+    /* The only check on its columns is told by those alone, which is how release 0.1.0 made the ids that waivers hold. */
+    if (rule == SA_RULE_CHECK_UNKNOWN || sa_other_side_checks_columns(difference->pair, side, check))
+        draft.identity = sa_arena_printf(audit->arena, "%d %s", side, check->expression_sql->normal_text);
+    if (side == SA_SOURCE)
+        draft.expected = description;
+    else
+        draft.actual = description;
+    return draft;
+}
 
-        if (!counterpart)
-            continue;
-        if (has_check_on(other_table, counterpart))
-            return TRUE;
-        is_on_shared_column = TRUE;
+/* ", such as n = 2" */
+static const char *
+example_of(SaAudit *audit, const SaConstraint *check, const char *witness)
+{
+    if (!witness || !*witness)
+        return "";
+    return sa_arena_printf(audit->arena, ", such as %s%s", is_on_elements(check) ? "an element " : "", sa_shorten(audit->arena, witness));
+}
+
+static void
+probe_check(SaAudit *audit, SaFinding *finding, const SaDifference *difference)
+{
+    const SaConstraint *check = difference->target.constraint;
+
+    sa_probe_target_condition(audit, finding, difference->pair, sa_check_condition(audit->arena, difference->target.table, check),
+                              is_on_elements(check));
+}
+
+static void
+judge_target_check(SaAudit *audit, const SaDifference *difference)
+{
+    const SaConstraint *check = difference->target.constraint;
+    const char *witness = NULL;
+    const SaSearchOutcome outcome = find_refused_row(audit, difference->pair, SA_TARGET, check, &witness);
+
+    if (outcome == SA_ROW_IMPOSSIBLE)
+        return;
+    if (outcome == SA_ROW_UNDECIDED) {
+        SaFinding draft = check_draft(audit, SA_RULE_CHECK_UNKNOWN, difference, SA_TARGET);
+
+        draft.cause = "target";
+        draft.is_error_with_rows = TRUE;
+        probe_check(audit,
+                    sa_finding_add(audit, &draft,
+                                   "The target's %s cannot be shown to allow every row of the source. Check it by hand, then waive this.",
+                                   sa_shorten(audit->arena, draft.actual)),
+                    difference);
+        return;
     }
-    /* A check on columns that only the target has says nothing of the source's values. */
-    return !is_on_shared_column;
+    SaFinding draft = check_draft(audit, SA_RULE_CHECK_ADDED, difference, SA_TARGET);
+    draft.witness = *witness ? witness : NULL;
+    probe_check(audit,
+                sa_finding_add(audit, &draft, "The target's %s rejects %s%s. Relax the check, or clean the rows first.",
+                               sa_shorten(audit->arena, draft.actual), *witness ? "values that the source allows" : "every row of the source",
+                               example_of(audit, check, witness)),
+                difference);
+}
+
+static gboolean
+share_a_column(const SaPair *pair, const SaConstraint *source, const SaConstraint *target)
+{
+    SA_EACH(const SaPart, source_part, source->parts)
+        SA_EACH(const SaPart, target_part, target->parts)
+            if (sa_pair_counterpart(pair, SA_SOURCE, source_part->column) == target_part->column)
+                return TRUE;
+    return FALSE;
+}
+
+/* Two checks that cannot be compared are one cause, which the target's finding tells of. */
+static gboolean
+target_has_undecided_check(const SaAudit *audit, const SaPair *pair, const SaConstraint *source)
+{
+    SA_EACH(const SaConstraint, target, pair->target->constraints) {
+        if (target->kind != SA_CHECK || !share_a_column(pair, source, target))
+            continue;
+        if (find_refused_row(audit, pair, SA_TARGET, target, NULL) == SA_ROW_UNDECIDED)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static void
+judge_source_check(SaAudit *audit, const SaDifference *difference)
+{
+    const SaPair *pair = difference->pair;
+    const SaConstraint *check = difference->source.constraint;
+    const char *witness = NULL;
+    const SaSearchOutcome outcome = find_refused_row(audit, pair, SA_SOURCE, check, &witness);
+
+    if (outcome == SA_ROW_IMPOSSIBLE)
+        return;
+    /* With no check at all on those columns, it is lost whatever it means. */
+    const gboolean is_lost = outcome == SA_ROW_FOUND || !sa_other_side_checks_columns(pair, SA_SOURCE, check);
+    if (!is_lost && target_has_undecided_check(audit, pair, check))
+        return;
+    if (!sa_is_first_of_its_domain(audit, pair, SA_SOURCE, check))
+        return;
+    SaFinding draft = check_draft(audit, is_lost ? SA_RULE_CHECK_LOST : SA_RULE_CHECK_UNKNOWN, difference, SA_SOURCE);
+    const char *description = sa_shorten(audit->arena, draft.expected);
+
+    if (is_lost) {
+        draft.witness = witness && *witness ? witness : NULL;
+        sa_finding_add(audit, &draft, "The target allows values that the source's %s rejects%s. Add the check to the target.",
+                       description, example_of(audit, check, witness));
+    } else {
+        draft.cause = "source";
+        sa_finding_add(audit, &draft, "The target cannot be shown to enforce the source's %s. Check it by hand, then waive this.",
+                       description);
+    }
+}
+
+static gboolean
+mean_the_same(const SaAudit *audit, const SaDifference *difference)
+{
+    g_autoptr(SaArena) scratch = sa_arena_new();
+    const SaConstraint *source = difference->source.constraint;
+    SaRowSearch *search = sa_row_search_new(scratch, audit, difference->pair, SA_SOURCE, is_on_elements(source));
+
+    return sa_row_search_same_meaning(search, source->expression_sql->normal, difference->target.constraint->expression_sql->normal);
+}
+
+/* Both sides have it NOT VALID, as after a restore. Only the rows can tell whether a copy would be refused. */
+static void
+probe_unvalidated_check(SaAudit *audit, const SaDifference *difference)
+{
+    if (!audit->job->probe)
+        return;
+    SaFinding draft = check_draft(audit, SA_RULE_CHECK_ADDED, difference, SA_TARGET);
+
+    draft.tentative = TRUE;
+    probe_check(audit,
+                sa_finding_add(audit, &draft,
+                               "The source has rows that break %s, which the target applies to every new row. Clean them first.",
+                               sa_shorten(audit->arena, draft.actual)),
+                difference);
 }
 
 void
 sa_rule_check(SaAudit *audit, const SaDifference *difference)
 {
-    const SaSide side = difference->change == SA_ONLY_IN_SOURCE ? SA_SOURCE : SA_TARGET;
-    const SaConstraint *check = sa_difference_side(difference, side)->constraint;
+    const SaConstraint *source = difference->source.constraint;
+    const SaConstraint *target = difference->target.constraint;
     const SaPair *pair = difference->pair;
-    const char *owner = "constraint";
 
-    if (check->partition || has_counterpart(pair, side, check))
+    if (!(sa_diff_details(audit->pairing) & SA_DETAIL_CHECKS)) {
+        sa_judge_check_by_presence(audit, difference);
         return;
-    if (check->flags & SA_CONSTRAINT_OF_DOMAIN) {
-        const char *tenant = pair->is_tenant ? pair->target_schema : "";
-
-        if (!sa_audit_first_time(audit, g_strdup_printf("domain %d %s\n%s", side, check->name, tenant)))
+    }
+    if (source && target && mean_the_same(audit, difference)) {
+        if (source->flags & target->flags & SA_CONSTRAINT_NOT_VALID) {
+            probe_unvalidated_check(audit, difference);
             return;
-        owner = "domain";
+        }
+        if (!(source->flags & SA_CONSTRAINT_NOT_VALID) && !(pair->source->flags & ~pair->target->flags & SA_TABLE_EXTERNAL))
+            return;
     }
-    if (side == SA_SOURCE) {
-        const SaFinding draft = sa_constraint_finding_draft(audit, SA_RULE_CHECK_LOST, difference, side);
-
-        sa_finding_add(audit, &draft,
-                       "Only the source has a %s (%s %s), so bad values could get in. Add it to the target.",
-                       draft.identity, owner, check->name);
-    } else {
-        const SaFinding draft = sa_constraint_finding_draft(audit, SA_RULE_CHECK_ADDED, difference, side);
-
-        sa_finding_add(audit, &draft,
-                       "Only the target has a %s (%s %s), so it may refuse rows. Make sure that the source's pass it.",
-                       draft.identity, owner, check->name);
-    }
+    if (target && !is_on_converted_column(audit, pair, SA_TARGET, target))
+        judge_target_check(audit, difference);
+    if (source && !is_on_converted_column(audit, pair, SA_SOURCE, source))
+        judge_source_check(audit, difference);
 }

@@ -1,9 +1,11 @@
-/* Columns: their presence, types, NULLs and what fills them. */
+/* Columns: their presence, types and NULLs. */
 #include "diff/describe.h"
 #include "rules/accepted.h"
 #include "rules/findings.h"
 #include "rules/fit-rules.h"
+#include "rules/narrowing.h"
 #include "rules/probe-plan.h"
+#include "rules/trigger-list.h"
 
 void
 sa_rule_column_missing(SaAudit *audit, const SaDifference *difference)
@@ -19,16 +21,25 @@ void
 sa_rule_column_extra(SaAudit *audit, const SaDifference *difference)
 {
     const SaColumn *column = difference->target.column;
-    const gboolean needs_a_value = column->flags & SA_COLUMN_NOT_NULL && !(column->flags & SA_COLUMN_FILLED);
+    const gboolean needs_a_value = column->flags & SA_COLUMN_NOT_NULL && !(column->flags & (SA_COLUMN_FILLED | SA_COLUMN_FIRST_LABEL));
+    SaTriggerEvidence filling = SA_A_TRIGGER_NAMES_IT;
     SaFinding draft = sa_finding_draft(SA_RULE_COLUMN_EXTRA, difference);
 
+    if (needs_a_value && !sa_pair_has_view(difference->pair))
+        filling = sa_triggers_setting(audit, SA_TARGET, difference->target.table, SA_TRIGGER_INSERT, column);
     draft.actual = column->type->native;
-    draft.message = "Only the target has it. Exclude it if that is meant.";
-    if (needs_a_value && !sa_pair_has_view(difference->pair)) {
+    if (filling == SA_NO_TRIGGER_SETS_IT) {
         draft.severity = SA_SEVERITY_ERROR;
         draft.cause = "not null";
         draft.message = "Only the target has it, and nothing fills it, so every row would be refused. Give it a "
                         "default, or allow NULL.";
+    } else if (filling == SA_A_TRIGGER_MAY_SET_IT) {
+        draft.severity = SA_SEVERITY_WARNING;
+        draft.cause = "not null";
+        draft.message = "Only the target has it, and it is NOT NULL with no default. A trigger may fill it, but its body "
+                        "does not show that. Check it by hand, then waive this.";
+    } else {
+        draft.message = "Only the target has it. Exclude it if that is meant.";
     }
     sa_result_add_finding(audit->result, &draft);
 }
@@ -58,7 +69,7 @@ sa_rule_type(SaAudit *audit, const SaDifference *difference)
     SaFinding *finding = sa_result_add_finding(audit->result, &draft);
     if (!finding)
         return;
-    g_hash_table_add(audit->mistyped_columns, (gpointer)target);
+    g_hash_table_insert(audit->mistyped_columns, (gpointer)target, (gpointer)verdict);
     if (verdict->outcome != SA_UNDECIDED)
         sa_probe_losses(audit, finding, source, verdict);
 }
@@ -72,7 +83,10 @@ sa_rule_nulls(SaAudit *audit, const SaDifference *difference)
 
     draft.expected = sa_describe_nulls(source);
     draft.actual = sa_describe_nulls(target);
-    if (source->flags & SA_COLUMN_NOT_NULL && !(source->flags & SA_COLUMN_OLD_NULLS)) {
+    if (sa_column_has_no_nulls(audit, difference->source.table, source)) {
+        /* Where a check of the source keeps NULLs out, its loss is that check's finding. */
+        if (!(source->flags & SA_COLUMN_NOT_NULL) || target->flags & SA_COLUMN_NOT_NULL || sa_column_has_no_nulls(audit, difference->target.table, target))
+            return;
         draft.message = "NOT NULL is lost, so the target would let NULLs in. Set NOT NULL there.";
         sa_result_add_finding(audit->result, &draft);
     } else if (target->flags & SA_COLUMN_NOT_NULL) {
@@ -84,44 +98,17 @@ sa_rule_nulls(SaAudit *audit, const SaDifference *difference)
     }
 }
 
-/* The SaColumnFlag bits for what fills the source's column, and has nothing to stand for it in the target. */
-static guint
-lost_ways_of_filling(const SaDifference *difference)
-{
-    const SaColumn *target = difference->target.column;
-    guint kept = target->flags;
-
-    if (target->flags & SA_COLUMN_FILLED)
-        kept |= SA_COLUMN_DEFAULT;
-    if (target->flags & SA_COLUMN_GENERATED || difference->target.table->flags & SA_TABLE_UPDATE_TRIGGER)
-        kept |= SA_COLUMN_ON_UPDATE;
-    return difference->source.column->flags & (SA_COLUMN_FILLED | SA_COLUMN_ON_UPDATE) & ~kept;
-}
-
+/* An external table promises nothing of its rows, though it says NOT NULL as the target does. */
 void
-sa_rule_default(SaAudit *audit, const SaDifference *difference)
+sa_judge_external_nulls(SaAudit *audit, const SaPair *pair)
 {
-    /* By the bits of SaColumnFlag. */
-    static const char *const names[] = { "", "default", "identity", "", "generating expression", "ON UPDATE", NULL };
-    const guint lost = lost_ways_of_filling(difference);
+    if (!(pair->source->flags & ~pair->target->flags & SA_TABLE_EXTERNAL))
+        return;
+    SA_EACH(const SaColumn, column, pair->source->columns) {
+        const SaDifference difference = sa_column_difference(pair, SA_DIFF_NULLS, SA_SOURCE, column);
+        const SaColumn *target = difference.target.column;
 
-    if (difference->target.column->flags & SA_COLUMN_GENERATED &&
-        !(difference->source.column->flags & SA_COLUMN_GENERATED)) {
-        SaFinding draft = sa_finding_draft(SA_RULE_COLUMN_GENERATED, difference);
-
-        draft.expected = "stored";
-        draft.actual = "generated";
-        draft.message =
-            "The target computes this column, so the stored values would be refused or replaced. Make it a plain one.";
-        sa_result_add_finding(audit->result, &draft);
-    } else if (lost) {
-        SaFinding draft = sa_finding_draft(SA_RULE_DEFAULT_LOST, difference);
-
-        draft.cause = sa_arena_take(audit->arena, sa_mask_text(lost, names, " and "));
-        draft.expected = draft.cause;
-        sa_finding_add(audit, &draft,
-                       "The %s is lost, so writes that rely on it would fail or store something else. Add it to the "
-                       "target%s.",
-                       draft.cause, lost & SA_COLUMN_ON_UPDATE ? ", or a trigger" : "");
+        if (target && column->flags & target->flags & SA_COLUMN_NOT_NULL && !sa_coverage_skips(audit->coverage, column))
+            sa_rule_nulls(audit, &difference);
     }
 }

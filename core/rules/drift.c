@@ -37,6 +37,8 @@ static const char *const verbs[SA_N_CHANGES] = {
 static void
 add_change(const SaDifference *difference, gpointer data)
 {
+    if (difference->change == SA_UNCHANGED)
+        return;
     const Drift *drift = data;
     SaArena *arena = drift->result->arena;
     const SaObjectRef *ref = difference->change == SA_ONLY_IN_SOURCE ? &difference->source : &difference->target;

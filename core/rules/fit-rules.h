@@ -8,18 +8,29 @@ typedef void SaRuleFunc(SaAudit *audit, const SaDifference *difference);
 /* tables.c */
 SaRuleFunc sa_rule_table_missing;
 SaRuleFunc sa_rule_table_extra;
+SaRuleFunc sa_rule_table_kind;
 
 /* columns.c */
 SaRuleFunc sa_rule_column_missing;
 SaRuleFunc sa_rule_column_extra;
 SaRuleFunc sa_rule_type;
 SaRuleFunc sa_rule_nulls;
-SaRuleFunc sa_rule_default;
 
-/* These take a constraint that only one side has, or that both have with other properties. */
+SaRuleFunc sa_rule_default; /* defaults.c */
+SaRuleFunc sa_rule_partitions; /* partitions.c */
+
+/* objects.c */
+SaRuleFunc sa_rule_index_lost;
+SaRuleFunc sa_rule_object_lost;
+
+/* These take a constraint of either side, or one of each. */
 SaRuleFunc sa_rule_key;         /* keys.c */
 SaRuleFunc sa_rule_foreign_key; /* foreign-keys.c */
 SaRuleFunc sa_rule_check;       /* checks.c */
 
-/* sequences.c: this needs no difference, as only the rows can tell. */
-void sa_probe_sequences(SaAudit *audit, const SaPair *pair);
+/* These judge what a pair of tables may have in common, and so need no difference. */
+typedef void SaPairRuleFunc(SaAudit *audit, const SaPair *pair);
+
+SaPairRuleFunc sa_judge_external_nulls;  /* columns.c */
+SaPairRuleFunc sa_judge_sequence_ranges; /* sequences.c */
+SaPairRuleFunc sa_probe_sequences;       /* sequences.c */

@@ -2,17 +2,17 @@
 
 #include "rules/accepted.h"
 #include "rules/findings.h"
+#include "rules/narrowing.h"
 
 /* What the target merely takes over from the source, and each tenant from a template, is one cause. */
 static gboolean
 is_new_cause(SaAudit *audit, const SaTable *table, const SaColumn *column, const SaColumn *parent_column)
 {
-    g_autofree char *table_name = sa_name_loosen(table->name);
-    g_autofree char *column_name = sa_name_loosen(column->name);
-    const char *schema = audit->job->target ? NULL : table->schema;
+    const SaPair *pair = audit->pairing ? sa_pair_of_table(audit->pairing, NULL, SA_TARGET, table) : NULL;
+    const SaColumn *in_source = pair ? sa_pair_counterpart(pair, SA_TARGET, column) : NULL;
 
-    return sa_audit_first_time(audit, g_strjoin("\n", "joins", table_name, column_name, parent_column->type->neutral,
-                                                column->type->neutral, schema, NULL));
+    return sa_audit_first_time(audit, g_strdup_printf("joins %p\n%s\n%s", (const void *)(in_source ? in_source : column),
+                                                      parent_column->type->neutral, column->type->neutral));
 }
 
 static void
@@ -25,7 +25,8 @@ judge_part(SaAudit *audit, const SaSourceUse *use, const SaTable *table, const S
         return;
     if (sa_coverage_skips(audit->coverage, column) || g_hash_table_contains(audit->mistyped_columns, column))
         return;
-    const SaVerdict *verdict = sa_audit_judge_types(audit, parent_column->type, column->type, table, column);
+    const SaType *keys = sa_narrowed_type(audit, parent, parent_column);
+    const SaVerdict *verdict = sa_audit_judge_types(audit, keys, column->type, table, column);
     if (sa_verdict_is_safe(verdict) || !is_new_cause(audit, table, column, parent_column))
         return;
     const SaFinding draft = {

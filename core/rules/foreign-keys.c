@@ -1,4 +1,7 @@
-/* Foreign keys: whether both sides enforce the same ones. */
+/* Foreign keys: whether both sides enforce the same ones, and in the same way. */
+#include "diff/describe.h"
+#include "provider/provider.h"
+#include "rules/collations.h"
 #include "rules/findings.h"
 #include "rules/fit-rules.h"
 #include "rules/probe-plan.h"
@@ -71,13 +74,16 @@ may_be_partly_null(const SaConstraint *key)
 static gboolean
 is_as_strict(const SaConstraint *known, const SaConstraint *wanted)
 {
-    if (known->partition || known->flags & ~wanted->flags & SA_CONSTRAINT_NOT_VALID)
+    if (known->partition && g_strcmp0(known->partition, wanted->partition) != 0)
+        return FALSE;
+    if (known->flags & ~wanted->flags & SA_CONSTRAINT_NOT_VALID)
         return FALSE;
     return !(wanted->flags & ~known->flags & SA_CONSTRAINT_MATCH_FULL) || !may_be_partly_null(known);
 }
 
-static gboolean
-is_enforced_by_other_side(const SaAudit *audit, const SaPair *pair, SaSide side, const Reference *reference)
+/* The other side's key that enforces all that this one does, or NULL. */
+static const SaConstraint *
+find_on_other_side(const SaAudit *audit, const SaPair *pair, SaSide side, const Reference *reference)
 {
     const SaSide other_side = sa_other_side(side);
 
@@ -88,9 +94,9 @@ is_enforced_by_other_side(const SaAudit *audit, const SaPair *pair, SaSide side,
         both[side] = *reference;
         both[other_side] = reference_of(audit, pair, other_side, key);
         if (join_same_columns(audit, pair, &both[SA_SOURCE], &both[SA_TARGET]))
-            return TRUE;
+            return key;
     }
-    return FALSE;
+    return NULL;
 }
 
 /* A part of the target's key in the source's columns; NULL if the source has none that could be joined. */
@@ -145,20 +151,133 @@ cannot_refuse_a_row(const SaPair *pair, const SaConstraint *key)
     return FALSE;
 }
 
+/* The SaFolding bits by which the source lets a child match its parent, and the target does not. */
+static guint
+looser_matching_in_source(SaAudit *audit, const Reference *target)
+{
+    guint folding = 0;
+
+    if (!target->parents || !(sa_diff_details(audit->pairing) & SA_DETAIL_COLLATIONS))
+        return 0;
+    SA_EACH(const SaPart, part, target->key->parts) {
+        const SaColumn *in_target = sa_lookup_parent_column(audit->lookup, target->parent, part);
+        const SaColumn *in_source = in_target ? sa_pair_counterpart(target->parents, SA_TARGET, in_target) : NULL;
+
+        if (!in_source)
+            continue;
+        const SaPart source_part = sa_part_of_column(in_source);
+        const SaPart target_part = sa_part_of_column(in_target);
+        folding |= sa_part_folds_more(audit, target->parents, SA_SOURCE, &source_part, &target_part);
+    }
+    return folding;
+}
+
+static gboolean
+may_have_orphans(const SaAudit *audit, const SaConstraint *source_key)
+{
+    const SaProvider *provider = audit->pairing->source->dialect.provider;
+
+    return source_key->flags & SA_CONSTRAINT_NOT_VALID || (provider && provider->foreign_keys_can_be_bypassed);
+}
+
+/* Both sides have the key. Yet the source may hold a child that the target finds no parent for. */
+static void
+judge_children(SaAudit *audit, const SaDifference *difference, const Reference *target)
+{
+    const guint folding = looser_matching_in_source(audit, target);
+    SaFinding *finding = NULL;
+
+    if (!folding && !(audit->job->probe && target->parents && may_have_orphans(audit, difference->source.constraint)))
+        return;
+    SaFinding draft = sa_constraint_finding_draft(audit, SA_RULE_FOREIGN_KEY_ADDED, difference, SA_TARGET);
+    if (folding) {
+        draft.cause = sa_arena_printf(audit->arena, "source ignores %s", sa_folding_words(folding).ignored);
+        finding = sa_finding_add(audit, &draft,
+                                 "In the source a child matches its parent with %s taken for equal. The target would refuse "
+                                 "such a child. Give both sides the same collation, or clean the rows first.",
+                                 sa_folding_words(folding).example);
+    } else {
+        draft.cause = "orphans";
+        draft.tentative = TRUE;
+        finding = sa_finding_add(audit, &draft, "The source has rows with no parent, which the target's %s would refuse. Remove them first.", draft.actual);
+    }
+    probe_orphans(audit, difference->pair, target, finding);
+}
+
+/* Unless a key is deferred, RESTRICT and NO ACTION refuse the same statements. */
+static gboolean
+same_action(SaAction source, SaAction target, gboolean is_deferrable)
+{
+    const gboolean source_refuses = source == SA_ACTION_RESTRICT || source == SA_ACTION_NO_ACTION;
+    const gboolean target_refuses = target == SA_ACTION_RESTRICT || target == SA_ACTION_NO_ACTION;
+
+    if (source == target || source == SA_ACTION_UNKNOWN || target == SA_ACTION_UNKNOWN)
+        return TRUE;
+    return source_refuses && target_refuses && !is_deferrable;
+}
+
+static const char *
+describe_deferral(const SaConstraint *key)
+{
+    if (key->flags & SA_CONSTRAINT_DEFERRED)
+        return "DEFERRABLE INITIALLY DEFERRED";
+    return key->flags & SA_CONSTRAINT_DEFERRABLE ? "DEFERRABLE" : "NOT DEFERRABLE";
+}
+
+static const char *
+describe_action(SaArena *arena, const char *event, SaAction action)
+{
+    return sa_arena_printf(arena, "%s %s", event, sa_arena_take(arena, g_ascii_strup(sa_action_names[action], -1)));
+}
+
+static void
+judge_actions(SaAudit *audit, const SaDifference *difference)
+{
+    const SaConstraint *const keys[] = { difference->source.constraint, difference->target.constraint };
+    const gboolean is_deferrable = (keys[SA_SOURCE]->flags & keys[SA_TARGET]->flags & SA_CONSTRAINT_DEFERRABLE) != 0;
+    const gboolean same_delete = same_action(keys[SA_SOURCE]->on_delete, keys[SA_TARGET]->on_delete, is_deferrable);
+    const gboolean same_update = same_action(keys[SA_SOURCE]->on_update, keys[SA_TARGET]->on_update, is_deferrable);
+    const gboolean same_deferral = g_str_equal(describe_deferral(keys[SA_SOURCE]), describe_deferral(keys[SA_TARGET]));
+    const char *descriptions[2];
+
+    if ((same_delete && same_update && same_deferral) || !(sa_diff_details(audit->pairing) & SA_DETAIL_FOREIGN_KEY_ACTIONS))
+        return;
+    for (SaSide side = SA_SOURCE; side <= SA_TARGET; side++) {
+        g_autoptr(GPtrArray) clauses = g_ptr_array_new();
+
+        if (!same_delete)
+            g_ptr_array_add(clauses, (gpointer)describe_action(audit->arena, "ON DELETE", keys[side]->on_delete));
+        if (!same_update)
+            g_ptr_array_add(clauses, (gpointer)describe_action(audit->arena, "ON UPDATE", keys[side]->on_update));
+        if (!same_deferral)
+            g_ptr_array_add(clauses, (gpointer)describe_deferral(keys[side]));
+        descriptions[side] = sa_list_join(audit->arena, clauses, " ");
+    }
+    SaFinding draft = sa_constraint_finding_draft(audit, SA_RULE_FOREIGN_KEY_ACTION, difference, SA_SOURCE);
+    draft.expected = descriptions[SA_SOURCE];
+    draft.actual = descriptions[SA_TARGET];
+    draft.identity = sa_arena_printf(audit->arena, "%s\n%s\n%s", draft.identity, draft.expected, draft.actual);
+    sa_finding_add(audit, &draft, "The source's foreign key is %s; the target's is %s. Give both sides the same.", draft.expected, draft.actual);
+}
+
 static void
 judge_target_key(SaAudit *audit, const SaDifference *difference)
 {
     const SaPair *pair = difference->pair;
     const Reference target = reference_of(audit, pair, SA_TARGET, difference->target.constraint);
+    SaDifference of_both = *difference;
 
-    if (target.key->partition || cannot_refuse_a_row(pair, target.key))
+    if (cannot_refuse_a_row(pair, target.key))
         return;
-    if (is_enforced_by_other_side(audit, pair, SA_TARGET, &target))
+    if (difference->change != SA_UNCHANGED)
+        of_both.source.constraint = find_on_other_side(audit, pair, SA_TARGET, &target);
+    if (of_both.source.constraint) {
+        judge_children(audit, &of_both, &target);
+        judge_actions(audit, &of_both);
         return;
+    }
     const SaFinding draft = sa_constraint_finding_draft(audit, SA_RULE_FOREIGN_KEY_ADDED, difference, SA_TARGET);
-    SaFinding *finding = sa_finding_add(
-        audit, &draft, "Only the target has %s, so it may refuse rows. Remove orphans first, or drop the key.",
-        draft.actual);
+    SaFinding *finding = sa_finding_add(audit, &draft, "Only the target has %s, so it may refuse rows. Remove orphans first, or drop the key.", draft.actual);
     probe_orphans(audit, pair, &target, finding);
 }
 
@@ -167,11 +286,11 @@ judge_source_key(SaAudit *audit, const SaDifference *difference)
 {
     const Reference source = reference_of(audit, difference->pair, SA_SOURCE, difference->source.constraint);
 
-    if (source.key->partition || source.key->flags & SA_CONSTRAINT_NOT_VALID)
+    if (source.key->flags & SA_CONSTRAINT_NOT_VALID)
         return;
     if (source.parent && !source.parents) /* The missing parent is the one cause. */
         return;
-    if (is_enforced_by_other_side(audit, difference->pair, SA_SOURCE, &source))
+    if (find_on_other_side(audit, difference->pair, SA_SOURCE, &source))
         return;
     const SaFinding draft = sa_constraint_finding_draft(audit, SA_RULE_FOREIGN_KEY_LOST, difference, SA_SOURCE);
     sa_finding_add(audit, &draft, "The target does not enforce %s, so orphans could get in. Add the key there.",
@@ -183,6 +302,6 @@ sa_rule_foreign_key(SaAudit *audit, const SaDifference *difference)
 {
     if (difference->target.constraint)
         judge_target_key(audit, difference);
-    if (difference->source.constraint)
+    if (difference->source.constraint && difference->change != SA_UNCHANGED)
         judge_source_key(audit, difference);
 }

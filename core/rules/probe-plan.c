@@ -167,6 +167,8 @@ settle(SaResult *result, SaFinding *finding)
     finding->rows_unfit = probe->unfit;
     if (probe->unfit > 0)
         finding->tentative = FALSE;
+    if (probe->unfit > 0 && finding->is_error_with_rows && result->job->severities[finding->rule] == SA_SEVERITY_UNSET)
+        finding->severity = SA_SEVERITY_ERROR;
     if (inexact)
         finding->message = sa_arena_printf(result->arena, "%s More rows may not fit: %s.", finding->message, inexact);
     else if (probe->remark)

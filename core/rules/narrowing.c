@@ -1,0 +1,187 @@
+#include "rules/narrowing.h"
+
+#include "expr/expr.h"
+#include "rules/row-search.h"
+#include "types/type.h"
+
+typedef struct {
+    const SaType *type;
+    const SaType *in_bytes;
+    gboolean refuses_null;
+} Narrowed;
+
+typedef struct {
+    const SaColumn *column;
+    SaBinding binding;
+} Subject;
+
+static SaBinding
+bind_subject(const char *name, gpointer data)
+{
+    const Subject *subject = data;
+
+    return sa_name_equal(name, subject->column->name) ? subject->binding : (SaBinding){ .variable = NULL };
+}
+
+static gboolean
+is_on_column(const SaConstraint *check, const SaColumn *column)
+{
+    SA_EACH(const SaPart, part, check->parts)
+        if (part->column == column)
+            return TRUE;
+    return FALSE;
+}
+
+static gboolean
+narrows(const SaTable *table, const SaConstraint *check, const SaColumn *column)
+{
+    if (check->kind != SA_CHECK || !check->expression_sql || check->flags & SA_CONSTRAINT_ON_ELEMENTS)
+        return FALSE;
+    return is_on_column(check, column) && sa_constraint_is_guaranteed(table, check);
+}
+
+/* A shallow copy, whose members may be set to others that live as long. */
+static SaType *
+copy_type(SaAudit *audit, const SaType *type)
+{
+    SaType *copy = sa_arena_make(audit->arena, SaType, 1);
+
+    *copy = *type;
+    g_hash_table_add(audit->narrowed_types, copy);
+    return copy;
+}
+
+static const SaType *
+narrow_number(SaAudit *audit, const SaType *type, const SaBounds *bounds)
+{
+    const guint extremes = SA_HOLDS_NAN | SA_HOLDS_INFINITY;
+    const gboolean loses_extremes = type->traits & extremes && !bounds->has_extremes;
+
+    if (!sa_type_is_number(type) || (!bounds->min && !bounds->max && !loses_extremes))
+        return type;
+    SaType *narrowed = copy_type(audit, type);
+
+    if (bounds->min)
+        narrowed->min = sa_arena_text(audit->arena, bounds->min);
+    if (bounds->max)
+        narrowed->max = sa_arena_text(audit->arena, bounds->max);
+    if (loses_extremes)
+        narrowed->traits &= ~extremes;
+    return narrowed;
+}
+
+static const SaType *
+narrow_to_labels(SaAudit *audit, const SaType *type, const GPtrArray *labels)
+{
+    if (type->labels && type->labels->len == labels->len)
+        return type;
+    SaType *narrowed = copy_type(audit, type);
+
+    narrowed->base = SA_ENUM;
+    narrowed->labels = sa_arena_list(audit->arena);
+    if (type->base != SA_ENUM)
+        narrowed->traits = 0;
+    SA_EACH(const char, label, labels)
+        g_ptr_array_add(narrowed->labels, sa_arena_text(audit->arena, label));
+    return narrowed;
+}
+
+static const SaType *
+narrow_length(SaAudit *audit, const SaType *type, gint64 length, gboolean in_bytes, gboolean fixed)
+{
+    if (length < 0 || length >= SA_UNBOUNDED || type->labels)
+        return type;
+    SaType *narrowed = copy_type(audit, type);
+
+    narrowed->length = (int)length;
+    narrowed->in_bytes = in_bytes;
+    narrowed->traits &= ~SA_HOLDS_HUGE;
+    if (fixed)
+        narrowed->fixed = TRUE;
+    return narrowed;
+}
+
+static void
+apply_bounds(SaAudit *audit, const SaType *type, const SaBounds *bounds, Narrowed *narrowed)
+{
+    narrowed->refuses_null = !bounds->nullable;
+    if (!bounds->has_values)
+        return;
+    if (sa_sort_of(type) == SA_SORT_NUMBER) {
+        narrowed->type = narrow_number(audit, type, bounds);
+    } else if (bounds->labels) {
+        narrowed->type = narrow_to_labels(audit, type, bounds->labels);
+    } else if (type->base == SA_BINARY) {
+        narrowed->type = narrow_length(audit, type, bounds->longest, FALSE, bounds->shortest == bounds->longest);
+    } else if (type->base == SA_STRING) {
+        narrowed->type = narrow_length(audit, type, bounds->longest, FALSE, FALSE);
+        if (bounds->most_bytes >= 0)
+            narrowed->in_bytes = narrow_length(audit, type, bounds->most_bytes, TRUE, FALSE);
+    }
+}
+
+static const SaCatalog *
+catalog_holding(const SaAudit *audit, const SaColumn *column)
+{
+    SA_EACH(const SaSourceUse, use, audit->result->sources)
+        if (use->catalog && &use->catalog->dialect == column->type->dialect)
+            return use->catalog;
+    g_assert_not_reached();
+}
+
+static void
+work_out(SaAudit *audit, const SaTable *table, const SaColumn *column, Narrowed *narrowed)
+{
+    g_autoptr(SaArena) scratch = sa_arena_new();
+    SaSearch *search = sa_search_new(scratch);
+    Subject subject = { column, sa_binding_of(catalog_holding(audit, column), column, column->type) };
+
+    subject.binding.variable = sa_search_add_variable(search, column->name, column->type, NULL, TRUE);
+    SA_EACH(const SaConstraint, check, table->constraints)
+        if (narrows(table, check, column))
+            sa_search_require(search, check->expression_sql->normal, SA_NOT_FALSE, column->type->dialect->engine, bind_subject, &subject);
+    const SaBounds bounds = sa_search_bounds(search, subject.binding.variable);
+    apply_bounds(audit, column->type, &bounds, narrowed);
+}
+
+static Narrowed
+narrow(SaAudit *audit, const SaTable *table, const SaColumn *column)
+{
+    Narrowed *narrowed = g_hash_table_lookup(audit->narrowed_columns, column);
+    gboolean has_check = FALSE;
+
+    if (narrowed)
+        return *narrowed;
+    SA_EACH(const SaConstraint, check, table->constraints)
+        if (narrows(table, check, column))
+            has_check = TRUE;
+    if (!has_check)
+        return (Narrowed){ .type = column->type };
+    narrowed = sa_arena_make(audit->arena, Narrowed, 1);
+    narrowed->type = column->type;
+    work_out(audit, table, column, narrowed);
+    g_hash_table_insert(audit->narrowed_columns, (gpointer)column, narrowed);
+    return *narrowed;
+}
+
+const SaType *
+sa_narrowed_type(SaAudit *audit, const SaTable *table, const SaColumn *column)
+{
+    return narrow(audit, table, column).type;
+}
+
+const SaType *
+sa_narrowed_type_in_bytes(SaAudit *audit, const SaTable *table, const SaColumn *column)
+{
+    return narrow(audit, table, column).in_bytes;
+}
+
+gboolean
+sa_column_has_no_nulls(SaAudit *audit, const SaTable *table, const SaColumn *column)
+{
+    if (table->flags & SA_TABLE_EXTERNAL)
+        return FALSE;
+    if (column->flags & SA_COLUMN_NOT_NULL && !(column->flags & SA_COLUMN_OLD_NULLS))
+        return TRUE;
+    return narrow(audit, table, column).refuses_null;
+}

@@ -1,0 +1,126 @@
+/* Indexes, triggers and routines that the target lacks. Only their presence is judged. */
+#include "diff/describe.h"
+#include "rules/findings.h"
+#include "rules/fit-rules.h"
+#include "rules/trigger-list.h"
+
+#define EVENTS (SA_TRIGGER_INSERT | SA_TRIGGER_UPDATE | SA_TRIGGER_DELETE | SA_TRIGGER_TRUNCATE)
+
+static gboolean
+starts_with_same_columns(const SaAudit *audit, const SaPair *pair, const SaConstraint *index, const SaConstraint *other)
+{
+    if ((other->kind != SA_KEY && other->kind != SA_INDEX) || other->parts->len < index->parts->len)
+        return FALSE;
+    if (other->partition && !index->partition)
+        return FALSE;
+    if (other->predicate && !sa_diff_same_sql(audit->pairing, pair, index->predicate_sql, other->predicate_sql))
+        return FALSE;
+    /* Engines spell an index for text search in different ways, so any index on an expression stands for another. */
+    if (!index->method && !other->method && !index->expression != !other->expression)
+        return FALSE;
+    for (guint i = 0; i < index->parts->len; i++) {
+        const SaPart *part = index->parts->pdata[i];
+        const SaPart *other_part = other->parts->pdata[i];
+
+        if (sa_pair_counterpart(pair, SA_SOURCE, part->column) != other_part->column)
+            return FALSE;
+    }
+    return TRUE;
+}
+
+void
+sa_rule_index_lost(SaAudit *audit, const SaDifference *difference)
+{
+    const SaConstraint *index = difference->source.constraint;
+    const SaPair *pair = difference->pair;
+
+    SA_EACH(const SaConstraint, other, pair->target->indexes)
+        if (starts_with_same_columns(audit, pair, index, other))
+            return;
+    SA_EACH(const SaConstraint, other, pair->target->constraints)
+        if (starts_with_same_columns(audit, pair, index, other))
+            return;
+    const SaFinding draft = sa_constraint_finding_draft(audit, SA_RULE_INDEX_LOST, difference, SA_SOURCE);
+    sa_finding_add(audit, &draft, "No index of the target starts with the columns of the source's %s, so queries may be slower.",
+                   sa_shorten(audit->arena, sa_describe_constraint(audit->arena, index, SA_DETAIL_INDEXES)));
+}
+
+/* Whether all that the trigger names are columns that the target sets by ON UPDATE. */
+static gboolean
+is_replaced_by_on_update(const SaAudit *audit, const SaPair *pair, const SaObject *trigger)
+{
+    if ((trigger->flags & EVENTS) != SA_TRIGGER_UPDATE || !trigger->columns || trigger->columns->len == 0)
+        return FALSE;
+    SA_EACH(const char, name, trigger->columns) {
+        const SaColumn *source = NULL;
+
+        if (sa_lookup_column(audit->lookup, pair->source, name, &source) != SA_FOUND)
+            return FALSE;
+        const SaColumn *target = sa_pair_counterpart(pair, SA_SOURCE, source);
+        if (!target || !(target->flags & SA_COLUMN_ON_UPDATE))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static void
+judge_trigger(SaAudit *audit, const SaDifference *difference)
+{
+    static const char *const event_names[] = { "INSERT", "UPDATE", "DELETE", "TRUNCATE", NULL };
+    const SaObject *trigger = difference->source.object;
+    guint lost = trigger->flags & EVENTS;
+
+    if (!difference->pair || trigger->flags & SA_TRIGGER_DISABLED)
+        return;
+    SA_EACH(const SaObject, other, sa_audit_triggers(audit, SA_TARGET, difference->pair->target))
+        lost &= ~other->flags;
+    if (!lost || is_replaced_by_on_update(audit, difference->pair, trigger))
+        return;
+    SaFinding draft = sa_finding_draft(SA_RULE_TRIGGER_LOST, difference);
+    const char *events = sa_arena_take(audit->arena, sa_mask_text(lost, event_names, " or "));
+
+    draft.expected = sa_arena_printf(audit->arena, "trigger %s on %s", trigger->name, events);
+    draft.identity = draft.expected;
+    sa_finding_add(audit, &draft, "The source has the trigger %s; the target has no trigger on %s. Write one there.", trigger->name, events);
+}
+
+static char *
+routine_key(const SaAudit *audit, const char *schema, const char *name)
+{
+    g_autofree char *folded = audit->job->loose ? sa_name_loosen(name) : sa_name_fold(name);
+
+    return g_strjoin("\n", "routine", schema, folded, NULL);
+}
+
+static void
+judge_routine(SaAudit *audit, const SaDifference *difference)
+{
+    const SaObject *routine = difference->source.object;
+
+    /* The target's routines count as said, so that neither they nor an overloaded name are reported. */
+    if (sa_audit_first_time(audit, g_strdup("the target's routines"))) {
+        SA_EACH(const SaObject, other, audit->pairing->target->objects)
+            if (other->kind == SA_OBJECT_ROUTINE)
+                sa_audit_first_time(audit, routine_key(audit, other->schema, other->name));
+    }
+    if (sa_patterns_match(audit->job->excluded, routine->schema, routine->name, NULL, NULL))
+        return;
+    if (!sa_audit_first_time(audit, routine_key(audit, difference->target_schema, routine->name)))
+        return;
+    SaFinding draft = sa_finding_draft(SA_RULE_ROUTINE_LOST, difference);
+
+    draft.schema = routine->schema;
+    draft.table = routine->name;
+    draft.expected = "routine";
+    draft.message = "The target has no function or procedure of this name. Write it there, or exclude it.";
+    sa_result_add_finding(audit->result, &draft);
+}
+
+void
+sa_rule_object_lost(SaAudit *audit, const SaDifference *difference)
+{
+    if (difference->source.object->kind == SA_OBJECT_TRIGGER)
+        judge_trigger(audit, difference);
+    else if (difference->source.object->kind == SA_OBJECT_ROUTINE && difference->change == SA_ONLY_IN_SOURCE)
+        judge_routine(audit, difference);
+}

@@ -1,0 +1,43 @@
+/* Rows of the source that no partition of the target takes. */
+#include "diff/describe.h"
+#include "expr/expr.h"
+#include "rules/findings.h"
+#include "rules/fit-rules.h"
+#include "rules/partition-bounds.h"
+#include "rules/probe-conditions.h"
+#include "rules/row-search.h"
+
+void
+sa_rule_partitions(SaAudit *audit, const SaDifference *difference)
+{
+    const SaPair *pair = difference->pair;
+    const SaExpr *has_partition = sa_partitioning_condition(audit->arena, pair->target->partitioning);
+    const char *witness = NULL;
+
+    if (!has_partition)
+        return;
+    g_autoptr(SaArena) scratch = sa_arena_new();
+    SaRowSearch *search = sa_row_search_new(scratch, audit, pair, SA_SOURCE, FALSE);
+
+    sa_row_search_require(search, SA_TARGET, has_partition, SA_FALSE);
+    if (sa_row_search_run(search, &witness) == SA_ROW_IMPOSSIBLE)
+        return;
+    const char *key = pair->target->partitioning->key->text;
+    SaFinding draft = sa_finding_draft(SA_RULE_PARTITION_GAP, difference);
+    SaFinding *finding = NULL;
+
+    draft.expected = sa_difference_describe(audit->arena, audit->pairing, difference, SA_SOURCE);
+    draft.actual = sa_difference_describe(audit->arena, audit->pairing, difference, SA_TARGET);
+    draft.witness = witness && *witness ? witness : NULL;
+    if (witness)
+        finding = sa_finding_add(audit, &draft,
+                                 "The target is partitioned by (%s), and no partition takes %s%s. Add a partition for "
+                                 "such rows, or a default one.",
+                                 key, draft.witness ? "a row with " : "any row", witness);
+    else
+        finding = sa_finding_add(audit, &draft,
+                                 "The target is partitioned by (%s), and its partitions cannot be shown to take every "
+                                 "row. Add the missing partitions, or a default one.",
+                                 key);
+    sa_probe_target_condition(audit, finding, pair, has_partition, FALSE);
+}
