@@ -18,7 +18,7 @@ typedef enum {
     SA_COLUMN_IDENTITY_ALWAYS = 1 << 10, /* A plain INSERT may not give it a value. */
     SA_COLUMN_VIRTUAL = 1 << 11,         /* Generated when it is read, and not stored. */
     SA_COLUMN_INVISIBLE = 1 << 12,       /* SELECT * leaves it out. */
-    SA_COLUMN_FIRST_LABEL = 1 << 13, /* With no default, it takes the first label of its enum. */
+    SA_COLUMN_FIRST_LABEL = 1 << 13,     /* With no default, it takes the first label of its enum. */
 } SaColumnFlag;
 
 #define SA_COLUMN_COMPARISON (SA_COLUMN_IGNORES_CASE | SA_COLUMN_IGNORES_ACCENTS | SA_COLUMN_IGNORES_PADDING)

@@ -36,7 +36,8 @@ same_default(const SaDiffWalk *walk, const SaPair *pair, const SaColumn *source,
     if (!(walk->details & SA_DETAIL_DEFAULTS))
         return TRUE;
     /* The same words may compute something else on another engine, as a / b does. */
-    if (source->flags & SA_COLUMN_GENERATED && strcmp(source->type->dialect->engine, target->type->dialect->engine) != 0)
+    if (source->flags & SA_COLUMN_GENERATED &&
+        strcmp(source->type->dialect->engine, target->type->dialect->engine) != 0)
         return FALSE;
     return sa_diff_same_sql(walk->pairing, pair, source->default_value, target->default_value) &&
            sa_diff_same_sql(walk->pairing, pair, extras_of(source)->on_update, extras_of(target)->on_update);

@@ -214,7 +214,8 @@ same_properties(const SaDiffWalk *walk, const SaPair *pair, const SaConstraint *
 }
 
 static void
-emit(const SaDiffWalk *walk, const SaPair *pair, SaChange change, const SaConstraint *source, const SaConstraint *target)
+emit(const SaDiffWalk *walk, const SaPair *pair, SaChange change, const SaConstraint *source,
+     const SaConstraint *target)
 {
     static const SaDifferenceKind kinds[] = {
         [SA_KEY] = SA_DIFF_KEY,

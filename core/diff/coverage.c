@@ -34,7 +34,8 @@ void
 sa_coverage_apply_excludes(SaCoverage *coverage, const SaCatalog *catalog, const SaPatterns *patterns)
 {
     SA_EACH(const SaTable, table, catalog->tables) {
-        if (table->flags & SA_TABLE_OF_EXTENSION || sa_patterns_match(patterns, table->schema, table->name, NULL, NULL)) {
+        if (table->flags & SA_TABLE_OF_EXTENSION ||
+            sa_patterns_match(patterns, table->schema, table->name, NULL, NULL)) {
             sa_coverage_exclude(coverage, table);
             continue;
         }

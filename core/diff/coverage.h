@@ -20,7 +20,8 @@ typedef struct {
 } SaUnchecked;
 
 SaCoverage *sa_coverage_new(SaArena *arena);
-/* Excludes the catalog's tables and columns that the patterns match, which may be NULL, and the tables that an extension owns. */
+/* Excludes the catalog's tables and columns that the patterns match, which may be NULL, and the tables that an
+ * extension owns. */
 void sa_coverage_apply_excludes(SaCoverage *coverage, const SaCatalog *catalog, const SaPatterns *patterns);
 
 /* Each of these takes a table or a column, and does nothing for NULL or for one that is left out already. */

@@ -52,7 +52,8 @@ bound_text(SaSearch *search, SaVariable *variable, SaBounds *bounds)
         else if (g_hash_table_add(listed, (gpointer)value->text))
             g_ptr_array_add(labels, (gpointer)value->text);
     }
-    if (folds && !variable->type->labels && variable->literals->len > 0 && labels->len > 0 && variable->lengths->len == 0)
+    if (folds && !variable->type->labels && variable->literals->len > 0 && labels->len > 0 &&
+        variable->lengths->len == 0)
         return;
     bounds->longest = bound_of(characters);
     bounds->most_bytes = bound_of(bytes);
@@ -91,7 +92,8 @@ bound_number(SaSearch *search, SaVariable *variable, int direction)
             continue;
         if (!farthest || mpq_cmp(value->number, farthest) * direction > 0)
             farthest = value->number;
-        if ((!allowed || mpq_cmp(value->number, allowed) * direction > 0) && sa_search_may_allow(search, variable, value))
+        if ((!allowed || mpq_cmp(value->number, allowed) * direction > 0) &&
+            sa_search_may_allow(search, variable, value))
             allowed = value->number;
     }
     if (!allowed || allowed == farthest)

@@ -114,7 +114,8 @@ compile_literal(const Compiler *compiler, const SaExpr *expr, const SaExpr *lite
     return term;
 }
 
-/* The term whose sort and collation a list of terms takes: the first that is no literal, else the first that is not NULL. */
+/* The term whose sort and collation a list of terms takes: the first that is no literal, else the first that is not
+ * NULL. */
 static const SaFormula *
 leading_term(SaFormula *const *terms, guint count)
 {
@@ -127,7 +128,8 @@ leading_term(SaFormula *const *terms, guint count)
     return terms[0];
 }
 
-/* Gives all of them one sort, and copies the leading one's collation to the whole. FALSE if they have none in common. */
+/* Gives all of them one sort, and copies the leading one's collation to the whole. FALSE if they have none in common.
+ */
 static gboolean
 unify(const Compiler *compiler, SaFormula *whole, SaFormula *const *terms, guint count)
 {
@@ -156,7 +158,8 @@ compile_column(const Compiler *compiler, const SaExpr *expr)
         term->literal = NULL;
     } else if (binding.variable) {
         term = new_term(compiler, SA_FORMULA_COLUMN, sa_sort_of(binding.type));
-        if (term->sort != binding.variable->sort) /* It changes its kind on the way, as a uuid does that becomes text. */
+        if (term->sort !=
+            binding.variable->sort) /* It changes its kind on the way, as a uuid does that becomes text. */
             term->sort = SA_SORT_OTHER;
         sa_variable_use(compiler->search, binding.variable);
     } else {
@@ -193,7 +196,8 @@ compile_length(const Compiler *compiler, const SaExpr *expr, SaFormulaKind kind)
 
     if (text->sort != SA_SORT_TEXT && text->sort != SA_SORT_BYTES)
         return new_term(compiler, SA_FORMULA_FUNCTION, SA_SORT_NUMBER);
-    /* Whether the padding of char(n) counts differs between engines, and the catalog has no character set for labels. */
+    /* Whether the padding of char(n) counts differs between engines, and the catalog has no character set for labels.
+     */
     if (kind == SA_FORMULA_OCTET_LENGTH && text->sort == SA_SORT_TEXT && (!type || !type->charset || type->fixed))
         return new_term(compiler, SA_FORMULA_FUNCTION, SA_SORT_NUMBER);
     SaFormula *length = new_unary(compiler, kind, text);
@@ -276,7 +280,8 @@ compile_value(const Compiler *compiler, const SaExpr *expr)
 static void
 stand_in_for_number(const Compiler *compiler, SaFormula *term, const SaExpr *expr, const SaFormula *beside)
 {
-    const gboolean is_number = term->sort == SA_SORT_NUMBER || (term->kind == SA_FORMULA_FUNCTION && term->sort == SA_SORT_OTHER);
+    const gboolean is_number =
+        term->sort == SA_SORT_NUMBER || (term->kind == SA_FORMULA_FUNCTION && term->sort == SA_SORT_OTHER);
 
     if (!is_number || !is_opaque(term) || !beside->literal || beside->literal->kind != SA_EXPR_NUMBER)
         return;
@@ -345,7 +350,8 @@ compile_list_of_literals(const Compiler *compiler, const SaExpr *expr)
     in->column = value->column;
     in->symbol = "=";
     in->items = sa_arena_map(compiler->arena, g_str_hash, g_str_equal);
-    in->sorted_items = sa_arena_own(compiler->arena, g_array_new(FALSE, FALSE, sizeof(SaValue)), (GDestroyNotify)g_array_unref);
+    in->sorted_items =
+        sa_arena_own(compiler->arena, g_array_new(FALSE, FALSE, sizeof(SaValue)), (GDestroyNotify)g_array_unref);
     for (guint i = 1; i < sa_expr_count_arguments(expr); i++) {
         SaFormula *item = compile_value(compiler, sa_expr_argument(expr, i));
 
@@ -370,7 +376,8 @@ compile_in(const Compiler *compiler, const SaExpr *expr)
     SaExpr *any = sa_expr_new_branch(compiler->arena, SA_EXPR_OR, NULL);
     for (guint i = 1; i < sa_expr_count_arguments(expr); i++)
         sa_expr_append(compiler->arena, any,
-                       sa_expr_new_binary(compiler->arena, SA_EXPR_COMPARE, "=", sa_expr_argument(expr, 0), sa_expr_argument(expr, i)));
+                       sa_expr_new_binary(compiler->arena, SA_EXPR_COMPARE, "=", sa_expr_argument(expr, 0),
+                                          sa_expr_argument(expr, i)));
     return compile_condition(compiler, any);
 }
 
@@ -399,7 +406,8 @@ compile_is(const Compiler *compiler, const SaExpr *expr)
 static SaFormula *
 compile_value_as_condition(const Compiler *compiler, const SaExpr *expr)
 {
-    SaFormula *value = expr->kind == SA_EXPR_LIKE ? compile_function(compiler, expr, "like") : compile_value(compiler, expr);
+    SaFormula *value =
+        expr->kind == SA_EXPR_LIKE ? compile_function(compiler, expr, "like") : compile_value(compiler, expr);
 
     if (value->literal && value->literal->kind == SA_EXPR_NULL)
         return value;

@@ -12,11 +12,11 @@ struct SaVariable {
     gboolean is_computed;
 
     /* What the conditions compare it with. */
-    GArray *literals;        /* Of SaValue. */
-    GArray *lengths;         /* Of gint64. */
-    GPtrArray *linked;       /* Of SaVariable: it and those that it is compared with, shared by them all; or NULL. */
-    SaTextRules loosest;     /* All that any of its comparisons ignores. */
-    gboolean counts_bytes;   /* Some condition takes its length in bytes. */
+    GArray *literals;      /* Of SaValue. */
+    GArray *lengths;       /* Of gint64. */
+    GPtrArray *linked;     /* Of SaVariable: it and those that it is compared with, shared by them all; or NULL. */
+    SaTextRules loosest;   /* All that any of its comparisons ignores. */
+    gboolean counts_bytes; /* Some condition takes its length in bytes. */
 
     gboolean is_used;
     GArray *candidates;   /* Of SaValue. */
@@ -52,7 +52,7 @@ struct SaFormula {
     const SaExpr *literal; /* A constant that is yet to be given a sort. */
     SaValue constant;
     SaBinding column;     /* Of a column; also of the column that a text or a length comes from. */
-    const char *cast;      /* The type written on a literal, or NULL. */
+    const char *cast;     /* The type written on a literal, or NULL. */
     const char *symbol;   /* Of a comparison. */
     GArray *sorted_items; /* Of an IN over numbers, moments or times: SaValue. */
     GHashTable *items;    /* Of an IN over texts or bytes, folded. */
@@ -76,7 +76,8 @@ struct SaSearch {
 };
 
 /* compile.c */
-const SaFormula *sa_formula_compile(SaSearch *search, const SaExpr *condition, const char *engine, SaBind bind, gpointer data);
+const SaFormula *sa_formula_compile(SaSearch *search, const SaExpr *condition, const char *engine, SaBind bind,
+                                    gpointer data);
 
 /* variables.c */
 SaVariable *sa_variable_new(SaSearch *search, SaSort sort);

@@ -19,7 +19,8 @@ unless_too_large(mpq_srcptr number)
 }
 
 static SaValue
-fold_left(SaArena *arena, const SaFormula *call, const SaValue *arguments, void (*apply)(mpq_ptr, mpq_srcptr, mpq_srcptr))
+fold_left(SaArena *arena, const SaFormula *call, const SaValue *arguments,
+          void (*apply)(mpq_ptr, mpq_srcptr, mpq_srcptr))
 {
     const SaType *type = call->column.type;
     mpq_ptr result = sa_number_new(arena);
@@ -131,7 +132,8 @@ trim(SaArena *arena, const SaFormula *call G_GNUC_UNUSED, const SaValue *argumen
 
     if (!text)
         return unknown;
-    return sa_value_of_text(sa_arena_take(arena, sa_text_fold(text + strspn(text, " "), &(SaTextRules){ .ignores_padding = TRUE })));
+    return sa_value_of_text(
+        sa_arena_take(arena, sa_text_fold(text + strspn(text, " "), &(SaTextRules){ .ignores_padding = TRUE })));
 }
 
 static SaValue
@@ -172,7 +174,8 @@ sa_computable_find(const char *name, guint arguments)
     for (gsize i = 0; i < G_N_ELEMENTS(computables); i++) {
         const SaComputable *computable = &computables[i];
 
-        if (g_str_equal(computable->name, name) && arguments >= computable->least_arguments && arguments <= computable->most_arguments)
+        if (g_str_equal(computable->name, name) && arguments >= computable->least_arguments &&
+            arguments <= computable->most_arguments)
             return computable;
     }
     return NULL;

@@ -39,7 +39,8 @@ sa_cast_keeps_values(const SaType *type, SaSort sort, const char *spelling)
     if (sort != sa_sort_of(type))
         return sort == SA_SORT_NUMBER && g_str_equal(spelling, "numeric"); /* A length, or another whole number. */
     /* A column of a domain is cast to the type under it. */
-    if (g_str_equal(spelling, type->native) || (strlen(spelling) == own_length && g_str_has_prefix(type->native, spelling)))
+    if (g_str_equal(spelling, type->native) ||
+        (strlen(spelling) == own_length && g_str_has_prefix(type->native, spelling)))
         return TRUE;
     if (sort == SA_SORT_TEXT)
         return sa_word_find(texts, spelling) >= 0;
@@ -64,7 +65,8 @@ compares_exactly_with_float(const SaFormula *other, int bits)
     if (!number)
         return TRUE;
     if (bits == 64)
-        return mpz_sizeinbase(mpq_numref(number), 10) <= DIGITS_OF_A_DOUBLE && sa_number_scale(number) <= DIGITS_OF_A_DOUBLE;
+        return mpz_sizeinbase(mpq_numref(number), 10) <= DIGITS_OF_A_DOUBLE &&
+               sa_number_scale(number) <= DIGITS_OF_A_DOUBLE;
     if (mpz_popcount(mpq_denref(number)) != 1 || mpz_cmp_ui(mpq_denref(number), 1024) > 0)
         return FALSE;
     return mpq_cmp_si(number, LARGEST_PLAIN_FLOAT, 1) <= 0 && mpq_cmp_si(number, -LARGEST_PLAIN_FLOAT, 1) >= 0;
@@ -89,7 +91,8 @@ text_comparison_is_exact(const SaFormula *comparison, const SaFormula *other)
     if (!asks_equality) /* Nothing sorts before the empty text, except among labels, which sort as they are listed. */
         return !*other->constant.text && type && type->base != SA_ENUM;
     /* What a collation makes of other letters than those of ASCII is its own affair. */
-    return other->sort == SA_SORT_BYTES || comparison->column.rules.equals_by_code_point || g_str_is_ascii(other->constant.text);
+    return other->sort == SA_SORT_BYTES || comparison->column.rules.equals_by_code_point ||
+           g_str_is_ascii(other->constant.text);
 }
 
 gboolean
@@ -158,8 +161,10 @@ note_matching(const SaExpr *expr, Dependence *depends_on)
 static void
 note_dependence(const SaExpr *expr, Dependence *depends_on)
 {
-    static const char *const portable[] = { "char_length", "octet_length", "lower", "upper", "trim", "ltrim", "rtrim",
-                                            "abs", "ceiling", "floor", "coalesce", "concat", "mod", "+", "-", "*", "%", "||", NULL };
+    static const char *const portable[] = {
+        "char_length", "octet_length", "lower", "upper", "trim", "ltrim", "rtrim", "abs", "ceiling", "floor",
+        "coalesce",    "concat",       "mod",   "+",     "-",    "*",     "%",     "||",  NULL
+    };
 
     if (expr->kind == SA_EXPR_UNKNOWN)
         *depends_on = (Dependence){ TRUE, TRUE, TRUE, TRUE, TRUE };
@@ -191,7 +196,8 @@ append_text_rules(GString *name, const SaBinding *binding, Dependence depends_on
     else if (depends_on.order && !rules->sorts_by_code_point && rules->collation)
         g_string_append_printf(name, " %s", rules->collation);
     if (depends_on.character_set && binding->type->charset)
-        g_string_append_printf(name, " %s %d", binding->type->charset, binding->type->fixed ? binding->type->length : 0);
+        g_string_append_printf(name, " %s %d", binding->type->charset,
+                               binding->type->fixed ? binding->type->length : 0);
 }
 
 static const char *
@@ -210,7 +216,8 @@ name_variable(const char *column, gconstpointer data)
     if (sa_sort_of(binding.type) == SA_SORT_TEXT)
         append_text_rules(name, &binding, naming->depends_on);
     else if (naming->depends_on.engine || binding.type->base == SA_FLOAT) /* 1 / 2 is 0 for integers on some engines. */
-        g_string_append_printf(name, " %d %d", binding.type->base, binding.type->base == SA_FLOAT ? binding.type->bits : 0);
+        g_string_append_printf(name, " %d %d", binding.type->base,
+                               binding.type->base == SA_FLOAT ? binding.type->bits : 0);
     return sa_arena_text(naming->arena, name->str);
 }
 
@@ -279,7 +286,8 @@ order_operands(SaArena *arena, const SaExpr *expr)
 
     SA_EACH(const SaExpr, argument, expr->arguments)
         sa_expr_append(arena, ordered, order_operands(arena, argument));
-    if ((sa_expr_is(expr, SA_EXPR_OPERATOR, "+") || sa_expr_is(expr, SA_EXPR_OPERATOR, "*")) && expr->arguments->len == 2)
+    if ((sa_expr_is(expr, SA_EXPR_OPERATOR, "+") || sa_expr_is(expr, SA_EXPR_OPERATOR, "*")) &&
+        expr->arguments->len == 2)
         qsort(ordered->arguments->pdata, 2, sizeof(gpointer), compare_operands);
     return ordered;
 }

@@ -23,14 +23,16 @@ sa_search_new(SaArena *arena)
     search->arena = arena;
     search->variables = sa_arena_list(arena);
     search->stand_ins = sa_arena_map(arena, g_str_hash, g_str_equal);
-    search->requirements = sa_arena_own(arena, g_array_new(FALSE, FALSE, sizeof(SaRequirement)), (GDestroyNotify)g_array_unref);
+    search->requirements =
+        sa_arena_own(arena, g_array_new(FALSE, FALSE, sizeof(SaRequirement)), (GDestroyNotify)g_array_unref);
     search->zero = sa_value_of_count(arena, 0);
     search->one = sa_value_of_count(arena, 1);
     return search;
 }
 
 SaVariable *
-sa_search_add_variable(SaSearch *search, const char *name, const SaType *type, const SaType *other_type, gboolean nullable)
+sa_search_add_variable(SaSearch *search, const char *name, const SaType *type, const SaType *other_type,
+                       gboolean nullable)
 {
     SaVariable *variable = sa_variable_new(search, sa_sort_of(type));
 
@@ -42,7 +44,8 @@ sa_search_add_variable(SaSearch *search, const char *name, const SaType *type, c
 }
 
 void
-sa_search_require(SaSearch *search, const SaExpr *condition, guint wanted, const char *engine, SaBind bind, gpointer data)
+sa_search_require(SaSearch *search, const SaExpr *condition, guint wanted, const char *engine, SaBind bind,
+                  gpointer data)
 {
     const SaRequirement requirement = { sa_formula_compile(search, condition, engine, bind, data), wanted };
 

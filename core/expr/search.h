@@ -1,8 +1,8 @@
 /* Looking for a row under which some conditions hold and others do not.
  *
  * A condition only tells apart the values on either side of each literal in it. So it is enough to try, for each
- * column, the literals, their neighbours and the ends of its type, and for text each length that matters. If no such row
- * meets the conditions, none does.
+ * column, the literals, their neighbours and the ends of its type, and for text each length that matters. If no such
+ * row meets the conditions, none does.
  *
  * A part for which that is not enough, such as a function or a pattern, is opaque. A proof lets it have any value, the
  * same wherever its normal form recurs. A witness must not rest on such a value: there it is computed, or unknown. */
@@ -60,12 +60,12 @@ const char *sa_search_witness(const SaSearch *search, SaArena *arena);
 /* What the conditions allow of a variable, which must be their only one. It errs towards allowing more. */
 typedef struct {
     gboolean nullable;
-    gboolean has_values;           /* Other than NULL. */
-    const char *min, *max;         /* Of a number; NULL where the conditions set none. */
-    gboolean has_extremes;         /* NaN, infinity or a zero date. */
-    gint64 shortest, longest;      /* In characters, or bytes; longest is -1 if the conditions set none. */
-    gint64 most_bytes;             /* Of a text; or -1. */
-    GPtrArray *labels;             /* Of char: all the texts that it can be; or NULL. */
+    gboolean has_values;      /* Other than NULL. */
+    const char *min, *max;    /* Of a number; NULL where the conditions set none. */
+    gboolean has_extremes;    /* NaN, infinity or a zero date. */
+    gint64 shortest, longest; /* In characters, or bytes; longest is -1 if the conditions set none. */
+    gint64 most_bytes;        /* Of a text; or -1. */
+    GPtrArray *labels;        /* Of char: all the texts that it can be; or NULL. */
 } SaBounds;
 
 SaBounds sa_search_bounds(SaSearch *search, SaVariable *variable);

@@ -75,7 +75,8 @@ lengths_of(const SaVariable *variable)
         add_length(lengths, length - 1);
     }
     for (guint i = 0; i < variable->literals->len; i++)
-        longest_literal = MAX(longest_literal, sa_value_characters(&g_array_index(variable->literals, SaValue, i), variable->sort));
+        longest_literal =
+            MAX(longest_literal, sa_value_characters(&g_array_index(variable->literals, SaValue, i), variable->sort));
     add_length(lengths, 1);
     add_length(lengths, longest_literal + 1);
     add_lengths_of_type(lengths, variable->type);
@@ -176,7 +177,8 @@ add_other_cases(SaArena *arena, SaVariable *variable, const char *text, const GA
     const gsize first_letter = strcspn(mixed, G_CSET_A_2_Z);
 
     mixed[first_letter] = g_ascii_tolower(mixed[first_letter]);
-    const char *const spellings[] = { sa_arena_take(arena, g_utf8_strup(text, -1)), sa_arena_take(arena, g_utf8_strdown(text, -1)), mixed };
+    const char *const spellings[] = { sa_arena_take(arena, g_utf8_strup(text, -1)),
+                                      sa_arena_take(arena, g_utf8_strdown(text, -1)), mixed };
     for (gsize i = 0; i < G_N_ELEMENTS(spellings); i++)
         if (!g_str_equal(spellings[i], text))
             add_spelling(variable, spellings[i], lengths);
@@ -189,7 +191,8 @@ add_literal(SaArena *arena, SaVariable *variable, const char *text, const GArray
     if (variable->sort == SA_SORT_BYTES)
         return;
     if (variable->loosest.ignores_padding && g_str_has_suffix(text, " "))
-        add_spelling(variable, sa_arena_take(arena, sa_text_fold(text, &(SaTextRules){ .ignores_padding = TRUE })), lengths);
+        add_spelling(variable, sa_arena_take(arena, sa_text_fold(text, &(SaTextRules){ .ignores_padding = TRUE })),
+                     lengths);
     if (variable->loosest.ignores_case)
         add_other_cases(arena, variable, text, lengths);
     if (variable->loosest.ignores_accents && with_accent(arena, text))

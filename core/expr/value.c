@@ -232,7 +232,8 @@ read_moment_or_time(SaArena *arena, const char *text, SaSort sort)
 {
 #define CLOCK "(?<hour>\\d+):(?<minute>\\d\\d)(?::(?<second>\\d\\d)(?<fraction>\\.\\d+)?)?"
     const char *pattern = sort == SA_SORT_TIME ? "^" CLOCK "$"
-                                               : "^(?<year>\\d{4})-(?<month>\\d\\d)-(?<day>\\d\\d)(?:[ T]" CLOCK ")?(?:\\+00)?$";
+                                               : "^(?<year>\\d{4})-(?<month>\\d\\d)-(?<day>\\d\\d)(?:[ T]" CLOCK
+                                                 ")?(?:\\+00)?$";
     const gboolean is_negative = sort == SA_SORT_TIME && *text == '-';
     g_autoptr(GRegex) regex = g_regex_new(pattern, 0, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
@@ -252,7 +253,8 @@ read_moment_or_time(SaArena *arena, const char *text, SaSort sort)
         days = g_date_get_julian(&date) - 1;
     }
     const gint64 hours = MIN(group_number(match, "hour"), G_MAXINT32);
-    const gint64 seconds = days * SA_SECONDS_A_DAY + hours * 3600 + group_number(match, "minute") * 60 + group_number(match, "second");
+    const gint64 seconds =
+        days * SA_SECONDS_A_DAY + hours * 3600 + group_number(match, "minute") * 60 + group_number(match, "second");
     g_autofree char *fraction = g_match_info_fetch_named(match, "fraction");
     g_autofree char *decimal =
         g_strdup_printf("%s%" G_GINT64_FORMAT "%s", is_negative ? "-" : "", seconds, fraction ? fraction : "");
@@ -431,7 +433,8 @@ moment_or_time_literal(SaArena *arena, const SaValue *value, const SaType *type)
     if (!is_moment)
         return sa_arena_printf(arena, "'%s%s'", mpq_sgn(value->number) < 0 ? "-" : "", clock);
     g_date_set_julian(&date, (guint32)(seconds / SA_SECONDS_A_DAY) + 1);
-    const char *day = sa_arena_printf(arena, "%04d-%02d-%02d", g_date_get_year(&date), g_date_get_month(&date), g_date_get_day(&date));
+    const char *day = sa_arena_printf(arena, "%04d-%02d-%02d", g_date_get_year(&date), g_date_get_month(&date),
+                                      g_date_get_day(&date));
     if (type->base == SA_DATE)
         return quoted(arena, day);
     return sa_arena_printf(arena, "'%s %s'", day, clock);

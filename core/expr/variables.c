@@ -98,7 +98,8 @@ sa_variables_note_literal(const SaFormula *term, const SaValue *literal)
     SA_EACH(const SaFormula, argument, term->arguments) {
         if (term->kind == SA_FORMULA_CHAR_LENGTH || term->kind == SA_FORMULA_OCTET_LENGTH)
             note_length(argument, term->kind == SA_FORMULA_OCTET_LENGTH, literal);
-        else if (term->kind == SA_FORMULA_COALESCE || term->kind == SA_FORMULA_CASE || term->kind == SA_FORMULA_FUNCTION)
+        else if (term->kind == SA_FORMULA_COALESCE || term->kind == SA_FORMULA_CASE ||
+                 term->kind == SA_FORMULA_FUNCTION)
             sa_variables_note_literal(argument, literal);
     }
 }
@@ -138,7 +139,8 @@ have_same_step(SaArena *arena, const SaVariable *a, const SaVariable *b)
 static gboolean
 is_condition(const SaFormula *term)
 {
-    return term->kind != SA_FORMULA_COLUMN && term->kind != SA_FORMULA_CHAR_LENGTH && term->kind != SA_FORMULA_OCTET_LENGTH;
+    return term->kind != SA_FORMULA_COLUMN && term->kind != SA_FORMULA_CHAR_LENGTH &&
+           term->kind != SA_FORMULA_OCTET_LENGTH;
 }
 
 static gboolean

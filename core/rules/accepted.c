@@ -46,7 +46,8 @@ sa_audit_judge_types(SaAudit *audit, const SaType *from, const SaType *to, const
     if (from != column->type || (sa_verdict_is_safe(verdict) && !verdict->caveats && !verdict->edge))
         return verdict;
     /* The column's checks may leave out the values that its type would lose. */
-    const SaType *const narrowed[] = { sa_narrowed_type(audit, table, column), sa_narrowed_type_in_bytes(audit, table, column) };
+    const SaType *const narrowed[] = { sa_narrowed_type(audit, table, column),
+                                       sa_narrowed_type_in_bytes(audit, table, column) };
     for (gsize i = 0; i < G_N_ELEMENTS(narrowed); i++) {
         if (!narrowed[i] || narrowed[i] == from)
             continue;

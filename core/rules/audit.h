@@ -14,10 +14,10 @@ typedef struct {
     SaLookup *lookup;
     const SaPairing *pairing; /* Of the job's source and target, once they are paired. */
 
-    GHashTable *mistyped_columns;             /* The target's columns whose type has a finding, to their SaVerdict. */
+    GHashTable *mistyped_columns; /* The target's columns whose type has a finding, to their SaVerdict. */
     GHashTable *narrowed_columns; /* To what their checks leave of their types. */
     GHashTable *narrowed_types;
-    GHashTable *triggers; /* By table. It also holds each catalog whose triggers are listed. */
+    GHashTable *triggers;                     /* By table. It also holds each catalog whose triggers are listed. */
     GHashTable *widenings;                    /* Accepted verdicts, to how many columns had each. */
     GHashTable *caveat_columns[SA_N_CAVEATS]; /* Columns, to their SaCaveatColumn. */
     gboolean needs_column_caveats;            /* A probe or a waiver could tell one column's caveat from another's. */

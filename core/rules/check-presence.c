@@ -65,11 +65,16 @@ sa_judge_check_by_presence(SaAudit *audit, const SaDifference *difference)
     if (!sa_is_first_of_its_domain(audit, pair, side, check))
         return;
     const char *owner = check->flags & SA_CONSTRAINT_OF_DOMAIN ? "domain" : "constraint";
-    SaFinding draft = sa_constraint_finding_draft(audit, side == SA_SOURCE ? SA_RULE_CHECK_LOST : SA_RULE_CHECK_ADDED, difference, side);
+    SaFinding draft = sa_constraint_finding_draft(audit, side == SA_SOURCE ? SA_RULE_CHECK_LOST : SA_RULE_CHECK_ADDED,
+                                                  difference, side);
 
     draft.severity = SA_SEVERITY_WARNING;
     if (side == SA_SOURCE)
-        sa_finding_add(audit, &draft, "Only the source has a %s (%s %s), so bad values could get in. Add it to the target.", draft.identity, owner, check->name);
+        sa_finding_add(audit, &draft,
+                       "Only the source has a %s (%s %s), so bad values could get in. Add it to the target.",
+                       draft.identity, owner, check->name);
     else
-        sa_finding_add(audit, &draft, "Only the target has a %s (%s %s), so it may refuse rows. Make sure that the source's pass it.", draft.identity, owner, check->name);
+        sa_finding_add(audit, &draft,
+                       "Only the target has a %s (%s %s), so it may refuse rows. Make sure that the source's pass it.",
+                       draft.identity, owner, check->name);
 }

@@ -45,7 +45,8 @@ check_draft(SaAudit *audit, SaRuleId rule, const SaDifference *difference, SaSid
     const char *description = sa_describe_constraint(audit->arena, check, SA_DETAIL_CHECKS);
     SaFinding draft = sa_constraint_finding_draft(audit, rule, difference, side);
 
-    /* The only check on its columns is told by those alone, which is how release 0.1.0 made the ids that waivers hold. */
+    /* The only check on its columns is told by those alone, which is how release 0.1.0 made the ids that waivers hold.
+     */
     if (rule == SA_RULE_CHECK_UNKNOWN || sa_other_side_checks_columns(difference->pair, side, check))
         draft.identity = sa_arena_printf(audit->arena, "%d %s", side, check->expression_sql->normal_text);
     if (side == SA_SOURCE)
@@ -61,7 +62,8 @@ example_of(SaAudit *audit, const SaConstraint *check, const char *witness)
 {
     if (!witness || !*witness)
         return "";
-    return sa_arena_printf(audit->arena, ", such as %s%s", is_on_elements(check) ? "an element " : "", sa_shorten(audit->arena, witness));
+    return sa_arena_printf(audit->arena, ", such as %s%s", is_on_elements(check) ? "an element " : "",
+                           sa_shorten(audit->arena, witness));
 }
 
 static void
@@ -69,8 +71,8 @@ probe_check(SaAudit *audit, SaFinding *finding, const SaDifference *difference)
 {
     const SaConstraint *check = difference->target.constraint;
 
-    sa_probe_target_condition(audit, finding, difference->pair, sa_check_condition(audit->arena, difference->target.table, check),
-                              is_on_elements(check));
+    sa_probe_target_condition(audit, finding, difference->pair,
+                              sa_check_condition(audit->arena, difference->target.table, check), is_on_elements(check));
 }
 
 static void
@@ -87,18 +89,21 @@ judge_target_check(SaAudit *audit, const SaDifference *difference)
 
         draft.cause = "target";
         draft.is_error_with_rows = TRUE;
-        probe_check(audit,
-                    sa_finding_add(audit, &draft,
-                                   "The target's %s cannot be shown to allow every row of the source. Check it by hand, then waive this.",
-                                   sa_shorten(audit->arena, draft.actual)),
-                    difference);
+        probe_check(
+            audit,
+            sa_finding_add(
+                audit, &draft,
+                "The target's %s cannot be shown to allow every row of the source. Check it by hand, then waive this.",
+                sa_shorten(audit->arena, draft.actual)),
+            difference);
         return;
     }
     SaFinding draft = check_draft(audit, SA_RULE_CHECK_ADDED, difference, SA_TARGET);
     draft.witness = *witness ? witness : NULL;
     probe_check(audit,
                 sa_finding_add(audit, &draft, "The target's %s rejects %s%s. Relax the check, or clean the rows first.",
-                               sa_shorten(audit->arena, draft.actual), *witness ? "values that the source allows" : "every row of the source",
+                               sa_shorten(audit->arena, draft.actual),
+                               *witness ? "values that the source allows" : "every row of the source",
                                example_of(audit, check, witness)),
                 difference);
 }
@@ -147,11 +152,13 @@ judge_source_check(SaAudit *audit, const SaDifference *difference)
 
     if (is_lost) {
         draft.witness = witness && *witness ? witness : NULL;
-        sa_finding_add(audit, &draft, "The target allows values that the source's %s rejects%s. Add the check to the target.",
+        sa_finding_add(audit, &draft,
+                       "The target allows values that the source's %s rejects%s. Add the check to the target.",
                        description, example_of(audit, check, witness));
     } else {
         draft.cause = "source";
-        sa_finding_add(audit, &draft, "The target cannot be shown to enforce the source's %s. Check it by hand, then waive this.",
+        sa_finding_add(audit, &draft,
+                       "The target cannot be shown to enforce the source's %s. Check it by hand, then waive this.",
                        description);
     }
 }
@@ -163,7 +170,8 @@ mean_the_same(const SaAudit *audit, const SaDifference *difference)
     const SaConstraint *source = difference->source.constraint;
     SaRowSearch *search = sa_row_search_new(scratch, audit, difference->pair, SA_SOURCE, is_on_elements(source));
 
-    return sa_row_search_same_meaning(search, source->expression_sql->normal, difference->target.constraint->expression_sql->normal);
+    return sa_row_search_same_meaning(search, source->expression_sql->normal,
+                                      difference->target.constraint->expression_sql->normal);
 }
 
 /* Both sides have it NOT VALID, as after a restore. Only the rows can tell whether a copy would be refused. */
@@ -176,9 +184,10 @@ probe_unvalidated_check(SaAudit *audit, const SaDifference *difference)
 
     draft.tentative = TRUE;
     probe_check(audit,
-                sa_finding_add(audit, &draft,
-                               "The source has rows that break %s, which the target applies to every new row. Clean them first.",
-                               sa_shorten(audit->arena, draft.actual)),
+                sa_finding_add(
+                    audit, &draft,
+                    "The source has rows that break %s, which the target applies to every new row. Clean them first.",
+                    sa_shorten(audit->arena, draft.actual)),
                 difference);
 }
 
@@ -198,7 +207,8 @@ sa_rule_check(SaAudit *audit, const SaDifference *difference)
             probe_unvalidated_check(audit, difference);
             return;
         }
-        if (!(source->flags & SA_CONSTRAINT_NOT_VALID) && !(pair->source->flags & ~pair->target->flags & SA_TABLE_EXTERNAL))
+        if (!(source->flags & SA_CONSTRAINT_NOT_VALID) &&
+            !(pair->source->flags & ~pair->target->flags & SA_TABLE_EXTERNAL))
             return;
     }
     if (target && !is_on_converted_column(audit, pair, SA_TARGET, target))

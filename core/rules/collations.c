@@ -6,7 +6,8 @@
 SaPart
 sa_part_of_column(const SaColumn *column)
 {
-    return (SaPart){ .column = column, .comparison = column->flags & SA_COLUMN_COMPARISON, .collation = column->collation };
+    return (
+        SaPart){ .column = column, .comparison = column->flags & SA_COLUMN_COMPARISON, .collation = column->collation };
 }
 
 SaFoldingWords
@@ -51,7 +52,8 @@ static gboolean
 has_rules_of_its_own(const SaAudit *audit, SaSide side, const SaPart *part, const SaPart *other)
 {
     const SaCollation *own = sa_catalog_find_collation(sa_pairing_catalog(audit->pairing, side), part->collation);
-    const SaCollation *others = sa_catalog_find_collation(sa_pairing_catalog(audit->pairing, sa_other_side(side)), other->collation);
+    const SaCollation *others =
+        sa_catalog_find_collation(sa_pairing_catalog(audit->pairing, sa_other_side(side)), other->collation);
 
     if (!own || own->equals_by_code_point)
         return FALSE;

@@ -21,7 +21,8 @@ void
 sa_rule_column_extra(SaAudit *audit, const SaDifference *difference)
 {
     const SaColumn *column = difference->target.column;
-    const gboolean needs_a_value = column->flags & SA_COLUMN_NOT_NULL && !(column->flags & (SA_COLUMN_FILLED | SA_COLUMN_FIRST_LABEL));
+    const gboolean needs_a_value =
+        column->flags & SA_COLUMN_NOT_NULL && !(column->flags & (SA_COLUMN_FILLED | SA_COLUMN_FIRST_LABEL));
     SaTriggerEvidence filling = SA_A_TRIGGER_NAMES_IT;
     SaFinding draft = sa_finding_draft(SA_RULE_COLUMN_EXTRA, difference);
 
@@ -36,8 +37,9 @@ sa_rule_column_extra(SaAudit *audit, const SaDifference *difference)
     } else if (filling == SA_A_TRIGGER_MAY_SET_IT) {
         draft.severity = SA_SEVERITY_WARNING;
         draft.cause = "not null";
-        draft.message = "Only the target has it, and it is NOT NULL with no default. A trigger may fill it, but its body "
-                        "does not show that. Check it by hand, then waive this.";
+        draft.message =
+            "Only the target has it, and it is NOT NULL with no default. A trigger may fill it, but its body "
+            "does not show that. Check it by hand, then waive this.";
     } else {
         draft.message = "Only the target has it. Exclude it if that is meant.";
     }
@@ -85,7 +87,8 @@ sa_rule_nulls(SaAudit *audit, const SaDifference *difference)
     draft.actual = sa_describe_nulls(target);
     if (sa_column_has_no_nulls(audit, difference->source.table, source)) {
         /* Where a check of the source keeps NULLs out, its loss is that check's finding. */
-        if (!(source->flags & SA_COLUMN_NOT_NULL) || target->flags & SA_COLUMN_NOT_NULL || sa_column_has_no_nulls(audit, difference->target.table, target))
+        if (!(source->flags & SA_COLUMN_NOT_NULL) || target->flags & SA_COLUMN_NOT_NULL ||
+            sa_column_has_no_nulls(audit, difference->target.table, target))
             return;
         draft.message = "NOT NULL is lost, so the target would let NULLs in. Set NOT NULL there.";
         sa_result_add_finding(audit->result, &draft);

@@ -28,8 +28,10 @@ calls_one_of(const SaExpr *expr, const char *const *names)
 static gboolean
 is_new_uuid(const SaExpr *expr)
 {
-    static const char *const makers[] = { "uuid", "uuid_generate_v1", "uuid_generate_v1mc", "uuid_generate_v4", "uuidv4", "uuidv7",
-                                          "uuid_v4", "uuid_v7", NULL };
+    static const char *const makers[] = {
+        "uuid", "uuid_generate_v1", "uuid_generate_v1mc", "uuid_generate_v4", "uuidv4", "uuidv7", "uuid_v4", "uuid_v7",
+        NULL
+    };
 
     expr = under_casts(expr);
     if (sa_expr_is(expr, SA_EXPR_CALL, "uuid_to_bin") && sa_expr_count_arguments(expr) > 0)
@@ -49,8 +51,16 @@ is_string(const SaExpr *expr, const char *text)
 static const char *
 clock_of(const SaExpr *given)
 {
-    static const char *const local[] = { "current_timestamp", "localtimestamp", "clock_timestamp", "statement_timestamp",
-                                         "transaction_timestamp", "sysdate", "current_time", "localtime", "curtime", NULL };
+    static const char *const local[] = { "current_timestamp",
+                                         "localtimestamp",
+                                         "clock_timestamp",
+                                         "statement_timestamp",
+                                         "transaction_timestamp",
+                                         "sysdate",
+                                         "current_time",
+                                         "localtime",
+                                         "curtime",
+                                         NULL };
     static const char *const today[] = { "current_date", "curdate", NULL };
     static const char *const universal[] = { "utc_timestamp", "utc_time", NULL };
     const SaExpr *expr = under_casts(given);
@@ -62,13 +72,15 @@ clock_of(const SaExpr *given)
         return "now";
     if (calls_one_of(expr, universal))
         return "now in UTC";
-    if (sa_expr_is(expr, SA_EXPR_CALL, "unix_timestamp") && (count == 0 || g_strcmp0(clock_of(sa_expr_argument(expr, 0)), "now") == 0))
+    if (sa_expr_is(expr, SA_EXPR_CALL, "unix_timestamp") &&
+        (count == 0 || g_strcmp0(clock_of(sa_expr_argument(expr, 0)), "now") == 0))
         return "seconds since 1970";
     if (count != 2 || g_strcmp0(clock_of(sa_expr_argument(expr, 1)), "now") != 0)
         return NULL;
     if (sa_expr_is(expr, SA_EXPR_CALL, "timezone") && is_string(sa_expr_argument(expr, 0), "utc"))
         return "now in UTC";
-    if (calls_one_of(expr, (const char *const[]){ "extract", "date_part", NULL }) && is_string(sa_expr_argument(expr, 0), "epoch"))
+    if (calls_one_of(expr, (const char *const[]){ "extract", "date_part", NULL }) &&
+        is_string(sa_expr_argument(expr, 0), "epoch"))
         return "seconds since 1970";
     return NULL;
 }

@@ -50,7 +50,8 @@ give_the_same(const SaAudit *audit, const SaDifference *difference, const SaExpr
         return FALSE;
     if (first.kind != SA_DEFAULT_OTHER)
         return g_strcmp0(first.value, second.value) == 0;
-    return sa_row_search_same_meaning(sa_row_search_new(scratch, audit, difference->pair, SA_SOURCE, FALSE), source, target);
+    return sa_row_search_same_meaning(sa_row_search_new(scratch, audit, difference->pair, SA_SOURCE, FALSE), source,
+                                      target);
 }
 
 static gboolean
@@ -62,7 +63,8 @@ keeps_on_update(const SaAudit *audit, const SaDifference *difference)
         return TRUE;
     if (!(audit->pairing->target->details & SA_DETAIL_TRIGGERS))
         return (difference->target.table->flags & SA_TABLE_UPDATE_TRIGGER) != 0;
-    return sa_triggers_setting(audit, SA_TARGET, difference->target.table, SA_TRIGGER_UPDATE, target) == SA_A_TRIGGER_NAMES_IT;
+    return sa_triggers_setting(audit, SA_TARGET, difference->target.table, SA_TRIGGER_UPDATE, target) ==
+           SA_A_TRIGGER_NAMES_IT;
 }
 
 /* The SaColumnFlag bits for what fills the source's column, and has nothing to stand for it in the target. */
@@ -90,16 +92,17 @@ report_lost(SaAudit *audit, const SaDifference *difference, guint lost)
     SaFinding draft = sa_finding_draft(SA_RULE_DEFAULT_LOST, difference);
 
     if (lost & SA_COLUMN_ON_UPDATE) {
-        const gboolean may_be_set =
-            sa_triggers_setting(audit, SA_TARGET, difference->target.table, SA_TRIGGER_UPDATE, target) == SA_A_TRIGGER_MAY_SET_IT;
+        const gboolean may_be_set = sa_triggers_setting(audit, SA_TARGET, difference->target.table, SA_TRIGGER_UPDATE,
+                                                        target) == SA_A_TRIGGER_MAY_SET_IT;
 
-        advice = may_be_set ? "A trigger there may set it, but its body does not show that. Check it by hand, then waive this."
-                            : "Add it to the target, or a trigger that sets the column.";
+        advice = may_be_set
+                     ? "A trigger there may set it, but its body does not show that. Check it by hand, then waive this."
+                     : "Add it to the target, or a trigger that sets the column.";
     }
     draft.cause = sa_arena_take(audit->arena, sa_mask_text(lost, names, " and "));
     draft.expected = draft.cause;
-    sa_finding_add(audit, &draft, "The source has %s; the target has %s. %s", describe(audit, difference->source.column),
-                   describe(audit, target), advice);
+    sa_finding_add(audit, &draft, "The source has %s; the target has %s. %s",
+                   describe(audit, difference->source.column), describe(audit, target), advice);
 }
 
 /* Whether a write that works on the source, and gives the column no value, stores the same on both sides. */
@@ -120,7 +123,8 @@ same_on_insert(const SaAudit *audit, const SaDifference *difference)
     /* With no default, the source stores NULL, refuses the write, or has a trigger do the work. */
     if (source->flags & SA_COLUMN_NOT_NULL || !(target->flags & SA_COLUMN_FILLED))
         return TRUE;
-    return sa_triggers_setting(audit, SA_SOURCE, difference->source.table, SA_TRIGGER_INSERT, source) == SA_A_TRIGGER_NAMES_IT;
+    return sa_triggers_setting(audit, SA_SOURCE, difference->source.table, SA_TRIGGER_INSERT, source) ==
+           SA_A_TRIGGER_NAMES_IT;
 }
 
 static gboolean
@@ -132,7 +136,8 @@ same_on_update(const SaAudit *audit, const SaDifference *difference)
     if (!(target->flags & SA_COLUMN_ON_UPDATE))
         return TRUE;
     if (!(source->flags & SA_COLUMN_ON_UPDATE))
-        return sa_triggers_setting(audit, SA_SOURCE, difference->source.table, SA_TRIGGER_UPDATE, source) == SA_A_TRIGGER_NAMES_IT;
+        return sa_triggers_setting(audit, SA_SOURCE, difference->source.table, SA_TRIGGER_UPDATE, source) ==
+               SA_A_TRIGGER_NAMES_IT;
     if (!source->extras || !source->extras->on_update || !target->extras || !target->extras->on_update)
         return TRUE;
     return give_the_same(audit, difference, source->extras->on_update->normal, target->extras->on_update->normal);
@@ -152,8 +157,10 @@ report_differing(SaAudit *audit, const SaDifference *difference, const char *cau
     draft.cause = cause;
     draft.expected = describe(audit, difference->source.column);
     draft.actual = describe(audit, difference->target.column);
-    draft.identity = sa_arena_printf(audit->arena, "%s\n%s", normal_text_of(difference->source.column), normal_text_of(difference->target.column));
-    sa_finding_add(audit, &draft, "The source has %s; the target has %s. Give both sides the same.", draft.expected, draft.actual);
+    draft.identity = sa_arena_printf(audit->arena, "%s\n%s", normal_text_of(difference->source.column),
+                                     normal_text_of(difference->target.column));
+    sa_finding_add(audit, &draft, "The source has %s; the target has %s. Give both sides the same.", draft.expected,
+                   draft.actual);
 }
 
 static void
@@ -163,7 +170,8 @@ report_generated(SaAudit *audit, const SaDifference *difference)
 
     draft.expected = "stored";
     draft.actual = "generated";
-    draft.message = "The target computes this column, so the stored values would be refused or replaced. Make it a plain one.";
+    draft.message =
+        "The target computes this column, so the stored values would be refused or replaced. Make it a plain one.";
     sa_result_add_finding(audit->result, &draft);
 }
 
@@ -178,8 +186,9 @@ judge_identity_always(SaAudit *audit, const SaDifference *difference)
 
     draft.expected = describe(audit, difference->source.column);
     draft.actual = describe(audit, difference->target.column);
-    draft.message = "The target is GENERATED ALWAYS AS IDENTITY, so a plain INSERT of the source's ids is refused. Make it "
-                    "GENERATED BY DEFAULT, or load with COPY or OVERRIDING SYSTEM VALUE.";
+    draft.message =
+        "The target is GENERATED ALWAYS AS IDENTITY, so a plain INSERT of the source's ids is refused. Make it "
+        "GENERATED BY DEFAULT, or load with COPY or OVERRIDING SYSTEM VALUE.";
     sa_result_add_finding(audit->result, &draft);
 }
 

@@ -16,7 +16,7 @@ SaRuleFunc sa_rule_column_extra;
 SaRuleFunc sa_rule_type;
 SaRuleFunc sa_rule_nulls;
 
-SaRuleFunc sa_rule_default; /* defaults.c */
+SaRuleFunc sa_rule_default;    /* defaults.c */
 SaRuleFunc sa_rule_partitions; /* partitions.c */
 
 /* objects.c */

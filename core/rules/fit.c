@@ -2,7 +2,10 @@
 
 #include "rules/fit-rules.h"
 
-#define FOR_ANY_CHANGE(rule) { rule, rule, rule, rule }
+#define FOR_ANY_CHANGE(rule)                                                                                           \
+    {                                                                                                                  \
+        rule, rule, rule, rule                                                                                         \
+    }
 
 /* A difference that has no function here does not bear on whether the data fits. */
 static SaRuleFunc *const rules[SA_N_DIFFERENCE_KINDS][SA_N_CHANGES] = {

@@ -11,8 +11,9 @@ is_new_cause(SaAudit *audit, const SaTable *table, const SaColumn *column, const
     const SaPair *pair = audit->pairing ? sa_pair_of_table(audit->pairing, NULL, SA_TARGET, table) : NULL;
     const SaColumn *in_source = pair ? sa_pair_counterpart(pair, SA_TARGET, column) : NULL;
 
-    return sa_audit_first_time(audit, g_strdup_printf("joins %p\n%s\n%s", (const void *)(in_source ? in_source : column),
-                                                      parent_column->type->neutral, column->type->neutral));
+    return sa_audit_first_time(audit,
+                               g_strdup_printf("joins %p\n%s\n%s", (const void *)(in_source ? in_source : column),
+                                               parent_column->type->neutral, column->type->neutral));
 }
 
 static void

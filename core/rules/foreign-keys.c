@@ -192,14 +192,17 @@ judge_children(SaAudit *audit, const SaDifference *difference, const Reference *
     SaFinding draft = sa_constraint_finding_draft(audit, SA_RULE_FOREIGN_KEY_ADDED, difference, SA_TARGET);
     if (folding) {
         draft.cause = sa_arena_printf(audit->arena, "source ignores %s", sa_folding_words(folding).ignored);
-        finding = sa_finding_add(audit, &draft,
-                                 "In the source a child matches its parent with %s taken for equal. The target would refuse "
-                                 "such a child. Give both sides the same collation, or clean the rows first.",
-                                 sa_folding_words(folding).example);
+        finding =
+            sa_finding_add(audit, &draft,
+                           "In the source a child matches its parent with %s taken for equal. The target would refuse "
+                           "such a child. Give both sides the same collation, or clean the rows first.",
+                           sa_folding_words(folding).example);
     } else {
         draft.cause = "orphans";
         draft.tentative = TRUE;
-        finding = sa_finding_add(audit, &draft, "The source has rows with no parent, which the target's %s would refuse. Remove them first.", draft.actual);
+        finding = sa_finding_add(
+            audit, &draft, "The source has rows with no parent, which the target's %s would refuse. Remove them first.",
+            draft.actual);
     }
     probe_orphans(audit, difference->pair, target, finding);
 }
@@ -240,7 +243,8 @@ judge_actions(SaAudit *audit, const SaDifference *difference)
     const gboolean same_deferral = g_str_equal(describe_deferral(keys[SA_SOURCE]), describe_deferral(keys[SA_TARGET]));
     const char *descriptions[2];
 
-    if ((same_delete && same_update && same_deferral) || !(sa_diff_details(audit->pairing) & SA_DETAIL_FOREIGN_KEY_ACTIONS))
+    if ((same_delete && same_update && same_deferral) ||
+        !(sa_diff_details(audit->pairing) & SA_DETAIL_FOREIGN_KEY_ACTIONS))
         return;
     for (SaSide side = SA_SOURCE; side <= SA_TARGET; side++) {
         g_autoptr(GPtrArray) clauses = g_ptr_array_new();
@@ -257,7 +261,8 @@ judge_actions(SaAudit *audit, const SaDifference *difference)
     draft.expected = descriptions[SA_SOURCE];
     draft.actual = descriptions[SA_TARGET];
     draft.identity = sa_arena_printf(audit->arena, "%s\n%s\n%s", draft.identity, draft.expected, draft.actual);
-    sa_finding_add(audit, &draft, "The source's foreign key is %s; the target's is %s. Give both sides the same.", draft.expected, draft.actual);
+    sa_finding_add(audit, &draft, "The source's foreign key is %s; the target's is %s. Give both sides the same.",
+                   draft.expected, draft.actual);
 }
 
 static void
@@ -277,7 +282,9 @@ judge_target_key(SaAudit *audit, const SaDifference *difference)
         return;
     }
     const SaFinding draft = sa_constraint_finding_draft(audit, SA_RULE_FOREIGN_KEY_ADDED, difference, SA_TARGET);
-    SaFinding *finding = sa_finding_add(audit, &draft, "Only the target has %s, so it may refuse rows. Remove orphans first, or drop the key.", draft.actual);
+    SaFinding *finding = sa_finding_add(
+        audit, &draft, "Only the target has %s, so it may refuse rows. Remove orphans first, or drop the key.",
+        draft.actual);
     probe_orphans(audit, pair, &target, finding);
 }
 

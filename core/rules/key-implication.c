@@ -1,5 +1,6 @@
-/* A known key implies a wanted one if rows that collide under the wanted key also collide under the known. So the wanted
- * key must have each of the known key's terms, compare none more loosely, and cover no row that the known one leaves out. */
+/* A known key implies a wanted one if rows that collide under the wanted key also collide under the known. So the
+ * wanted key must have each of the known key's terms, compare none more loosely, and cover no row that the known one
+ * leaves out. */
 #include "rules/key-implication.h"
 
 #include "expr/expr.h"
@@ -143,7 +144,8 @@ require_values(const Keys *keys, SaArena *arena, SaRowSearch *search)
         const SaExpr *column = sa_expr_new_leaf(arena, SA_EXPR_COLUMN, part->column->name);
 
         if (is_plain(keys->wanted, part))
-            sa_row_search_require(search, keys->wanted_side, sa_expr_new_unary(arena, SA_EXPR_IS_NULL, NULL, column), SA_FALSE);
+            sa_row_search_require(search, keys->wanted_side, sa_expr_new_unary(arena, SA_EXPR_IS_NULL, NULL, column),
+                                  SA_FALSE);
     }
 }
 
@@ -160,6 +162,9 @@ covers_the_rows(const Keys *keys)
     g_autoptr(SaArena) scratch = sa_arena_new();
     SaRowSearch *search = sa_row_search_new(scratch, keys->audit, keys->pair, keys->known_side, FALSE);
 
+    /* A loader may fill such NULLs in, and those rows were never under the source's key. */
+    if (keys->known_side == SA_SOURCE)
+        sa_row_search_keep_refused_nulls(search);
     sa_row_search_require(search, keys->known_side, known->normal, SA_NOT_TRUE);
     if (wanted)
         sa_row_search_require(search, keys->wanted_side, wanted->normal, SA_TRUE);

@@ -57,7 +57,8 @@ key_case_draft(SaAudit *audit, const SaDifference *difference, SaSide ignoring, 
 
     draft.expected = sa_arena_take(audit->arena, sa_constraint_describe(difference->source.constraint));
     draft.actual = sa_arena_take(audit->arena, sa_constraint_describe(difference->target.constraint));
-    draft.cause = sa_arena_printf(audit->arena, "%s ignores %s", ignoring == SA_SOURCE ? "source" : "target", sa_folding_words(folding).ignored);
+    draft.cause = sa_arena_printf(audit->arena, "%s ignores %s", ignoring == SA_SOURCE ? "source" : "target",
+                                  sa_folding_words(folding).ignored);
     return draft;
 }
 
@@ -69,9 +70,10 @@ report_target_folds(SaAudit *audit, SaDifference difference, SaKeyMatch match)
     difference.source.constraint = match.by;
     SaFinding draft = key_case_draft(audit, &difference, SA_TARGET, match.folding);
     draft.severity = SA_SEVERITY_ERROR;
-    SaFinding *finding =
-        sa_finding_add(audit, &draft, "Under %s, the target's key takes %s for equal, and would refuse one of them. Give it a collation that tells them apart.",
-                       collation_name(key), sa_folding_words(match.folding).example);
+    SaFinding *finding = sa_finding_add(audit, &draft,
+                                        "Under %s, the target's key takes %s for equal, and would refuse one of them. "
+                                        "Give it a collation that tells them apart.",
+                                        collation_name(key), sa_folding_words(match.folding).example);
     sa_probe_duplicates(audit, finding, difference.pair, key);
 }
 
@@ -81,9 +83,11 @@ report_source_folds(SaAudit *audit, SaDifference difference, SaKeyMatch match)
     difference.target.constraint = match.by;
     const SaFinding draft = key_case_draft(audit, &difference, SA_SOURCE, match.folding);
 
-    sa_finding_add(audit, &draft, "The source's key takes %s for equal, and the target would let in both. Give it a collation like %s%s.",
-                   sa_folding_words(match.folding).example, collation_name(difference.source.constraint),
-                   match.folding & SA_FOLDS_CASE ? ", or a unique index on lower()" : "");
+    sa_finding_add(
+        audit, &draft,
+        "The source's key takes %s for equal, and the target would let in both. Give it a collation like %s%s.",
+        sa_folding_words(match.folding).example, collation_name(difference.source.constraint),
+        match.folding & SA_FOLDS_CASE ? ", or a unique index on lower()" : "");
 }
 
 static void
@@ -100,8 +104,9 @@ judge_target_key(SaAudit *audit, const SaDifference *difference)
         return;
     }
     const SaFinding draft = sa_constraint_finding_draft(audit, SA_RULE_KEY_ADDED, difference, SA_TARGET);
-    SaFinding *finding = sa_finding_add(audit, &draft, "Only the target has %s, so it may refuse rows. Remove duplicates first, or relax the key.",
-                                        describe(audit, key));
+    SaFinding *finding = sa_finding_add(
+        audit, &draft, "Only the target has %s, so it may refuse rows. Remove duplicates first, or relax the key.",
+        describe(audit, key));
     sa_probe_duplicates(audit, finding, difference->pair, key);
 }
 
@@ -119,7 +124,8 @@ judge_source_key(SaAudit *audit, const SaDifference *difference)
     if (!match.by || (match.needs_prefix && !(match.folding & (SA_FOLDS_CASE | SA_FOLDS_ACCENTS)))) {
         const SaFinding draft = sa_constraint_finding_draft(audit, SA_RULE_KEY_LOST, difference, SA_SOURCE);
 
-        sa_finding_add(audit, &draft, "The target does not enforce %s, so duplicates could get in. Add the key there.", describe(audit, key));
+        sa_finding_add(audit, &draft, "The target does not enforce %s, so duplicates could get in. Add the key there.",
+                       describe(audit, key));
         return;
     }
     /* Where each side ignores something that the other does not, the target's key has the one finding. */
@@ -135,8 +141,10 @@ probe_unvalidated_key(SaAudit *audit, const SaDifference *difference)
     SaFinding draft = sa_constraint_finding_draft(audit, SA_RULE_KEY_ADDED, difference, SA_TARGET);
 
     draft.tentative = TRUE;
-    SaFinding *finding = sa_finding_add(audit, &draft, "The source has rows that break %s, which the target applies to every new row. Remove them first.",
-                                        describe(audit, difference->target.constraint));
+    SaFinding *finding = sa_finding_add(
+        audit, &draft,
+        "The source has rows that break %s, which the target applies to every new row. Remove them first.",
+        describe(audit, difference->target.constraint));
     sa_probe_duplicates(audit, finding, difference->pair, difference->target.constraint);
 }
 

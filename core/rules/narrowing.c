@@ -139,7 +139,8 @@ work_out(SaAudit *audit, const SaTable *table, const SaColumn *column, Narrowed 
     subject.binding.variable = sa_search_add_variable(search, column->name, column->type, NULL, TRUE);
     SA_EACH(const SaConstraint, check, table->constraints)
         if (narrows(table, check, column))
-            sa_search_require(search, check->expression_sql->normal, SA_NOT_FALSE, column->type->dialect->engine, bind_subject, &subject);
+            sa_search_require(search, check->expression_sql->normal, SA_NOT_FALSE, column->type->dialect->engine,
+                              bind_subject, &subject);
     const SaBounds bounds = sa_search_bounds(search, subject.binding.variable);
     apply_bounds(audit, column->type, &bounds, narrowed);
 }

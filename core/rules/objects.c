@@ -41,7 +41,8 @@ sa_rule_index_lost(SaAudit *audit, const SaDifference *difference)
         if (starts_with_same_columns(audit, pair, index, other))
             return;
     const SaFinding draft = sa_constraint_finding_draft(audit, SA_RULE_INDEX_LOST, difference, SA_SOURCE);
-    sa_finding_add(audit, &draft, "No index of the target starts with the columns of the source's %s, so queries may be slower.",
+    sa_finding_add(audit, &draft,
+                   "No index of the target starts with the columns of the source's %s, so queries may be slower.",
                    sa_shorten(audit->arena, sa_describe_constraint(audit->arena, index, SA_DETAIL_INDEXES)));
 }
 
@@ -81,7 +82,8 @@ judge_trigger(SaAudit *audit, const SaDifference *difference)
 
     draft.expected = sa_arena_printf(audit->arena, "trigger %s on %s", trigger->name, events);
     draft.identity = draft.expected;
-    sa_finding_add(audit, &draft, "The source has the trigger %s; the target has no trigger on %s. Write one there.", trigger->name, events);
+    sa_finding_add(audit, &draft, "The source has the trigger %s; the target has no trigger on %s. Write one there.",
+                   trigger->name, events);
 }
 
 static char *

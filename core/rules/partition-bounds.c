@@ -66,7 +66,8 @@ sorts_before(SaArena *arena, const SaExpr *key, const SaExpr *bound, guint item)
     const SaExpr *is_less = either(arena, is_null(arena, value), compare(arena, value, "<", end));
     if (item + 1 == sa_expr_count_arguments(key))
         return is_less;
-    return either(arena, is_less, both(arena, compare(arena, value, "=", end), sorts_before(arena, key, bound, item + 1)));
+    return either(arena, is_less,
+                  both(arena, compare(arena, value, "=", end), sorts_before(arena, key, bound, item + 1)));
 }
 
 static const SaExpr *
@@ -94,7 +95,8 @@ equals_row(SaArena *arena, const SaExpr *key, const SaExpr *row)
         const SaExpr *item = sa_expr_argument(row, i);
         const SaExpr *value = sa_expr_argument(key, i);
 
-        sa_expr_append(arena, all, item->kind == SA_EXPR_NULL ? is_null(arena, value) : compare(arena, value, "=", item));
+        sa_expr_append(arena, all,
+                       item->kind == SA_EXPR_NULL ? is_null(arena, value) : compare(arena, value, "=", item));
     }
     return all;
 }
@@ -179,7 +181,9 @@ hashes_into(SaArena *arena, const SaExpr *key, const GPtrArray *partitions)
     SaExpr *call = sa_expr_new_unary(arena, SA_EXPR_CALL, "hashes_into", key);
 
     SA_EACH(const SaPartition, partition, partitions)
-        sa_expr_append(arena, call, sa_expr_new_leaf(arena, SA_EXPR_STRING, sa_arena_printf(arena, "%u of %u", partition->remainder, partition->modulus)));
+        sa_expr_append(arena, call,
+                       sa_expr_new_leaf(arena, SA_EXPR_STRING,
+                                        sa_arena_printf(arena, "%u of %u", partition->remainder, partition->modulus)));
     return call;
 }
 
@@ -223,7 +227,8 @@ sa_partitioning_condition(SaArena *arena, const SaPartitioning *partitioning)
         if (partition->is_default)
             covers_all = TRUE;
         if (below)
-            sa_expr_append(arena, all, either(arena, negation(arena, routed_to(arena, partitioning, partition)), below));
+            sa_expr_append(arena, all,
+                           either(arena, negation(arena, routed_to(arena, partitioning, partition)), below));
     }
     if (!covers_all)
         sa_expr_append(arena, all, within_bounds(arena, partitioning, partitioning->partitions));
@@ -251,7 +256,8 @@ sa_partition_condition(SaArena *arena, const SaPartitioning *partitioning, const
 const SaExpr *
 sa_check_condition(SaArena *arena, const SaTable *table, const SaConstraint *check)
 {
-    const SaExpr *in_partition = check->partition ? sa_partition_condition(arena, table->partitioning, check->partition) : NULL;
+    const SaExpr *in_partition =
+        check->partition ? sa_partition_condition(arena, table->partitioning, check->partition) : NULL;
 
     if (!in_partition)
         return check->expression_sql->normal;

@@ -3,8 +3,8 @@
 
 #include "catalog/catalog.h"
 
-/* True for a row that some partition takes, and else false, but never NULL. NULL where every row has a partition, as in a
- * table that is not partitioned. */
+/* True for a row that some partition takes, and else false, but never NULL. NULL where every row has a partition, as in
+ * a table that is not partitioned. */
 const SaExpr *sa_partitioning_condition(SaArena *arena, const SaPartitioning *partitioning);
 /* True for the rows of the partition of that name. */
 const SaExpr *sa_partition_condition(SaArena *arena, const SaPartitioning *partitioning, const char *name);

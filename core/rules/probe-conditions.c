@@ -23,7 +23,8 @@ column_in_source(SaAudit *audit, const SaPair *pair, const char *name, GPtrArray
         if (part->column == source)
             is_listed = TRUE;
     if (!is_listed)
-        g_ptr_array_add(parts, sa_probe_part_new(audit->arena, source, target, 0, target->flags & SA_COLUMN_COMPARISON));
+        g_ptr_array_add(parts,
+                        sa_probe_part_new(audit->arena, source, target, 0, target->flags & SA_COLUMN_COMPARISON));
     return sa_expr_new_leaf(audit->arena, SA_EXPR_COLUMN, source->name);
 }
 
@@ -49,7 +50,8 @@ sa_condition_in_source(SaAudit *audit, const SaPair *pair, const SaExpr *conditi
 }
 
 void
-sa_probe_target_condition(SaAudit *audit, SaFinding *finding, const SaPair *pair, const SaExpr *condition, gboolean on_elements)
+sa_probe_target_condition(SaAudit *audit, SaFinding *finding, const SaPair *pair, const SaExpr *condition,
+                          gboolean on_elements)
 {
     if (!finding || !audit->job->probe)
         return;
@@ -72,9 +74,11 @@ sa_probe_duplicates(SaAudit *audit, SaFinding *finding, const SaPair *pair, cons
         const SaColumn *source = sa_pair_counterpart(pair, SA_TARGET, part->column);
 
         if (source)
-            g_ptr_array_add(parts, sa_probe_part_new(audit->arena, source, part->column, part->prefix, part->comparison));
+            g_ptr_array_add(parts,
+                            sa_probe_part_new(audit->arena, source, part->column, part->prefix, part->comparison));
     }
-    if (key->expression || key->predicate || key->partition || key->flags & SA_CONSTRAINT_OVERLAPS || parts->len < key->parts->len)
+    if (key->expression || key->predicate || key->partition || key->flags & SA_CONSTRAINT_OVERLAPS ||
+        parts->len < key->parts->len)
         sa_finding_say_uncounted(audit->result, finding, "only the target can work out this key");
     else
         sa_plan_probe(audit, finding, audit->job->source, pair->source, &probe);

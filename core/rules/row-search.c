@@ -18,6 +18,7 @@ struct SaRowSearch {
     const SaPair *pair;
     SaSide rows_of;
     gboolean on_elements;
+    gboolean keeps_refused_nulls;
     SaSearch *search;
     GHashTable *variables; /* By the column of the rows' own table. */
     Binder binders[2];
@@ -26,18 +27,21 @@ struct SaRowSearch {
 gboolean
 sa_constraint_is_guaranteed(const SaTable *table, const SaConstraint *constraint)
 {
-    return !(table->flags & SA_TABLE_EXTERNAL) && !(constraint->flags & SA_CONSTRAINT_NOT_VALID) && !constraint->partition;
+    return !(table->flags & SA_TABLE_EXTERNAL) && !(constraint->flags & SA_CONSTRAINT_NOT_VALID) &&
+           !constraint->partition;
 }
 
 SaBinding
 sa_binding_of(const SaCatalog *catalog, const SaColumn *column, const SaType *type)
 {
-    const SaCollation *collation = type->base == SA_STRING ? sa_catalog_find_collation(catalog, column->collation) : NULL;
+    const SaCollation *collation =
+        type->base == SA_STRING ? sa_catalog_find_collation(catalog, column->collation) : NULL;
     SaBinding binding = { .type = type };
 
     binding.rules.ignores_case = (column->flags & SA_COLUMN_IGNORES_CASE) != 0;
     binding.rules.ignores_accents = (column->flags & SA_COLUMN_IGNORES_ACCENTS) != 0;
-    binding.rules.ignores_padding = column->flags & SA_COLUMN_IGNORES_PADDING || (type->base == SA_STRING && type->fixed);
+    binding.rules.ignores_padding =
+        column->flags & SA_COLUMN_IGNORES_PADDING || (type->base == SA_STRING && type->fixed);
     binding.rules.equals_by_code_point = !binding.rules.ignores_case && !binding.rules.ignores_accents;
     if (collation) {
         binding.rules.collation = collation->identity;
@@ -58,7 +62,8 @@ type_of(const SaRowSearch *search, const SaColumn *column)
 static gboolean
 may_be_null(const SaTable *table, const SaColumn *column)
 {
-    return !(column->flags & SA_COLUMN_NOT_NULL) || column->flags & SA_COLUMN_OLD_NULLS || table->flags & SA_TABLE_EXTERNAL;
+    return !(column->flags & SA_COLUMN_NOT_NULL) || column->flags & SA_COLUMN_OLD_NULLS ||
+           table->flags & SA_TABLE_EXTERNAL;
 }
 
 /* A NULL that the other side's NOT NULL refuses is another rule's finding, as is a value that its type refuses. */
@@ -74,7 +79,7 @@ variable_of(SaRowSearch *search, const SaColumn *own)
     const SaColumn *beside = in_source == own ? other : own;
     gboolean nullable = may_be_null(sa_pair_table(search->pair, search->rows_of), own);
 
-    if (other && other->flags & SA_COLUMN_NOT_NULL)
+    if (other && other->flags & SA_COLUMN_NOT_NULL && !search->keeps_refused_nulls)
         nullable = FALSE;
     variable = sa_search_add_variable(search->search, in_source->name, type_of(search, in_source),
                                       beside ? type_of(search, beside) : NULL, nullable || search->on_elements);
@@ -106,8 +111,10 @@ bind_column(const char *name, gpointer data)
 
     if (sa_lookup_column(search->audit->lookup, sa_pair_table(search->pair, binder->side), name, &column) != SA_FOUND)
         return (SaBinding){ .variable = NULL };
-    SaBinding binding = sa_binding_of(sa_pairing_catalog(search->audit->pairing, binder->side), column, type_of(search, column));
-    const SaColumn *own = binder->side == search->rows_of ? column : sa_pair_counterpart(search->pair, binder->side, column);
+    SaBinding binding =
+        sa_binding_of(sa_pairing_catalog(search->audit->pairing, binder->side), column, type_of(search, column));
+    const SaColumn *own =
+        binder->side == search->rows_of ? column : sa_pair_counterpart(search->pair, binder->side, column);
 
     if (own)
         binding.variable = variable_of(search, own);
@@ -121,12 +128,19 @@ sa_row_search_new(SaArena *arena, const SaAudit *audit, const SaPair *pair, SaSi
 {
     SaRowSearch *search = sa_arena_make(arena, SaRowSearch, 1);
 
-    *search = (SaRowSearch){ .arena = arena, .audit = audit, .pair = pair, .rows_of = rows_of, .on_elements = on_elements };
+    *search =
+        (SaRowSearch){ .arena = arena, .audit = audit, .pair = pair, .rows_of = rows_of, .on_elements = on_elements };
     search->search = sa_search_new(arena);
     search->variables = sa_arena_map(arena, NULL, NULL);
     for (SaSide side = SA_SOURCE; side <= SA_TARGET; side++)
         search->binders[side] = (Binder){ search, side };
     return search;
+}
+
+void
+sa_row_search_keep_refused_nulls(SaRowSearch *search)
+{
+    search->keeps_refused_nulls = TRUE;
 }
 
 static const char *
@@ -148,7 +162,8 @@ sa_row_search_same_meaning(SaRowSearch *search, const SaExpr *source, const SaEx
     const char *meanings[2];
 
     for (SaSide side = SA_SOURCE; side <= SA_TARGET; side++)
-        meanings[side] = sa_opaque_meaning(search->arena, sides[side], engine_of(search, side), bind_column, &search->binders[side]);
+        meanings[side] =
+            sa_opaque_meaning(search->arena, sides[side], engine_of(search, side), bind_column, &search->binders[side]);
     return g_str_equal(meanings[SA_SOURCE], meanings[SA_TARGET]);
 }
 
@@ -184,7 +199,8 @@ list_guarantees(const SaRowSearch *search)
             continue;
         g_ptr_array_add(guarantees, (gpointer)sa_check_condition(search->arena, table, check));
     }
-    const SaExpr *has_partition = search->on_elements ? NULL : sa_partitioning_condition(search->arena, table->partitioning);
+    const SaExpr *has_partition =
+        search->on_elements ? NULL : sa_partitioning_condition(search->arena, table->partitioning);
     if (has_partition)
         g_ptr_array_add(guarantees, (gpointer)has_partition);
     return guarantees;

@@ -43,18 +43,22 @@ judge_range(SaAudit *audit, const SaDifference *difference)
     const char *target_end = end_of_sequence(audit->arena, sequence, direction);
     const char *source_end = end_of_type(source->type, direction);
 
-    if (sequence_of(source) && ends_before(end_of_sequence(audit->arena, sequence_of(source), direction), source_end, direction))
+    if (sequence_of(source) &&
+        ends_before(end_of_sequence(audit->arena, sequence_of(source), direction), source_end, direction))
         source_end = end_of_sequence(audit->arena, sequence_of(source), direction);
     /* Where the column's type ends first, that is the one cause. */
-    if (!ends_before(target_end, source_end, direction) || !ends_before(target_end, end_of_type(target->type, direction), direction))
+    if (!ends_before(target_end, source_end, direction) ||
+        !ends_before(target_end, end_of_type(target->type, direction), direction))
         return;
     SaFinding draft = sa_finding_draft(SA_RULE_SEQUENCE_RANGE, difference);
 
     draft.expected = source_end ? source_end : "no end";
     draft.actual = target_end;
     draft.identity = sa_arena_printf(audit->arena, "%s %s", draft.expected, draft.actual);
-    sa_finding_add(audit, &draft, "The target's sequence %s ends at %s, and the source's counter at %s. Raise its limit with ALTER SEQUENCE.",
-                   sequence->name, draft.actual, draft.expected);
+    sa_finding_add(
+        audit, &draft,
+        "The target's sequence %s ends at %s, and the source's counter at %s. Raise its limit with ALTER SEQUENCE.",
+        sequence->name, draft.actual, draft.expected);
 }
 
 void

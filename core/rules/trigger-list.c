@@ -33,7 +33,8 @@ sa_trigger_may_set(const SaObject *trigger, SaTriggerFlag event, const SaColumn 
 }
 
 SaTriggerEvidence
-sa_triggers_setting(const SaAudit *audit, SaSide side, const SaTable *table, SaTriggerFlag event, const SaColumn *column)
+sa_triggers_setting(const SaAudit *audit, SaSide side, const SaTable *table, SaTriggerFlag event,
+                    const SaColumn *column)
 {
     SaTriggerEvidence evidence = SA_NO_TRIGGER_SETS_IT;
 

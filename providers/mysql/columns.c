@@ -122,7 +122,9 @@ add_collation(SaCatalog *catalog, const char *name)
     SaCollation *collation = sa_catalog_add_collation(catalog, name);
     g_autoptr(GString) identity = g_string_new(name);
 
-    g_string_replace(identity, "utf8_", "utf8mb3_", 1);
+    /* The three-byte collations agree with their four-byte namesakes on all the characters that they have. */
+    g_string_replace(identity, "utf8_", "utf8mb4_", 1);
+    g_string_replace(identity, "utf8mb3_", "utf8mb4_", 1);
     collation->identity = sa_catalog_text(catalog, identity->str);
     collation->comparison = my_comparison(name);
     collation->equals_by_code_point = g_str_has_suffix(name, "_bin");

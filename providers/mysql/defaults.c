@@ -106,8 +106,14 @@ set_default(MyReader *reader, SaTable *table, SaColumn *column, const MyFilling 
 {
     const gboolean is_mariadb = reader->scope.is_mariadb;
 
-    if (!filling->default_value)
+    if (!filling->default_value) {
+        const gboolean is_required_enum =
+            column->flags & SA_COLUMN_NOT_NULL && g_str_has_prefix(filling->type, "enum(");
+
+        if (is_required_enum && reader->scope.details & SA_DETAIL_DEFAULTS)
+            column->flags |= SA_COLUMN_FIRST_LABEL;
         return;
+    }
     if (is_mariadb && g_str_equal(filling->default_value, "NULL")) /* The string would be in quotes. */
         return;
     if (read_nextval(reader, column, filling->default_value)) {

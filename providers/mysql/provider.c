@@ -29,4 +29,5 @@ const SaProvider sa_provider = {
     .open_session = my_open_session,
     .scan = my_scan,
     .close_session = my_close_session,
+    .foreign_keys_can_be_bypassed = TRUE,
 };

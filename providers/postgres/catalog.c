@@ -11,6 +11,7 @@
 /* clang-format off */
 static const char *const synonyms[] = {
     "length", "char_length",
+    "concat", "concat_skipping_nulls",
     "gen_random_uuid", "uuid",
     "uuid_generate_v4", "uuid",
     "public.uuid_generate_v4", "uuid",
