@@ -129,16 +129,13 @@ This release
 	The run is damaged, and *verify* exits 1. If a provider is not installed,
 	the run is listed as not checked instead.
 
-Another release, with the same lattice *version*
-	The run is judged by today's rules, under the defaults that its release
-	had, and without the rules that its report does not list under *rules*.
-	*expected* and *actual* are not compared, since their wording may change.
-	A difference is named and the run is listed as not checked, never as
-	damaged, since a rule may have been corrected.
-
-A release with another lattice *version*
-	The run is not replayed, and is listed as not checked with both versions.
-	To replay it, use a release that has its lattice version.
+Another release
+	The run is judged by today's rules and types, under the defaults that its
+	release had, and without the rules that its report does not list under
+	*rules*. *expected* and *actual* are not compared, since their wording may
+	change, nor is the fingerprint of another lattice *version*. A difference is
+	named and the run is listed as not checked, never as damaged, since a
+	verdict may have been corrected. The release that filed it still replays it.
 
 *verify* exits 3 if any run is not checked. Files, signatures and the chain are
 checked in every case.
@@ -150,6 +147,9 @@ reports no drift and nothing as new or resolved unless something changed.
 
 - A finding of a rule that the earlier release lacked is continuing, unless its
   table changed, and a note says so. It fails the job as any other does.
+- So is a finding that an improved rule adds, and one that it no longer raises is
+  counted in a note and not as resolved. That holds where the job's config and
+  the table are unchanged, and no row or contract is behind the finding.
 - Details that the earlier catalog does not record are listed once under
   *not_compared*. Changes to them are drift from the next run on.
 - A caveat that 0.1.0 listed under *caveats*, or as a finding for each column,

@@ -12,6 +12,3 @@ gboolean sa_migrate_lacked_rule(const SaStoredReport *report, const SaJob *archi
  * lists so, and does not count as gone the findings of single columns that such a warning now stands for, or that a
  * probe settles. Nor is it news that their waivers match nothing. */
 void sa_migrate_caveats(SaResult *result, const SaStoredReport *baseline);
-/* Marks as continuing the findings of rules that the baseline's release lacked, unless the result's drift has their
- * table, and says so in a note. */
-void sa_migrate_new_rules(SaResult *result, const SaStoredReport *baseline, const SaJob *archived_job);

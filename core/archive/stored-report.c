@@ -8,7 +8,7 @@ static const char *const head_keys[] = {
     "problems", "previous", "pruned", "baseline", "counts",   NULL,
 };
 static const char *const change_keys[] = { "resolved", "drift", NULL };
-static const char *const setup_keys[] = { "tool", "lattice", "sources", "rules", NULL };
+static const char *const setup_keys[] = { "tool", "config_sha256", "lattice", "sources", "rules", NULL };
 static const char *const coverage_keys[] = { "coverage", "caveats", NULL };
 
 typedef struct {
@@ -175,6 +175,7 @@ fill_setup(SaArena *arena, SaStoredReport *report, const SaNode *root)
     const SaNode *lattice = sa_node_get(root, "lattice");
 
     report->tool_version = sa_node_text(sa_node_get(root, "tool"), "version");
+    report->config_sha256 = sa_node_text(root, "config_sha256");
     report->lattice_version = sa_node_count(lattice, "version");
     report->lattice_sha256 = sa_node_text(lattice, "sha256");
     report->sources = sa_arena_list(arena);

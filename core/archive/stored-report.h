@@ -59,6 +59,7 @@ typedef struct {
 
     /* SA_REPORT_SETUP */
     const char *tool_version;
+    const char *config_sha256;
     gint64 lattice_version;
     const char *lattice_sha256;
     GPtrArray *sources; /* Of SaStoredSource. */

@@ -9,6 +9,7 @@
 #include "job/archived-config.h"
 #include "job/judge.h"
 #include "job/suppressed.h"
+#include "job/upgrade.h"
 #include "rows/probes.h"
 #include "rules/drift.h"
 
@@ -60,15 +61,6 @@ find_drift(const SaJobRun *run, const SaSourceUse *use)
 }
 
 static void
-allow_for_new_rules(const SaJobRun *run, const SaStoredReport *baseline)
-{
-    g_autoptr(SaConfig) config = sa_archived_config_load(baseline, run->options->sources, NULL);
-
-    if (config)
-        sa_migrate_new_rules(run->result, baseline, sa_config_job(config, baseline->job, NULL));
-}
-
-static void
 compare_with_earlier_runs(const SaJobRun *run)
 {
     SaResult *result = run->result;
@@ -84,7 +76,7 @@ compare_with_earlier_runs(const SaJobRun *run)
             find_drift(run, use);
     }
     if (!sa_stored_report_is_of_this_release(baseline))
-        allow_for_new_rules(run, baseline);
+        sa_job_allow_for_upgrade(result, run->options->sources, baseline);
 }
 
 static void

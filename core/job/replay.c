@@ -228,7 +228,8 @@ compare_with_report(Replay *replay, GError **error)
         if (g_hash_table_contains(replay->unmatched, finding->id))
             return sa_fail(error, "it gives the %s finding %s, which the report lacks", sa_rules[finding->rule].id,
                            finding->id);
-    if (g_strcmp0(replay->report->lattice_sha256, result->lattice_sha256) != 0)
+    if (replay->report->lattice_version == SA_LATTICE_VERSION &&
+        g_strcmp0(replay->report->lattice_sha256, result->lattice_sha256) != 0)
         return sa_fail(error, "its edges are not those of the report's lattice fingerprint");
     if (status != replay->report->status)
         return sa_fail(error, "it gives the status %s, where the report has %s", sa_status_names[status],
@@ -246,6 +247,11 @@ add_difference(SaVerification *verification, const Replay *replay, const GError 
         sa_verification_add(verification, verification->unchecked,
                             "%s: the replay differs, perhaps since the %s provider is not installed: %s", folder,
                             replay->missing_provider, error->message);
+    else if (replay->report->lattice_version != SA_LATTICE_VERSION)
+        sa_verification_add(verification, verification->unchecked,
+                            "%s: not replayed: it was judged under lattice version %" G_GINT64_FORMAT
+                            ", and this program's version %d judges it differently: %s",
+                            folder, replay->report->lattice_version, SA_LATTICE_VERSION, error->message);
     else if (!sa_stored_report_is_of_this_release(replay->report))
         sa_verification_add(verification, verification->unchecked,
                             "%s: the replay differs, perhaps since another release judged it: %s", folder,
@@ -264,13 +270,6 @@ sa_replay(SaVerification *verification, SaSources *sources, const char *folder)
     if (!report) {
         sa_verification_add(verification, verification->damage, "%s: it cannot be replayed: %s", folder,
                             error->message);
-        return;
-    }
-    if (report->lattice_version != SA_LATTICE_VERSION) {
-        sa_verification_add(verification, verification->unchecked,
-                            "%s: not replayed: it was judged under lattice version %" G_GINT64_FORMAT
-                            ", and this program has version %d",
-                            folder, report->lattice_version, SA_LATTICE_VERSION);
         return;
     }
     Replay replay = { .arena = arena, .sources = sources, .report = report };

@@ -57,11 +57,13 @@ TEST(check_edit)
     assert_replay(folder, "not checked: %s: the replay differs, perhaps since another release", edit->if_other_release);
 }
 
-TEST(another_lattice_version_is_not_replayed)
+TEST(another_lattice_version_is_replayed_but_never_damaged)
 {
     const SaStoredReport *report = night(SOURCE, TARGET, "");
 
     edit_file(report->folder, SA_REPORT, text("\"version\": %d", (int)report->lattice_version), "\"version\": 99");
+    assert_replay(report->folder, "", "");
+    edit_file(report->folder, SA_REPORT, "\"severity\":\"error\"", "\"severity\":\"notice\"");
     assert_replay(report->folder, "not checked: %s: not replayed", "judged under lattice version 99");
 }
 
@@ -150,6 +152,36 @@ TEST(or_the_rule_was_only_off)
     assert_int_equal(night(SOURCE, TARGET, "")->counts.new_findings, 1);
 }
 
+/* Files a run as another release would have whose rules took the NULLs of b for a finding of another id. */
+static void
+file_with_another_judgement(void)
+{
+    const char *folder = night(SOURCE, TARGET, "")->folder;
+    const char *first = NULL;
+    const char *second = NULL;
+
+    read_findings(folder, &first, &second);
+    edit_file(folder, SA_REPORT, second, text("{\"id\":\"0%s", strstr(second, "\"id\":\"") + strlen("\"id\":\"")));
+    edit_file(folder, SA_REPORT, THIS_RELEASE, OTHER_RELEASE);
+    renew_sums(folder);
+}
+
+TEST(what_a_changed_rule_adds_or_withdraws_is_no_news)
+{
+    file_with_another_judgement();
+    assert_has(run_jobs(), "no longer raises 1 finding");
+    assert_int_equal(latest_report(JOB_FOLDER)->counts.new_findings, 0);
+    assert_int_equal(latest_report(JOB_FOLDER)->counts.resolved, 0);
+}
+
+TEST(unless_the_config_changed_too)
+{
+    file_with_another_judgement();
+    const SaStoredReport *report = night(SOURCE, TARGET, "fail_on = error");
+    assert_int_equal(report->counts.new_findings, 1);
+    assert_int_equal(report->counts.resolved, 1);
+}
+
 TEST(the_first_release_s_archive_opens_and_the_next_night_is_quiet)
 {
     ok("cp -a $REPOSITORY/tests/data/format-1/. . && chmod -R u+w .");
@@ -177,7 +209,7 @@ int
 main(void)
 {
     ADD_ROWS(edits, check_edit);
-    ADD(another_lattice_version_is_not_replayed);
+    ADD(another_lattice_version_is_replayed_but_never_damaged);
     ADD(a_newer_format_is_not_damage);
     ADD(layout_and_order_change_nothing);
     ADD(a_finding_that_is_listed_twice_is_damage);
@@ -185,6 +217,8 @@ main(void)
     ADD(nor_are_its_findings_new);
     ADD(unless_their_table_changed);
     ADD(or_the_rule_was_only_off);
+    ADD(what_a_changed_rule_adds_or_withdraws_is_no_news);
+    ADD(unless_the_config_changed_too);
     ADD(the_first_release_s_archive_opens_and_the_next_night_is_quiet);
     ADD(its_probes_and_waivers_by_id_replay);
     return run_added_tests();
