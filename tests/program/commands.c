@@ -163,7 +163,7 @@ TEST(a_snapshot_is_a_source_like_any_other)
     const Db *source =
                  database(MY, "CREATE TABLE t (a bigint, b varchar(9), c enum('x'), UNIQUE (b(3)), CHECK (a > 0))"),
              *target = database(PG, "CREATE TABLE t (a int, b text, c int[])");
-    const char *filter = "jq -c '[.findings, .caveats, .sources]'";
+    const char *filter = "jq -c '[.findings, .caveats, (.sources[] | del(.definitions_sha256))]'";
 
     ok("schemaudit snapshot '%s' >a.json && schemaudit snapshot '%s' | jq -S . | sed 's/$/\\r/' >b.json", source->url,
        target->url);

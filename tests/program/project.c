@@ -75,7 +75,8 @@ TEST(the_manual_has_every_command_option_key_rule_and_function)
 
 TEST(the_manuals_table_of_types_is_the_programs)
 {
-    g_auto(GStrv) rows = g_strsplit(ok(EXAMPLE("-types.7", 1) " | tail -n +2"), "\n", -1);
+    g_auto(GStrv) rows =
+        g_strsplit(ok("sed -n '/^MySQL  *PostgreSQL/,/^```/p' " MAN("-types.7") " | sed '1d; $d'"), "\n", -1);
 
     assert_true(g_strv_length(rows) > 20);
     for (char **row = rows; *row; row++) {

@@ -9,7 +9,7 @@
 #define IDS                                                                                                            \
     "CREATE TABLE p (id int unsigned AUTO_INCREMENT PRIMARY KEY);" T(                                                  \
         "p int unsigned, n int unsigned, FOREIGN KEY (p) REFERENCES p (id)")
-#define SIGNED_IDS "CREATE TABLE p (id serial PRIMARY KEY);" T("p int REFERENCES p, n int")
+#define SIGNED_IDS "CREATE TABLE p (id serial PRIMARY KEY);" T("p int REFERENCES p, n int") "CREATE INDEX ON t (p)"
 
 static const struct Case {
     const char *name;
@@ -22,8 +22,8 @@ static const struct Case {
     { "spellings are not differences", MY,
       T("a int(11) NOT NULL, b tinyint(1), c datetime(6), d json, e decimal(9,2), f varchar(9)"), PG,
       T("a int4 NOT NULL, b bool, c timestamp, d jsonb, e numeric(12,4), f text"), "" },
-    { "a missing table is one finding", MY, PARENT T("a int, FOREIGN KEY (a) REFERENCES p (id)"), PG, T("a int"),
-      "table-missing p" },
+    { "a missing table is one finding", MY, PARENT T("a int, FOREIGN KEY (a) REFERENCES p (id)"), PG,
+      T("a int") "CREATE INDEX ON t (a)", "table-missing p" },
     { "an extra table", PG, T("a int"), PG, T("a int") PARENT, "table-extra p" },
     { "a missing column is one finding", PG,
       PARENT T("a int, b int NOT NULL DEFAULT 1 UNIQUE CHECK (b > 0) REFERENCES p"), PG, PARENT T("a int"),
@@ -52,11 +52,15 @@ static const struct Case {
     { "what fills a column", MY,
       T("a int AUTO_INCREMENT PRIMARY KEY, b int DEFAULT 1, c varchar(9) DEFAULT 'NULL', d int DEFAULT NULL, e int AS "
         "(b + 1), f datetime ON UPDATE now(), g int DEFAULT (1 + 1)"),
-      PG, T("a int PRIMARY KEY DEFAULT 0, b int, c text, d int, e int, f timestamp, g int DEFAULT 9"),
+      PG, T("a int PRIMARY KEY DEFAULT 0, b int, c text, d int, e int, f timestamp, g int DEFAULT 1 + 1"),
       "default-lost t.a, default-lost t.b, default-lost t.c, default-lost t.e, default-lost t.f" },
-    { "a trigger stands for ON UPDATE", MY, T("a datetime ON UPDATE now()"), PG,
+    { "not every trigger stands for ON UPDATE", MY, T("a datetime ON UPDATE now()"), PG,
       T("a timestamp") "CREATE TRIGGER g BEFORE UPDATE ON t FOR EACH ROW EXECUTE FUNCTION "
                        "suppress_redundant_updates_trigger()",
+      "default-lost t.a" },
+    { "one that sets the column does", MY, T("a datetime ON UPDATE now()"), PG,
+      T("a timestamp") "CREATE FUNCTION f() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN NEW.a = now(); RETURN NEW; "
+                       "END'; CREATE TRIGGER g BEFORE UPDATE ON t FOR EACH ROW EXECUTE FUNCTION f()",
       "" },
     { "DEFAULT NULL is none", PG,
       T("a varchar(9) DEFAULT NULL, b numeric(5,2) DEFAULT NULL, c int DEFAULT coalesce(NULL, 1)"), MY,
@@ -64,19 +68,20 @@ static const struct Case {
     { "serial is auto-increment", PG, T("a serial PRIMARY KEY"), MY, T("a int AUTO_INCREMENT PRIMARY KEY"), "" },
     { "a generated column", MY, T("a int, b int DEFAULT 1, c int AS (a) STORED"), PG,
       T("a int, b int GENERATED ALWAYS AS (a) STORED, c int GENERATED ALWAYS AS (a + 1) STORED"),
-      "column-generated t.b" },
-    { "checks by presence", MY,
+      "column-generated t.b, default-differs t.c" },
+    { "checks by meaning", MY,
       T("a int, b int, c varchar(9), d int, CHECK (a > 0), CHECK (b > 0), CHECK (c <> 'it''s `d`')"), PG,
-      T("a int CHECK (a >= 1), b int, c text CHECK (c > ''), d int CHECK (d > 0)"), "check-added t.d, check-lost t.b" },
+      T("a int CHECK (a >= 1), b int, c text CHECK (c > ''), d int CHECK (d > 0)"),
+      "check-added t.c, check-added t.d, check-lost t.b, check-lost t.c" },
     { "a domain's check is one finding", PG, "CREATE DOMAIN d AS int CHECK (VALUE > 0);" T("a d, b d, CHECK (true)"),
-      MY, T("a int, b int"), "check-lost t, check-lost t.a" },
+      MY, T("a int, b int"), "check-lost t.a" },
     { "keys pair by columns", MY, T("a int NOT NULL, b int NOT NULL, c int, PRIMARY KEY (a, b), UNIQUE k (c)"), PG,
       T("a int NOT NULL, b int NOT NULL, c int, UNIQUE (b, a)") "CREATE UNIQUE INDEX ON t (c) INCLUDE (a)", "" },
     { "a wider key is a lost one", PG, T("a int UNIQUE, b int"), PG, T("a int, b int, UNIQUE (a, b)"), "key-lost t.a" },
     { "a narrower key is an added one", PG, T("a int, b int, UNIQUE (a, b)"), MY, T("a int UNIQUE, b int"),
       "key-added t.a" },
     { "a key on a prefix is stricter", PG, T("a varchar(20) UNIQUE, b varchar(9) UNIQUE"), MY,
-      T("a varchar(20)" BIN ", b varchar(20)" BIN ", UNIQUE (a(19)), UNIQUE (b(9))"), "key-added t.a" },
+      T("a varchar(20)" BIN ", b varchar(20)" BIN ", UNIQUE (a(19)), UNIQUE (b(9))"), "key-added t.a, key-case! t.b" },
     { "and is lost in a whole one", MY, T("a varchar(20)" BIN ", b varchar(20)" BIN ", UNIQUE (a(9)), UNIQUE (b(9))"),
       MY, T("a varchar(20)" BIN " UNIQUE, b varchar(20)" BIN ", UNIQUE (b(9))"), "key-lost t.a" },
     { "a partial key is not a whole one", PG,
@@ -85,7 +90,7 @@ static const struct Case {
       PG,
       T("a int, b int, c int") "CREATE UNIQUE INDEX ON t (a) WHERE a > 0; CREATE UNIQUE INDEX ON t (b) WHERE c > 0; "
                                "CREATE UNIQUE INDEX ON t (c) WHERE b > 1",
-      "key-added t.c, key-lost t.a, key-lost t.c" },
+      "key-lost t.a, key-lost t.c" },
     { "nor is an invalid one", PG, T("a int UNIQUE"), PG,
       "CREATE TABLE t (a int) PARTITION BY LIST (a); CREATE TABLE t1 PARTITION OF t DEFAULT; CREATE UNIQUE INDEX ON "
       "ONLY t (a)",
@@ -96,8 +101,8 @@ static const struct Case {
       T("a int, b int4range, EXCLUDE USING gist (b WITH &&)") "CREATE UNIQUE INDEX ON t (abs(a))", "key-added t.b" },
     { "a key with a filled extra column", PG, T("a int, b int UNIQUE"), PG,
       T("a int, b int UNIQUE, n int DEFAULT 1, UNIQUE (a, n), UNIQUE (b, n)"), "column-extra t.n, key-added t" },
-    { "the source ignores case", MY, T("a varchar(9) UNIQUE, b varchar(9)" BIN " UNIQUE"), PG,
-      T("a text UNIQUE, b text UNIQUE"), "key-case t.a" },
+    { "the source ignores case, or trailing spaces", MY, T("a varchar(9) UNIQUE, b varchar(9)" BIN " UNIQUE"), PG,
+      T("a text UNIQUE, b text UNIQUE"), "key-case t.a, key-case t.b" },
     { "the target ignores case", PG, T("a varchar(9) UNIQUE, b uuid UNIQUE"), MY,
       T("a varchar(9) UNIQUE, b char(36) UNIQUE"), "key-case! t.a" },
     { "lower() and citext ignore case", PG,
@@ -109,9 +114,9 @@ static const struct Case {
       "(provider = icu, locale = 'und-u-ks-level2', deterministic = false);" T(
           "a text COLLATE ai UNIQUE, b text COLLATE ci UNIQUE, c text COLLATE ai") "CREATE UNIQUE INDEX ON t (c "
                                                                                    "COLLATE \"C\")",
-      "key-case t.b, key-case t.c" },
+      "key-case t.c, key-case! t.a, key-case! t.b" },
     { "foreign keys pair by columns", MY, PARENT T("a int, b int, FOREIGN KEY (a, b) REFERENCES p (a, b)"), PG,
-      PARENT T("a int, b int, FOREIGN KEY (b, a) REFERENCES p (b, a)"), "" },
+      PARENT T("a int, b int, FOREIGN KEY (b, a) REFERENCES p (b, a)"), "index-lost t" },
     { "crossed columns are another key", PG, PARENT T("a int, b int, FOREIGN KEY (a, b) REFERENCES p (a, b)"), PG,
       PARENT T("a int, b int, FOREIGN KEY (b, a) REFERENCES p (a, b)"), "foreign-key-added t, foreign-key-lost t" },
     { "another parent is another key", PG, PARENT T("id int PRIMARY KEY, a int REFERENCES p"), PG,
@@ -151,7 +156,7 @@ static const struct Case {
     { "case is folded", MY, "CREATE TABLE Été (Id int, b int)", PG, "CREATE TABLE \"été\" (b int, id int)", "" },
     { "maps", MY, PARENT T("a int, b bigint, FOREIGN KEY (a) REFERENCES p (id)"), PG,
       "CREATE TABLE q (k int PRIMARY KEY, a int, b int, UNIQUE (a, b));" T("x int REFERENCES q, b int"),
-      "type-mismatch t.b", "map = $A.p -> $B.q\nmap = $A.p.id -> $B.q.k\nmap = $A.t.a -> $B.t.x" },
+      "index-lost t.a, type-mismatch t.b", "map = $A.p -> $B.q\nmap = $A.p.id -> $B.q.k\nmap = $A.t.a -> $B.t.x" },
     { "no tables is no pass", PG, T("a int"), MY, "", "", NULL, "b has no tables" },
 
     { "an edge forgives its cause", MY, T("a datetime, b datetime(3), c datetime(6), d date"), PG,
@@ -189,11 +194,11 @@ TEST(a_key_case_finding_names_what_is_ignored_and_by_which_key)
             database(PG, T("a text UNIQUE, b int UNIQUE")), "exclude = t.b\ncaveats = report");
     audit(1);
     assert_string_equal(report(".findings[] | [.expected, .actual]"), "[\"unique (a)\",\"unique (a)\"]");
-    assert_has(report(".findings[].message"), "both 'a' and 'A'");
+    assert_has(report(".findings[].message"), "takes 'a' and 'A' for equal");
     put_job(database(PG, T("a varchar(9) UNIQUE, b varchar(9) UNIQUE")),
             database(MY, T("a varchar(9), b varchar(9)" BIN ", UNIQUE (a, b)")), "");
     audit(1);
-    assert_string_equal(findings(), "key-lost t.a, key-lost t.b");
+    assert_string_equal(findings(), "key-case! t, key-lost t.a, key-lost t.b");
     put_job(database(PG, T("a varchar(9) UNIQUE, b varchar(9) UNIQUE")),
             database(MY, T("a varchar(9), b varchar(9), UNIQUE (a, b)")), "");
     audit(1);
@@ -231,7 +236,7 @@ TEST(what_only_one_of_mariadb_and_mysql_has)
             " WITH SYSTEM VERSIONING; SET system_versioning_alter_history = KEEP; ALTER TABLE t RENAME COLUMN a TO z"),
         database(PG, T("z jsonb, b jsonb, c uuid, d text, e int, f int8 UNIQUE, g inet")), "caveats = report");
     audit(1);
-    assert_string_equal(findings(), "check-lost t.b, default-lost t.f, type-mismatch t.b, type-unknown t.g");
+    assert_string_equal(findings(), "default-lost t.f, type-mismatch t.b, type-unknown t.g");
 }
 
 TEST(not_null_that_is_not_valid_holds_nulls)
