@@ -5,6 +5,7 @@
 #include "expr/node.h"
 #include "expr/value.h"
 
+#include <float.h>
 #include <string.h>
 
 static const SaExpr *
@@ -139,7 +140,7 @@ static const char *
 number_value(SaArena *arena, mpq_srcptr number, const SaType *type)
 {
     if (type->base == SA_FLOAT)
-        return sa_arena_printf(arena, "%.6g", mpq_get_d(number));
+        return sa_arena_printf(arena, "%.*g", type->bits == 32 ? FLT_DIG : DBL_DIG, mpq_get_d(number));
     if (type->scale == SA_UNBOUNDED || sa_number_scale(number) <= MAX(type->scale, 0))
         return sa_number_text(arena, number);
     mpq_srcptr unit = sa_number_power_of_ten(arena, -type->scale);

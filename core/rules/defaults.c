@@ -30,11 +30,16 @@ default_of(SaArena *arena, const SaColumn *column)
     return NULL;
 }
 
-/* A literal is read as the wider kind of the two, so that a uuid's text is compared as a uuid. */
+/* The type as which both sides' literals are read: a uuid's text is compared as a uuid, and a number that one side
+ * keeps in a float only as exactly as that float is. */
 static const SaType *
 reading_type(const SaType *own, const SaType *other)
 {
-    return own->base == SA_STRING && (other->base == SA_JSON || other->base == SA_UUID) ? other : own;
+    if (own->base == SA_STRING && (other->base == SA_JSON || other->base == SA_UUID))
+        return other;
+    if (other->base == SA_FLOAT && sa_type_is_number(own) && (own->base != SA_FLOAT || other->bits < own->bits))
+        return other;
+    return own;
 }
 
 static gboolean
