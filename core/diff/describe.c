@@ -39,7 +39,7 @@ sa_describe_default(SaArena *arena, const SaColumn *column, guint details)
     else if (flags & SA_COLUMN_IDENTITY_ALWAYS)
         append_words(text, "GENERATED ALWAYS AS IDENTITY");
     else if (flags & SA_COLUMN_IDENTITY)
-        append_words(text, flags & SA_COLUMN_SEQUENCE ? "numbered by a sequence" : "auto-increment");
+        append_words(text, flags & SA_COLUMN_SEQUENCE ? "values from a sequence" : "auto-increment");
     else if (flags & SA_COLUMN_DEFAULT)
         append_words(text, "DEFAULT %s", value ? value->text : "...");
     else
@@ -106,12 +106,34 @@ append_action(GString *text, const char *event, SaAction action)
         append_words(text, "on %s %s", event, sa_action_names[action]);
 }
 
+/* A server may print a CASE on several lines. A line break inside a string stays. */
+static char *
+on_one_line(const char *sql)
+{
+    GString *line = g_string_new(NULL);
+    gboolean is_quoted = FALSE;
+
+    for (const char *at = sql; *at; at++) {
+        if (*at == '\'')
+            is_quoted = !is_quoted;
+        if (*at != '\n' || is_quoted) {
+            g_string_append_c(line, *at);
+            continue;
+        }
+        at += strspn(at + 1, " ");
+        if (line->len > 0)
+            g_string_append_c(line, ' ');
+    }
+    return g_string_free(line, FALSE);
+}
+
 static const char *
 describe_check(SaArena *arena, const SaConstraint *check)
 {
     g_autoptr(GString) text = g_string_new(NULL);
+    g_autofree char *expression = on_one_line(check->expression);
 
-    append_words(text, "CHECK (%s)", check->expression);
+    append_words(text, "CHECK (%s)", expression);
     if (check->flags & SA_CONSTRAINT_OF_DOMAIN)
         append_words(text, "of the domain %s", check->name);
     if (check->flags & SA_CONSTRAINT_NOT_VALID)
@@ -148,7 +170,7 @@ sa_describe_constraint(SaArena *arena, const SaConstraint *constraint, guint det
     if (constraint->flags & SA_CONSTRAINT_INVISIBLE)
         append_words(text, "invisible");
     if (constraint->flags & SA_CONSTRAINT_INDEX_ONLY)
-        append_words(text, "as an index");
+        append_words(text, "made by CREATE INDEX");
     if (constraint->partition)
         append_words(text, "in the partition %s", constraint->partition);
     return sa_arena_text(arena, text->str);

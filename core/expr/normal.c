@@ -289,6 +289,13 @@ normalize_value(SaArena *arena, const SaExpr *expr)
             return condition;
         return negate_if(arena, TRUE, negate_if(arena, TRUE, condition)); /* NOT NOT 5 is 1, and not 5. */
     }
+    if (sa_expr_is(expr, SA_EXPR_CALL, "if") && sa_expr_count_arguments(expr) == 3) {
+        SaExpr choice = *expr;
+
+        choice.kind = SA_EXPR_CASE;
+        choice.text = NULL;
+        return normalize_arguments(arena, &choice);
+    }
     const SaExpr *normal = normalize_arguments(arena, expr);
     if (normal->kind == SA_EXPR_CAST)
         return sa_expr_simplify_cast(arena, normal);

@@ -127,7 +127,11 @@ ids_without_rows(SaArena *arena, const SaResult *result)
 static gboolean
 depended_on_rows(const SaPastFinding *gone)
 {
-    return gone->rows_unfit > 0 || sa_rule_find(gone->rule) == SA_RULE_TYPE_CAVEAT;
+    const int rule = sa_rule_find(gone->rule);
+
+    if (rule == SA_RULE_TYPE_CAVEAT || rule == SA_RULE_KEY_CASE || rule == SA_RULE_FOREIGN_KEY_ADDED)
+        return TRUE; /* A probe that finds no row may settle these. */
+    return gone->rows_unfit > 0;
 }
 
 /* Whether it is a caveat's common warning, and no column is left to which that warning would apply. */

@@ -115,9 +115,12 @@ sa_result_conclude(SaResult *result)
     SaWaivers *waivers = sa_waivers_new(scratch, result);
 
     sa_settle_probes(result);
-    SA_EACH(SaFinding, finding, result->findings)
+    SA_EACH(SaFinding, finding, result->findings) {
+        if (finding->needs_rare_rows && finding->rows_unfit == 0)
+            finding->tentative = TRUE;
         if (!finding->tentative)
             sa_waivers_apply(waivers, finding);
+    }
     sa_conclude_caveats(result, waivers);
     drop_tentative_findings(result);
     sa_waivers_report(waivers);

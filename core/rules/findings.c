@@ -125,3 +125,13 @@ sa_finding_identify(const SaJob *job, SaFinding *finding, GHashTable *taken)
     sa_hash_add_number(&numbered, number);
     sa_hash_finish(&numbered, finding->id, sizeof(finding->id));
 }
+
+void
+sa_finding_draft_needs_rare_rows(const SaAudit *audit, SaFinding *draft)
+{
+    draft->severity = SA_SEVERITY_WARNING;
+    draft->is_error_with_rows = TRUE;
+    draft->needs_rare_rows = TRUE;
+    if (audit->job->caveats == SA_CAVEATS_REPORT)
+        draft->severity = SA_SEVERITY_NOTICE;
+}

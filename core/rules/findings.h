@@ -7,6 +7,9 @@
 SaFinding *sa_result_add_finding(SaResult *result, const SaFinding *draft);
 /* The same, with this message. */
 SaFinding *sa_finding_add(SaAudit *audit, const SaFinding *draft, const char *format, ...) G_GNUC_PRINTF(3, 4);
+/* For a difference that only rare values bring out, which is treated as a caveat is: a warning that a probe settles or
+ * makes an error. Under caveats = report it is a notice. */
+void sa_finding_draft_needs_rare_rows(const SaAudit *audit, SaFinding *draft);
 /* A draft that points at both sides of a difference, and has the source's names where there are any. */
 SaFinding sa_finding_draft(SaRuleId rule, const SaDifference *difference);
 /* The same for the constraint of one side, which is expected if the source has it and actual if the target does. */

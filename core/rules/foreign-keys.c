@@ -192,6 +192,8 @@ judge_children(SaAudit *audit, const SaDifference *difference, const Reference *
     SaFinding draft = sa_constraint_finding_draft(audit, SA_RULE_FOREIGN_KEY_ADDED, difference, SA_TARGET);
     if (folding) {
         draft.cause = sa_arena_printf(audit->arena, "source ignores %s", sa_folding_words(folding).ignored);
+        if (folding == SA_FOLDS_PADDING)
+            sa_finding_draft_needs_rare_rows(audit, &draft);
         finding =
             sa_finding_add(audit, &draft,
                            "In the source a child matches its parent with %s taken for equal. The target would refuse "

@@ -70,6 +70,8 @@ report_target_folds(SaAudit *audit, SaDifference difference, SaKeyMatch match)
     difference.source.constraint = match.by;
     SaFinding draft = key_case_draft(audit, &difference, SA_TARGET, match.folding);
     draft.severity = SA_SEVERITY_ERROR;
+    if (match.folding == SA_FOLDS_PADDING)
+        sa_finding_draft_needs_rare_rows(audit, &draft);
     SaFinding *finding = sa_finding_add(audit, &draft,
                                         "Under %s, the target's key takes %s for equal, and would refuse one of them. "
                                         "Give it a collation that tells them apart.",
@@ -83,11 +85,11 @@ report_source_folds(SaAudit *audit, SaDifference difference, SaKeyMatch match)
     difference.target.constraint = match.by;
     const SaFinding draft = key_case_draft(audit, &difference, SA_SOURCE, match.folding);
 
-    sa_finding_add(
-        audit, &draft,
-        "The source's key takes %s for equal, and the target would let in both. Give it a collation like %s%s.",
-        sa_folding_words(match.folding).example, collation_name(difference.source.constraint),
-        match.folding & SA_FOLDS_CASE ? ", or a unique index on lower()" : "");
+    sa_finding_add(audit, &draft,
+                   "The source's key takes %s for equal, and the target would let in both. Give it a collation that "
+                   "compares as %s does%s.",
+                   sa_folding_words(match.folding).example, collation_name(difference.source.constraint),
+                   match.folding & SA_FOLDS_CASE ? ", or a unique index on lower()" : "");
 }
 
 static void

@@ -57,6 +57,7 @@ typedef struct {
     const char *left_uncounted;      /* Why its probe counts only some of the rows that do not fit, or NULL. */
     SaCaveatColumn *caveat_column;   /* For a caveat of one column. */
     gboolean is_error_with_rows;     /* It becomes an error if a probe finds a row. */
+    gboolean needs_rare_rows;        /* It falls away if a probe shows that there is no such row. */
     gboolean tentative;              /* It stands only if a probe finds a row. */
     gint64 rows_checked, rows_unfit; /* Or -1. */
     gboolean continuing;

@@ -81,7 +81,7 @@ static const struct Case {
     { "a narrower key is an added one", PG, T("a int, b int, UNIQUE (a, b)"), MY, T("a int UNIQUE, b int"),
       "key-added t.a" },
     { "a key on a prefix is stricter", PG, T("a varchar(20) UNIQUE, b varchar(9) UNIQUE"), MY,
-      T("a varchar(20)" BIN ", b varchar(20)" BIN ", UNIQUE (a(19)), UNIQUE (b(9))"), "key-added t.a, key-case! t.b" },
+      T("a varchar(20)" BIN ", b varchar(20)" BIN ", UNIQUE (a(19)), UNIQUE (b(9))"), "key-added t.a, key-case t.b" },
     { "and is lost in a whole one", MY, T("a varchar(20)" BIN ", b varchar(20)" BIN ", UNIQUE (a(9)), UNIQUE (b(9))"),
       MY, T("a varchar(20)" BIN " UNIQUE, b varchar(20)" BIN ", UNIQUE (b(9))"), "key-lost t.a" },
     { "a partial key is not a whole one", PG,
@@ -147,6 +147,21 @@ static const struct Case {
       "foreign-key-type t.a" },
     { "partitions fold", MY, "CREATE TABLE t (a int) PARTITION BY HASH (a) PARTITIONS 2", PG,
       "CREATE TABLE t (a int) PARTITION BY LIST (a); CREATE TABLE t1 PARTITION OF t DEFAULT", "" },
+    { "a range of partitions with a hole", MY, T("a tinyint NOT NULL"), PG,
+      "CREATE TABLE t (a int2 NOT NULL) PARTITION BY RANGE (a); CREATE TABLE t1 PARTITION OF t FOR VALUES FROM (-128) "
+      "TO (0); CREATE TABLE t2 PARTITION OF t FOR VALUES FROM (1) TO (128)",
+      "partition-gap t" },
+    { "which a check keeps rows out of", MY, T("a tinyint NOT NULL CHECK (a <> 0)"), PG,
+      "CREATE TABLE t (a int2 NOT NULL CHECK (a <> 0)) PARTITION BY RANGE (a); CREATE TABLE t1 PARTITION OF t FOR "
+      "VALUES FROM (-128) TO (0); CREATE TABLE t2 PARTITION OF t FOR VALUES FROM (1) TO (128)",
+      "" },
+    { "a list of partitions that lacks NULL", PG, T("a bool"), PG,
+      "CREATE TABLE t (a bool) PARTITION BY LIST (a); CREATE TABLE t1 PARTITION OF t FOR VALUES IN (true, false)",
+      "partition-gap t" },
+    { "a hash with a remainder missing", PG, T("a int"), PG,
+      "CREATE TABLE t (a int) PARTITION BY HASH (a); CREATE TABLE t1 PARTITION OF t FOR VALUES WITH (MODULUS 2, "
+      "REMAINDER 0)",
+      "partition-gap t" },
     { "views have only columns and types", MY,
       T("a bigint NOT NULL DEFAULT 1") "CREATE VIEW v AS SELECT a, a b FROM t; CREATE VIEW w AS SELECT a FROM t", PG,
       T("a bigint NOT NULL DEFAULT 1") "CREATE MATERIALIZED VIEW v AS SELECT a, a::int b FROM t; CREATE UNIQUE INDEX "
@@ -198,11 +213,30 @@ TEST(a_key_case_finding_names_what_is_ignored_and_by_which_key)
     put_job(database(PG, T("a varchar(9) UNIQUE, b varchar(9) UNIQUE")),
             database(MY, T("a varchar(9), b varchar(9)" BIN ", UNIQUE (a, b)")), "");
     audit(1);
-    assert_string_equal(findings(), "key-case! t, key-lost t.a, key-lost t.b");
+    assert_string_equal(findings(), "key-case t, key-lost t.a, key-lost t.b");
     put_job(database(PG, T("a varchar(9) UNIQUE, b varchar(9) UNIQUE")),
             database(MY, T("a varchar(9), b varchar(9), UNIQUE (a, b)")), "");
     audit(1);
     assert_string_equal(report(".findings[] | select(.rule == \"key-case\") | .expected"), "unique (a)");
+}
+
+TEST(trailing_spaces_in_a_key_are_settled_by_its_rows)
+{
+    const Db *source = database(PG, T("a varchar(9) UNIQUE") "INSERT INTO t VALUES ('a'), ('b ')");
+    const Db *target = database(MY, T("a varchar(9)" BIN " UNIQUE"));
+
+    put_job(source, target, "");
+    audit(1);
+    assert_string_equal(findings(), "key-case t.a");
+    put_job(source, target, "caveats = report");
+    audit(0);
+    put_job(source, target, "probe = yes");
+    audit(0);
+    assert_string_equal(findings(), "");
+    sql(source, "INSERT INTO t VALUES ('a ')");
+    audit(1);
+    assert_string_equal(findings(), "key-case! t.a");
+    assert_null(try_sql(target, "INSERT INTO t VALUES ('a'), ('a ')"));
 }
 
 TEST(check_case)
@@ -324,6 +358,7 @@ main(void)
 {
     ADD_ROWS(cases, check_case);
     ADD(a_key_case_finding_names_what_is_ignored_and_by_which_key);
+    ADD(trailing_spaces_in_a_key_are_settled_by_its_rows);
     ADD(a_snapshot_is_judged_without_its_provider);
     ADD(what_only_one_of_mariadb_and_mysql_has);
     ADD(not_null_that_is_not_valid_holds_nulls);

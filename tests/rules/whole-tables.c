@@ -54,6 +54,8 @@ static const struct Case {
       T("a int, b int NOT NULL, c int, CHECK (a < b), CHECK (b < c), CHECK (a < c)"), "" },
     { "which a NULL breaks", T("a int, b int, c int, CHECK (a < b), CHECK (b < c)"),
       T("a int, b int, c int, CHECK (a < b), CHECK (b < c), CHECK (a < c)"), "check-added t", "b = NULL" },
+    { "IF is CASE", "mariadb:" T("a int, b int, CHECK (if(a IS NULL, b IS NOT NULL, b IS NULL))"),
+      T("a int, b int, CHECK (CASE WHEN b IS NULL THEN a IS NOT NULL ELSE a IS NULL END)"), "" },
     { "dates", T("d date CHECK (d > '2020-12-31')"), T("d date CHECK (d >= '2021-01-01')"), "" },
     { "timestamps", T("d timestamp CHECK (d > '2020-12-31')"), T("d timestamp CHECK (d >= '2021-01-01')"),
       "check-added t.d" },
@@ -110,7 +112,7 @@ static const struct Case {
     { "a prefix that ignores case is no lost key", T("k text COLLATE x_ci, UNIQUE (k(9))"), T("k text UNIQUE"),
       "key-case t.k" },
     { "an index on lower() is not advised twice", T("k text COLLATE x_ci UNIQUE"),
-      T("k text UNIQUE, UNIQUE (lower(k))"), "key-case t.k", "Give it a collation like x_ci." },
+      T("k text UNIQUE, UNIQUE (lower(k))"), "key-case t.k", "Give it a collation that compares as x_ci does." },
 
     { "ON DELETE", CHILD(""), CHILD(" ON DELETE CASCADE"), "foreign-key-action t.a", "is ON DELETE CASCADE" },
     { "RESTRICT is NO ACTION", CHILD(" ON UPDATE RESTRICT"), CHILD(""), "" },
