@@ -10,52 +10,129 @@ An *error* means that data is lost, rejected or misread; a *warning*, that a
 guarantee is lost; a *notice* is worth knowing. *schemaudit rules* prints the
 table.
 
-# RULES OF A TARGET
+# TABLES AND COLUMNS
 
-Partitions fold into their topmost ancestor in scope, whose constraints are the
-ones judged; one with no ancestor in *schemas* is checked as a table. Views
-pair like tables, but only their columns and types are judged.
+Partitions fold into their topmost ancestor in scope; one with no ancestor in
+*schemas* is checked as a table. Views pair like tables, but only their columns
+and types are judged. What an extension owns is left out. What the account cannot
+see is listed as *not_compared*, with the GRANT that shows it.
 
 *table-missing*, *column-missing* (error)
 	Only the source has it. Its keys and checks are not reported too.
 
 *table-extra*, *column-extra* (notice)
-	Only the target has it. A NOT NULL column that nothing fills is an error.
+	Only the target has it. A NOT NULL column that nothing fills is an error. It
+	stays a notice if a BEFORE INSERT trigger names the column, and is a warning
+	if such a trigger only may set it.
+
+*table-kind* (error)
+	The target is a view, or has an engine that stores nothing. It is a warning
+	if a restart or a crash empties it, or if its rows are kept elsewhere.
+
+*partition-gap* (error)
+	No partition of the target takes some row of the source.
 
 *type-mismatch* (error), *type-caveat*, *type-unknown* (warning)
 	See *schemaudit-types*(7). A caveat is an error once a probe finds its value.
+	The source's type is first narrowed by its validated checks and domains, so
+	bytea with a length of 20 fits binary(20).
 
 *null-rejected* (error), *null-allowed* (warning)
-	The target is NOT NULL and the source is not; or the reverse.
+	The target refuses NULL and the source does not; or the reverse.
+
+# CHECKS
+
+*check-added* (error)
+	A check of the target refuses a row that the source's types and checks allow.
+	The finding's *witness* is such a row.
+
+*check-lost* (warning)
+	The target allows a row that a check of the source refuses. A domain's check
+	is reported once.
+
+*check-unknown* (warning)
+	Neither can be shown. It is an error once a probe finds a row.
+
+Checks are compared by meaning, across engines and renamed columns. schemaudit
+understands AND, OR, NOT, comparisons, IN, BETWEEN, IS NULL, CASE, COALESCE and
+lengths, with SQL's rules for NULL and each side's collation. Any other part, such
+as a pattern or a function, matches the same part on the other side, however it
+is spelled. The search for a witness is bounded, and a check that takes too long
+is *check-unknown*. A NOT VALID check promises nothing of the source's rows, but
+still refuses new ones. If both sides have it NOT VALID, probes look for old rows
+that break it.
+
+If a snapshot or a provider does not record the SQL of checks, only their
+presence on each column is compared, and *check-added* is a warning.
+
+# DEFAULTS AND COUNTERS
 
 *default-lost* (warning)
 	The target lacks a default, an identity or auto-increment, a generating
-	expression, or an ON UPDATE, for which a BEFORE UPDATE trigger may stand.
-	Presence is judged, not text.
+	expression, or an ON UPDATE. A BEFORE UPDATE trigger stands for ON UPDATE if
+	it names the column.
+
+*default-differs* (warning)
+	A default, a generating expression or an ON UPDATE gives another value.
+	Literals are compared as values of the column's type. All spellings of the
+	clock match, as do those of a new UUID. A NOT NULL enum of MySQL has its
+	first label for a default. A default that only the target has is reported
+	where the source would store NULL.
 
 *column-generated* (error)
 	The target computes what the source stores.
 
-*check-lost*, *check-added* (warning)
-	A CHECK on columns of which none has one on the other side; once for each
-	constraint or domain. Presence is judged, not text.
+*identity-always* (warning)
+	The target is GENERATED ALWAYS AS IDENTITY, and refuses a plain INSERT of the
+	source's ids.
+
+*sequence-range* (error)
+	The target's sequence ends before the source's counter does.
+
+# KEYS
 
 *key-lost*, *foreign-key-lost* (warning)
 	The target does not enforce it.
 
 *key-added*, *foreign-key-added* (error)
-	The target enforces what the source's keys do not imply.
+	The target enforces what the source's keys do not imply. That includes a
+	foreign key under which the source matches a child to its parent more
+	loosely. Probes also look for orphans under a foreign key that both sides
+	have, if it is NOT VALID or the source is MySQL or MariaDB.
 
 *key-case* (warning)
-	A key ignores case or accents on one side only. It is an error when that is
-	the target. Trailing spaces alone, which most MySQL collations ignore, are
-	not reported.
+	Two collations disagree on which keys are equal: in case, accents, trailing
+	spaces, or other letters such as ß and ss. It is an error if the target takes
+	more keys for equal.
+
+*foreign-key-action* (warning)
+	ON DELETE, ON UPDATE or deferral differs. RESTRICT and NO ACTION are the same
+	unless the key is deferrable.
 
 A key is what it enforces. Keys pair by their columns, never by name, and a
-unique index is a key. A partial, invalid or NOT VALID one does not stand for a
-whole one. A key on a prefix is stricter than one on the whole column. A key on
-lower(name), on citext or under such a collation ignores case. A key on another
-expression, or an exclusion constraint, pairs only with one of the same text.
+unique index is a key. An invalid or NOT VALID one does not stand for a valid one,
+nor does the key of one partition stand for the table's. A partial key stands for
+another if it covers all of that one's rows. A key on a prefix, or WITHOUT
+OVERLAPS, is stricter than one on the whole columns. A key on lower(name), on
+citext or under such a collation ignores case. A key on another expression, or an
+exclusion constraint, needs the same expression on the other side.
+
+Most MySQL collations ignore trailing spaces, and few rows have any. So where only
+those could make the target refuse a row, the finding is a warning, or a notice
+under *caveats = report*. A probe settles it, or makes it an error.
+
+# INDEXES, TRIGGERS AND ROUTINES
+
+These are judged by their presence, and not by their bodies.
+
+*trigger-lost* (warning)
+	The target has no trigger for an event on which the source has one.
+
+*index-lost* (notice)
+	No index or key of the target starts with those columns.
+
+*routine-lost* (notice)
+	No function or procedure of the target has that name.
 
 # OTHER RULES
 
