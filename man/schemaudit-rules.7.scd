@@ -23,7 +23,7 @@ see is listed as *not_compared*, with the GRANT that shows it.
 *table-extra*, *column-extra* (notice)
 	Only the target has it. A NOT NULL column that nothing fills is an error. It
 	stays a notice if a BEFORE INSERT trigger names the column, and is a warning
-	if such a trigger only may set it.
+	if such a trigger only may set it. One that is computed must never be NULL.
 
 *table-kind* (error)
 	The target is a view, or has an engine that stores nothing. It is a warning
@@ -73,7 +73,7 @@ presence on each column is compared, and *check-added* is a warning.
 	it names the column.
 
 *default-differs* (warning)
-	A default, a generating expression or an ON UPDATE gives another value.
+	A default, a generating expression, an ON UPDATE or a counter's step differs.
 	Literals are compared as values of the column's type. All spellings of the
 	clock match, as do those of a new UUID. A NOT NULL enum of MySQL has its
 	first label for a default. A default that only the target has is reported
@@ -127,6 +127,10 @@ These are judged by their presence, and not by their bodies.
 
 *trigger-lost* (warning)
 	The target has no trigger for an event on which the source has one.
+
+*trigger-added* (warning)
+	Only the target has a BEFORE INSERT trigger, which may change or refuse rows.
+	One that fills an extra column, or stands for ON UPDATE, is not reported.
 
 *index-lost* (notice)
 	No index or key of the target starts with those columns.

@@ -4,6 +4,7 @@
 #include "rules/findings.h"
 #include "rules/narrowing.h"
 #include "rules/probe-plan.h"
+#include "types/decimal.h"
 
 #include <string.h>
 
@@ -38,6 +39,14 @@ judge_under_edges(SaAudit *audit, const SaType *from, const SaType *to, const Sa
     return sa_lattice_review(audit->lattice, verdict, &scope);
 }
 
+static gboolean
+is_zero_or_one(const SaType *type)
+{
+    if (type->base != SA_INTEGER || !type->min || !type->max)
+        return FALSE;
+    return sa_decimal_compare(type->min, "0") >= 0 && sa_decimal_compare(type->max, "1") <= 0;
+}
+
 const SaVerdict *
 sa_audit_judge_types(SaAudit *audit, const SaType *from, const SaType *to, const SaTable *table, const SaColumn *column)
 {
@@ -51,6 +60,8 @@ sa_audit_judge_types(SaAudit *audit, const SaType *from, const SaType *to, const
     for (gsize i = 0; i < G_N_ELEMENTS(narrowed); i++) {
         if (!narrowed[i] || narrowed[i] == from)
             continue;
+        if (to->base == SA_BOOLEAN && is_zero_or_one(narrowed[i]))
+            return sa_lattice_judge(audit->lattice, to, to);
         const SaVerdict *other = judge_under_edges(audit, narrowed[i], to, table, column);
 
         if (other->outcome == SA_LOSSY ? i == 0 && !sa_verdict_is_safe(verdict) : sa_verdict_is_safe(other))

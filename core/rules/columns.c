@@ -1,10 +1,13 @@
 /* Columns: their presence, types and NULLs. */
 #include "diff/describe.h"
+#include "expr/expr.h"
+#include "expr/node.h"
 #include "rules/accepted.h"
 #include "rules/findings.h"
 #include "rules/fit-rules.h"
 #include "rules/narrowing.h"
 #include "rules/probe-plan.h"
+#include "rules/row-search.h"
 #include "rules/trigger-list.h"
 
 void
@@ -17,16 +20,57 @@ sa_rule_column_missing(SaAudit *audit, const SaDifference *difference)
     sa_result_add_finding(audit->result, &draft);
 }
 
+static gboolean
+reads_a_nullable_column(SaAudit *audit, const SaPair *pair, const SaSql *expression)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+
+    sa_expr_list_columns(expression->tree, names);
+    SA_EACH(const char, name, names) {
+        const SaColumn *column = NULL;
+
+        if (sa_lookup_column(audit->lookup, pair->target, name, &column) != SA_FOUND)
+            return TRUE;
+        if (!sa_column_has_no_nulls(audit, pair->target, column))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* A NOT NULL column that the target computes refuses each row for which its expression is NULL. */
+static void
+judge_generated_nulls(SaAudit *audit, const SaDifference *difference, SaFinding *draft)
+{
+    const SaColumn *column = difference->target.column;
+    const char *witness = NULL;
+
+    if (!(column->flags & SA_COLUMN_GENERATED) || !(column->flags & SA_COLUMN_NOT_NULL) || !column->default_value)
+        return;
+    g_autoptr(SaArena) scratch = sa_arena_new();
+    SaRowSearch *search = sa_row_search_new(scratch, audit, difference->pair, SA_SOURCE, FALSE);
+
+    sa_row_search_require(search, SA_TARGET,
+                          sa_expr_new_unary(scratch, SA_EXPR_IS_NULL, NULL, column->default_value->normal), SA_TRUE);
+    const SaSearchOutcome outcome = sa_row_search_run(search, &witness);
+    if (outcome == SA_ROW_IMPOSSIBLE)
+        return;
+    if (outcome == SA_ROW_UNDECIDED && !reads_a_nullable_column(audit, difference->pair, column->default_value))
+        return;
+    draft->severity = outcome == SA_ROW_FOUND ? SA_SEVERITY_ERROR : SA_SEVERITY_WARNING;
+    draft->cause = "not null";
+    draft->witness = witness;
+    draft->message = "Only the target has it. It is NOT NULL, and is computed from values that may be NULL, so rows "
+                     "may be refused. Allow NULL there.";
+}
+
 void
 sa_rule_column_extra(SaAudit *audit, const SaDifference *difference)
 {
     const SaColumn *column = difference->target.column;
-    const gboolean needs_a_value =
-        column->flags & SA_COLUMN_NOT_NULL && !(column->flags & (SA_COLUMN_FILLED | SA_COLUMN_FIRST_LABEL));
     SaTriggerEvidence filling = SA_A_TRIGGER_NAMES_IT;
     SaFinding draft = sa_finding_draft(SA_RULE_COLUMN_EXTRA, difference);
 
-    if (needs_a_value && !sa_pair_has_view(difference->pair))
+    if (sa_column_needs_a_value(column) && !sa_pair_has_view(difference->pair))
         filling = sa_triggers_setting(audit, SA_TARGET, difference->target.table, SA_TRIGGER_INSERT, column);
     draft.actual = column->type->native;
     if (filling == SA_NO_TRIGGER_SETS_IT) {
@@ -42,6 +86,7 @@ sa_rule_column_extra(SaAudit *audit, const SaDifference *difference)
             "does not show that. Check it by hand, then waive this.";
     } else {
         draft.message = "Only the target has it. Exclude it if that is meant.";
+        judge_generated_nulls(audit, difference, &draft);
     }
     sa_result_add_finding(audit->result, &draft);
 }

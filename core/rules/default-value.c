@@ -1,6 +1,7 @@
 #include "rules/default-value.h"
 
 #include "base/names.h"
+#include "base/text.h"
 #include "base/tree.h"
 #include "expr/node.h"
 #include "expr/value.h"
@@ -199,6 +200,27 @@ empty_document(SaArena *arena, const SaExpr *expr)
     return NULL;
 }
 
+/* ARRAY[1, 2] is '{1,2}'. NULL if it is no array, or has an item that would need quotes there. */
+static const SaExpr *
+array_as_text(SaArena *arena, const SaExpr *expr)
+{
+    g_autoptr(GPtrArray) items = g_ptr_array_new();
+
+    if (expr->kind != SA_EXPR_ARRAY)
+        return NULL;
+    SA_EACH(const SaExpr, item, expr->arguments) {
+        const SaExpr *literal = sa_literal_of(item);
+
+        if (!literal || (literal->kind != SA_EXPR_NUMBER && literal->kind != SA_EXPR_STRING))
+            return NULL;
+        if (!*literal->text || strpbrk(literal->text, "{},\"\\ \t\r\n") ||
+            g_ascii_strcasecmp(literal->text, "null") == 0)
+            return NULL;
+        g_ptr_array_add(items, (gpointer)literal->text);
+    }
+    return sa_expr_new_leaf(arena, SA_EXPR_STRING, sa_arena_printf(arena, "{%s}", sa_list_join(arena, items, ",")));
+}
+
 SaDefault
 sa_default_of(SaArena *arena, const SaExpr *expr, const SaType *type)
 {
@@ -211,6 +233,8 @@ sa_default_of(SaArena *arena, const SaExpr *expr, const SaType *type)
         return (SaDefault){ SA_DEFAULT_CLOCK, clock };
     if (!literal)
         literal = empty_document(arena, expr);
+    if (!literal)
+        literal = array_as_text(arena, under_casts(expr));
     if (literal && literal->kind == SA_EXPR_NULL)
         return (SaDefault){ .kind = SA_DEFAULT_NULL };
     if (literal)

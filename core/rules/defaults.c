@@ -128,6 +128,8 @@ same_on_insert(const SaAudit *audit, const SaDifference *difference)
     /* With no default, the source stores NULL, refuses the write, or has a trigger do the work. */
     if (source->flags & SA_COLUMN_NOT_NULL || !(target->flags & SA_COLUMN_FILLED))
         return TRUE;
+    if (target->flags & SA_COLUMN_NOT_NULL) /* That the NULL is refused is the one cause. */
+        return TRUE;
     return sa_triggers_setting(audit, SA_SOURCE, difference->source.table, SA_TRIGGER_INSERT, source) ==
            SA_A_TRIGGER_NAMES_IT;
 }
@@ -197,6 +199,36 @@ judge_identity_always(SaAudit *audit, const SaDifference *difference)
     sa_result_add_finding(audit->result, &draft);
 }
 
+static gboolean
+has_sequence(const SaColumn *column)
+{
+    return column->extras && column->extras->sequence;
+}
+
+static gint64
+step_of(const SaColumn *column)
+{
+    return has_sequence(column) ? column->extras->sequence->increment : 1;
+}
+
+void
+sa_rule_counter_step(SaAudit *audit, const SaDifference *difference)
+{
+    const SaColumn *source = difference->source.column;
+    const SaColumn *target = difference->target.column;
+
+    if (!(source->flags & target->flags & SA_COLUMN_IDENTITY) || step_of(source) == step_of(target))
+        return;
+    SaFinding draft = sa_finding_draft(SA_RULE_DEFAULT_DIFFERS, difference);
+
+    draft.cause = "increment";
+    draft.expected = sa_arena_printf(audit->arena, "INCREMENT BY %" G_GINT64_FORMAT, step_of(source));
+    draft.actual = sa_arena_printf(audit->arena, "INCREMENT BY %" G_GINT64_FORMAT, step_of(target));
+    draft.identity = sa_arena_printf(audit->arena, "%s\n%s", draft.expected, draft.actual);
+    sa_finding_add(audit, &draft, "The source's counter has %s; the target's has %s. Give both sides the same.",
+                   draft.expected, draft.actual);
+}
+
 void
 sa_rule_default(SaAudit *audit, const SaDifference *difference)
 {
@@ -206,6 +238,9 @@ sa_rule_default(SaAudit *audit, const SaDifference *difference)
     const SaVerdict *mismatch = g_hash_table_lookup(audit->mistyped_columns, target);
 
     judge_identity_always(audit, difference);
+    if (has_values(audit) &&
+        has_sequence(source) != has_sequence(target)) /* Two sequences have their own difference. */
+        sa_rule_counter_step(audit, difference);
     if (target->flags & ~source->flags & SA_COLUMN_GENERATED) {
         report_generated(audit, difference);
     } else if (lost) {

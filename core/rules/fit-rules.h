@@ -16,12 +16,15 @@ SaRuleFunc sa_rule_column_extra;
 SaRuleFunc sa_rule_type;
 SaRuleFunc sa_rule_nulls;
 
-SaRuleFunc sa_rule_default;    /* defaults.c */
+/* defaults.c */
+SaRuleFunc sa_rule_default;
+SaRuleFunc sa_rule_counter_step;
+
 SaRuleFunc sa_rule_partitions; /* partitions.c */
 
 /* objects.c */
 SaRuleFunc sa_rule_index_lost;
-SaRuleFunc sa_rule_object_lost;
+SaRuleFunc sa_rule_object;
 
 /* These take a constraint of either side, or one of each. */
 SaRuleFunc sa_rule_key;         /* keys.c */

@@ -18,12 +18,14 @@ static SaRuleFunc *const rules[SA_N_DIFFERENCE_KINDS][SA_N_CHANGES] = {
     [SA_DIFF_TYPE][SA_CHANGED] = sa_rule_type,
     [SA_DIFF_NULLS][SA_CHANGED] = sa_rule_nulls,
     [SA_DIFF_DEFAULT][SA_CHANGED] = sa_rule_default,
+    [SA_DIFF_COLUMN_SEQUENCE][SA_CHANGED] = sa_rule_counter_step,
     [SA_DIFF_KEY] = FOR_ANY_CHANGE(sa_rule_key),
     [SA_DIFF_FOREIGN_KEY] = FOR_ANY_CHANGE(sa_rule_foreign_key),
     [SA_DIFF_CHECK] = FOR_ANY_CHANGE(sa_rule_check),
     [SA_DIFF_INDEX][SA_ONLY_IN_SOURCE] = sa_rule_index_lost,
-    [SA_DIFF_OBJECT][SA_ONLY_IN_SOURCE] = sa_rule_object_lost,
-    [SA_DIFF_OBJECT][SA_CHANGED] = sa_rule_object_lost,
+    [SA_DIFF_OBJECT][SA_ONLY_IN_SOURCE] = sa_rule_object,
+    [SA_DIFF_OBJECT][SA_ONLY_IN_TARGET] = sa_rule_object,
+    [SA_DIFF_OBJECT][SA_CHANGED] = sa_rule_object,
 };
 
 static SaPairRuleFunc *const pair_rules[] = {

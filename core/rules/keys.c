@@ -37,7 +37,12 @@ cannot_refuse_a_row(const SaAudit *audit, const SaPair *pair, const SaConstraint
 static const char *
 describe(SaAudit *audit, const SaConstraint *key)
 {
-    return sa_shorten(audit->arena, sa_describe_constraint(audit->arena, key, sa_diff_details(audit->pairing)));
+    SaConstraint enforced = *key; /* Without what does not bear on which rows it refuses. */
+
+    enforced.terms = NULL;
+    enforced.method = NULL;
+    enforced.flags &= ~(SA_CONSTRAINT_INDEX_ONLY | SA_CONSTRAINT_INVISIBLE);
+    return sa_shorten(audit->arena, sa_describe_constraint(audit->arena, &enforced, sa_diff_details(audit->pairing)));
 }
 
 static const char *

@@ -1,4 +1,4 @@
-/* Indexes, triggers and routines that the target lacks. Only their presence is judged. */
+/* Indexes, triggers and routines that one side lacks. Only their presence is judged. */
 #include "diff/describe.h"
 #include "rules/findings.h"
 #include "rules/fit-rules.h"
@@ -65,7 +65,7 @@ is_replaced_by_on_update(const SaAudit *audit, const SaPair *pair, const SaObjec
 }
 
 static void
-judge_trigger(SaAudit *audit, const SaDifference *difference)
+judge_source_trigger(SaAudit *audit, const SaDifference *difference)
 {
     static const char *const event_names[] = { "INSERT", "UPDATE", "DELETE", "TRUNCATE", NULL };
     const SaObject *trigger = difference->source.object;
@@ -84,6 +84,58 @@ judge_trigger(SaAudit *audit, const SaDifference *difference)
     draft.identity = draft.expected;
     sa_finding_add(audit, &draft, "The source has the trigger %s; the target has no trigger on %s. Write one there.",
                    trigger->name, events);
+}
+
+/* Whether it names a column that only the target has, or one that the source fills by itself. */
+static gboolean
+has_work_of_its_own(const SaAudit *audit, const SaPair *pair, const SaObject *trigger)
+{
+    SA_EACH(const char, name, trigger->columns) {
+        const SaColumn *target = NULL;
+
+        if (sa_lookup_column(audit->lookup, pair->target, name, &target) != SA_FOUND)
+            continue;
+        const SaColumn *source = sa_pair_counterpart(pair, SA_TARGET, target);
+        if (!source || source->flags & (SA_COLUMN_ON_UPDATE | SA_COLUMN_GENERATED))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean
+fills_an_extra_column(const SaPair *pair, const SaObject *trigger)
+{
+    SA_EACH(const SaColumn, column, pair->target->columns) {
+        if (sa_pair_counterpart(pair, SA_TARGET, column) || !sa_column_needs_a_value(column))
+            continue;
+        if (sa_trigger_may_set(trigger, SA_TRIGGER_INSERT, column))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static void
+judge_target_trigger(SaAudit *audit, const SaDifference *difference)
+{
+    const guint before_insert = SA_TRIGGER_BEFORE | SA_TRIGGER_INSERT | SA_TRIGGER_EACH_ROW;
+    const SaObject *trigger = difference->target.object;
+    const SaPair *pair = difference->pair;
+
+    if (!pair || (trigger->flags & before_insert) != before_insert || trigger->flags & SA_TRIGGER_DISABLED)
+        return;
+    SA_EACH(const SaObject, other, sa_audit_triggers(audit, SA_SOURCE, pair->source))
+        if (other->flags & SA_TRIGGER_INSERT)
+            return;
+    if (has_work_of_its_own(audit, pair, trigger) || fills_an_extra_column(pair, trigger))
+        return;
+    SaFinding draft = sa_finding_draft(SA_RULE_TRIGGER_ADDED, difference);
+
+    draft.actual = sa_arena_printf(audit->arena, "trigger %s before INSERT", trigger->name);
+    draft.identity = draft.actual;
+    sa_finding_add(audit, &draft,
+                   "Only the target has the trigger %s before INSERT, which may change or refuse a row. Read it, then "
+                   "waive this, or disable it for the load.",
+                   trigger->name);
 }
 
 static char *
@@ -119,10 +171,15 @@ judge_routine(SaAudit *audit, const SaDifference *difference)
 }
 
 void
-sa_rule_object_lost(SaAudit *audit, const SaDifference *difference)
+sa_rule_object(SaAudit *audit, const SaDifference *difference)
 {
-    if (difference->source.object->kind == SA_OBJECT_TRIGGER)
-        judge_trigger(audit, difference);
-    else if (difference->source.object->kind == SA_OBJECT_ROUTINE && difference->change == SA_ONLY_IN_SOURCE)
+    const SaObject *source = difference->source.object;
+    const SaObject *target = difference->target.object;
+
+    if (source && source->kind == SA_OBJECT_TRIGGER)
+        judge_source_trigger(audit, difference);
+    if (target && target->kind == SA_OBJECT_TRIGGER)
+        judge_target_trigger(audit, difference);
+    if (source && !target && source->kind == SA_OBJECT_ROUTINE)
         judge_routine(audit, difference);
 }

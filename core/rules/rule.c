@@ -54,6 +54,8 @@ const SaRule sa_rules[SA_N_RULES] = {
                                 "A check can be shown neither to hold on the other side, nor to fail" },
     [SA_RULE_TRIGGER_LOST] = { "trigger-lost", NULL, SA_SEVERITY_WARNING, SA_FEATURE_TARGET,
                                "The target has no trigger for an event on which the source has one" },
+    [SA_RULE_TRIGGER_ADDED] = { "trigger-added", NULL, SA_SEVERITY_WARNING, SA_FEATURE_TARGET,
+                                "A trigger that only the target has may change or refuse an inserted row" },
     [SA_RULE_INDEX_LOST] = { "index-lost", NULL, SA_SEVERITY_NOTICE, SA_FEATURE_TARGET,
                              "No index of the target starts with the same columns" },
     [SA_RULE_ROUTINE_LOST] = { "routine-lost", NULL, SA_SEVERITY_NOTICE, SA_FEATURE_TARGET,

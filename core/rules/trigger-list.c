@@ -20,6 +20,12 @@ sa_audit_triggers(const SaAudit *audit, SaSide side, const SaTable *table)
 }
 
 gboolean
+sa_column_needs_a_value(const SaColumn *column)
+{
+    return column->flags & SA_COLUMN_NOT_NULL && !(column->flags & (SA_COLUMN_FILLED | SA_COLUMN_FIRST_LABEL));
+}
+
+gboolean
 sa_trigger_may_set(const SaObject *trigger, SaTriggerFlag event, const SaColumn *column)
 {
     const guint needed = event | SA_TRIGGER_BEFORE | SA_TRIGGER_EACH_ROW;

@@ -31,6 +31,7 @@ static const struct Case {
     { "a list narrows text to labels", T("s text CHECK (s IN ('a', 'bb'))"), T("s enum('bb','a')"), "" },
     { "but not where case is ignored", T("s text COLLATE x_ci CHECK (s IN ('a', 'bb'))"), T("s enum('bb','a')"),
       "type-mismatch t.s" },
+    { "0 or 1 is a boolean", N("n IN (0, 1)"), T("n boolean"), "" },
     { "a check is a NOT NULL", N("n IS NOT NULL"), T("n int NOT NULL"), "" },
     { "and a NOT NULL is a check", T("n int NOT NULL"), N("NOT (n IS NULL)"), "" },
 
@@ -87,6 +88,14 @@ static const struct Case {
     { "a new uuid", "mariadb:" T("u uuid DEFAULT uuid()"), T("u uuid DEFAULT uuid_generate_v1()"), "" },
     { "JSON's spelling", T("j jsonb DEFAULT '{\"a\": 1, \"b\": 2}'"), T("j jsonb DEFAULT '{\"b\":2,\"a\":1}'"), "" },
     { "an array's order", T("j jsonb DEFAULT '[1, 2]'"), T("j jsonb DEFAULT '[2, 1]'"), "default-differs t.j" },
+    { "an array's spelling", T("a int[] DEFAULT '{}', b text[] DEFAULT '{x,y}'"),
+      T("a int[] DEFAULT ARRAY[]::integer[], b text[] DEFAULT ARRAY['x'::text, 'y'::text]"), "" },
+    { "a refused NULL is the one cause", T("n int"), T("n int NOT NULL DEFAULT 1"), "null-rejected t.n" },
+    { "an extra NOT NULL column that is computed from a NULL", T("a int"), T("a int, b int NOT NULL AS (a + 1)"),
+      "column-extra! t.b" },
+    { "or never is", T("a int NOT NULL, c int"),
+      T("a int NOT NULL, c int, b int NOT NULL AS (f(a)), d int NOT NULL AS (coalesce(c, 0))"),
+      "column-extra t.b, column-extra t.d", "Exclude it" },
     { "a default where there was NULL", T("n int"), T("n int DEFAULT 1"), "default-differs t.n" },
     { "a default where a value was required", T("n int NOT NULL"), T("n int NOT NULL DEFAULT 1"), "" },
     { "an ON UPDATE that only the target has", "mariadb:" T("d datetime"), "mariadb:" T("d datetime ON UPDATE now()"),
@@ -133,6 +142,8 @@ static const struct Case {
       "" },
     { "a trigger for another event", T("a int") "; TRIGGER g ON t DELETE", T("a int") "; TRIGGER g ON t INSERT",
       "trigger-lost t" },
+    { "a trigger that may change inserted rows", T("a int"), T("a int") "; TRIGGER g ON t BEFORE INSERT SETS (a)",
+      "trigger-added t" },
     { "routines", T("a int") "; ROUTINE f; ROUTINE g", T("a int") "; ROUTINE G", "routine-lost f" },
 };
 
