@@ -255,6 +255,12 @@ sa_catalog_tables(const SaCatalog *catalog)
     return catalog->tables;
 }
 
+const GPtrArray *
+sa_catalog_objects(const SaCatalog *catalog)
+{
+    return catalog->objects;
+}
+
 SaColumn *
 sa_catalog_add_column(SaCatalog *catalog, SaTable *table, const char *name, const SaType *type, guint flags)
 {

@@ -275,6 +275,8 @@ SA_API SaTable *sa_catalog_add_table(SaCatalog *catalog, const char *schema, con
 SA_API SaTable *sa_catalog_find_table(const SaCatalog *catalog, const char *schema, const char *name);
 /* Of SaTable. */
 SA_API const GPtrArray *sa_catalog_tables(const SaCatalog *catalog);
+/* Of SaObject. */
+SA_API const GPtrArray *sa_catalog_objects(const SaCatalog *catalog);
 SA_API SaColumn *sa_catalog_add_column(SaCatalog *catalog, SaTable *table, const char *name, const SaType *type,
                                        guint flags);
 SA_API SaColumn *sa_catalog_find_column(SaCatalog *catalog, const SaTable *table, const char *name);

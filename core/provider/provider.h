@@ -14,6 +14,7 @@
 #include "base/public.h"
 #include "catalog/public.h"
 #include "expr/public.h"
+#include "provider/ddl.h"
 #include "provider/probe.h"
 #include "types/public.h"
 
@@ -66,7 +67,10 @@ struct SaProvider {
     /* A session may turn foreign keys off, and nothing records that it did. Probes then look for orphans. */
     gboolean foreign_keys_can_be_bypassed;
 
-    gpointer reserved[31];
+    /* Optional. With it, suggestions know their column, and schemaudit plan can write SQL for this engine. */
+    const SaDdl *ddl;
+
+    gpointer reserved[30];
 };
 
 SA_API extern const SaProvider sa_provider; /* A module's only export. */
