@@ -3,14 +3,94 @@
 
 #include "catalog/public.h"
 
-/* A column as a key of the target would compare it. */
+typedef struct SaProbeExpr SaProbeExpr;
+
+/* A column as the target would compare it, in a key or in a condition. */
 typedef struct {
     const SaColumn *column;
     const SaColumn *parent; /* For orphans: the column in the parent table. */
     guint prefix;           /* Only so many characters or bytes are compared; 0 for all. */
     guint comparison;       /* SA_COLUMN_IGNORES_* */
     const char *collation;  /* The target's, where it is the same kind of server; else NULL. */
+
+    gboolean is_native;       /* The source's column has the target's collation, and its parent has too. */
+    gboolean needs_collation; /* Texts of different characters may be equal, so comparison only approximates. */
+    gboolean sorts_by_code_point;
+    /* A value that the key has in place of the column's own, or NULL. The column then only gives its type. */
+    const SaProbeExpr *expression;
 } SaProbePart;
+
+/* The values that an SaProbeExpr computes with. */
+typedef enum {
+    SA_PROBE_OTHER, /* It can only be tested for NULL. */
+    SA_PROBE_TRUTH,
+    SA_PROBE_NUMBER,
+    SA_PROBE_TEXT,
+    SA_PROBE_BYTES,
+    SA_PROBE_MOMENT, /* A date or a timestamp, in UTC where it has a zone. */
+    SA_PROBE_TIME,
+} SaProbeSort;
+
+/* All that a target's expression can make a source compute. A later release may add members. */
+typedef enum {
+    /* The core writes these. */
+    SA_OP_UNKNOWN, /* A condition that no query can decide. */
+    SA_OP_NULL,
+    SA_OP_AND,
+    SA_OP_OR,
+    SA_OP_NOT,
+    SA_OP_IS_TRUE,
+    SA_OP_IS_NULL,
+    SA_OP_COMPARE, /* text: one of = <> < <= > >=. */
+    SA_OP_IN,
+    SA_OP_CASE, /* Conditions and results in turn, and perhaps a last result. */
+    SA_OP_COALESCE,
+
+    /* The provider writes these. Each is NULL if an argument is. */
+    SA_OP_COLUMN,  /* Its one argument in SQL is the column, or the element of an array, which is to become its sort. */
+    SA_OP_LITERAL, /* text: true or false, decimal digits, UTF-8, hexadecimal digits, or a time as in ISO 8601. */
+    SA_OP_TO_NUMBER, /* 1 for true, and 0 for false. */
+    SA_OP_ADD,       /* Arithmetic is exact, and must not overflow. */
+    SA_OP_SUBTRACT,
+    SA_OP_MULTIPLY,
+    SA_OP_MODULO, /* By a literal other than 0. */
+    SA_OP_ABS,
+    SA_OP_ROUND, /* To so many places, and a half away from zero. */
+    SA_OP_CHAR_LENGTH,
+    SA_OP_UTF8_LENGTH,
+    SA_OP_BYTE_LENGTH, /* Of bytes. */
+    SA_OP_TRIM,        /* Each trim removes the one character that is its second argument. */
+    SA_OP_LTRIM,
+    SA_OP_RTRIM,
+    SA_OP_PAD,       /* With spaces, to so many characters. */
+    SA_OP_SUBSTRING, /* The text, a place from 1, and a count. */
+    SA_OP_CONCAT,
+    SA_OP_DATE,
+    SA_OP_YEAR,
+    SA_OP_MONTH,
+    SA_OP_DAY,
+    SA_OP_DAY_NUMBER, /* 1970-01-01 is 719528. */
+    SA_OP_NOW,
+
+    /* The provider writes these too, under the rules of SaProbeExpr.compared_as. */
+    SA_OP_COMPARABLE, /* A text in a form that compares as the target's would. */
+    SA_OP_LOWER,
+    SA_OP_UPPER,
+    SA_OP_LIKE,   /* The pattern is a literal, in which a backslash escapes. */
+    SA_OP_REGEXP, /* The pattern is a literal from the same kind of server. */
+    SA_OP_REGEXP_ANY_CASE,
+} SaProbeOp;
+
+/* An expression of the target, in the source's columns. Only a literal's text is the target's own. */
+struct SaProbeExpr {
+    SaProbeOp op;
+    SaProbeSort sort;
+    const char *text;
+    const SaColumn *column;
+    const SaProbePart *compared_as;
+    int digits, scale;    /* The most that an exact number has before and after its point, or SA_UNBOUNDED. */
+    GPtrArray *arguments; /* Of SaProbeExpr; or NULL. */
+};
 
 /* A later release may add kinds. Leave a probe unanswered if you do not know its kind. */
 typedef enum {
@@ -19,6 +99,8 @@ typedef enum {
     SA_PROBE_DUPLICATES, /* Rows whose parts equal those of an earlier row. */
     SA_PROBE_ORPHANS,    /* Rows whose parts match no row of the parent. */
     SA_PROBE_SEQUENCE,   /* Rows whose column holds a value that its sequence has yet to pass. */
+    SA_PROBE_CONDITION,  /* Rows for which the condition is false. */
+    SA_PROBE_OVERLAPS,   /* Rows whose period overlaps one that starts no later, and whose other parts equal its. */
 } SaProbeKind;
 
 typedef struct {
@@ -33,6 +115,12 @@ typedef struct {
     char *remark;     /* Then why not, or what a partial count left out; for a sequence, the statement that mends it.
                        * From g_malloc(). */
     gboolean partial; /* The count leaves out some limit, so it is a lower bound. */
+
+    /* For a key, the rows to which it applies, or NULL for all. Leave a key unanswered if you cannot write this, or the
+     * expression of a part. */
+    const SaProbeExpr *condition;
+    gboolean on_elements; /* The condition is on each element of the column, which is an array. */
+    guint period_parts;   /* For overlaps, the last parts: 1 for a range, and 2 for its two ends in either order. */
 } SaProbe;
 
 /* All the probes of one table. */
@@ -86,12 +174,24 @@ typedef struct {
     /* Find orphans by a LEFT JOIN to the parent's distinct keys, for a server that would run a NOT EXISTS on
      * expressions once for each row. */
     gboolean finds_orphans_by_join;
+    /* One operation of an expression, given the SQL of its arguments. NULL if the server cannot compute it, and then
+     * the count is partial. Without it, conditions are not counted. */
+    char *(*write_operation)(gpointer session, const SaProbeExpr *expr, const char *const *arguments);
+    /* SaProbePart.collation is applied, so that a count under it is exact. */
+    gboolean applies_collations;
+    /* "a AS era, b AS place, c AS tie": three values by which the start or the end of a range sorts among all others,
+     * so that two ranges overlap exactly if each starts before the other ends. era is NULL for an empty range. */
+    char *(*range_edge)(gpointer session, const char *range, gboolean is_end);
 } SaScanCallbacks;
 
 /* Answers a scan within so many microseconds: one query for all the probes of single rows, and one for each key or
  * foreign key. A provider's scan() may call this, or write its own SQL. */
 SA_API gboolean sa_scan_run(SaScan *scan, const SaScanCallbacks *callbacks, gpointer session, gint64 timeout,
                             GError **error);
+
+/* For write_operation: fills each %s or %1$s of a format with the arguments, of which there are at most three. The
+ * caller frees the result. */
+SA_API char *sa_operation_format(const char *format, const char *const *arguments);
 
 /* For run_query: the SQL of the query that it was given, with its limits and keys written by other callbacks.
  * The probes do not change. The caller frees it. */

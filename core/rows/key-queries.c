@@ -1,5 +1,7 @@
 #include "rows/key-queries.h"
 
+#include "rows/expressions.h"
+
 typedef enum {
     SIDE_TABLE,
     SIDE_PARENT,
@@ -17,13 +19,38 @@ column_of(const SaProbePart *part, Side side)
     return side == SIDE_PARENT ? part->parent : part->column;
 }
 
+/* NULL if no query can compute it. */
 static char *
-key_expression(const SaSqlWriter *writer, const SaProbePart *part, Side side)
+part_value(const SaSqlWriter *writer, SaProbe *probe, const SaProbePart *part, Side side)
 {
-    const SaColumn *column = column_of(part, side);
-    g_autofree char *value = sa_sql_write_column(writer, alias_of(side), column);
+    if (part->expression)
+        return sa_sql_write_value(writer, probe, part->expression);
+    return sa_sql_write_column(writer, alias_of(side), column_of(part, side));
+}
 
-    return writer->callbacks.key_expression(writer->session, value, column->type, part);
+static char *
+key_expression(const SaSqlWriter *writer, SaProbe *probe, const SaProbePart *part, Side side)
+{
+    g_autofree char *value = part_value(writer, probe, part, side);
+
+    sa_probe_check_collation(writer, probe, part);
+    return writer->callbacks.key_expression(writer->session, value, column_of(part, side)->type, part);
+}
+
+/* The functions below rely on it. */
+static gboolean
+can_write_key(const SaSqlWriter *writer, SaProbe *probe)
+{
+    SA_EACH(const SaProbePart, part, probe->parts) {
+        g_autofree char *value = part_value(writer, probe, part, SIDE_TABLE);
+
+        if (!value)
+            return FALSE;
+    }
+    if (!probe->condition)
+        return TRUE;
+    g_autofree char *applies = sa_sql_write_condition(writer, probe, SA_ASSUME_FALSE);
+    return applies != NULL;
 }
 
 /* How many of a row's parts may be NULL, for the key or foreign key still to apply to that row. */
@@ -41,31 +68,38 @@ most_nulls(const SaProbe *probe, Side side)
 
 /* "table t WHERE ...": the rows to which the key applies. */
 static char *
-keyed_rows(const SaSqlWriter *writer, const SaTable *table, const SaProbe *probe, Side side)
+keyed_rows(const SaSqlWriter *writer, const SaTable *table, SaProbe *probe, Side side)
 {
     g_autofree char *from = sa_sql_write_table(writer, table, alias_of(side));
     g_autoptr(GString) nulls = g_string_new(NULL);
 
     SA_EACH(const SaProbePart, part, probe->parts) {
-        g_autofree char *value = sa_sql_write_column(writer, alias_of(side), column_of(part, side));
+        g_autofree char *value = part_value(writer, probe, part, side);
         g_autofree char *is_null = sa_sql_write_is_null(writer, value);
 
         if (nulls->len > 0)
             g_string_append(nulls, " + ");
         g_string_append_printf(nulls, "CASE WHEN %s THEN 1 ELSE 0 END", is_null);
     }
-    return g_strdup_printf("%s WHERE %s <= %u", from, nulls->str, most_nulls(probe, side));
+    GString *rows = g_string_new(NULL);
+    g_string_printf(rows, "%s WHERE %s <= %u", from, nulls->str, most_nulls(probe, side));
+    if (probe->condition) {
+        g_autofree char *applies = sa_sql_write_condition(writer, probe, SA_ASSUME_FALSE);
+
+        g_string_append_printf(rows, " AND %s", applies);
+    }
+    return g_string_free(rows, FALSE);
 }
 
 /* "a AS k0, b AS k1 FROM ...": the keys of those rows, as they are compared. */
 static char *
-keys_of_rows(const SaSqlWriter *writer, const SaTable *table, const SaProbe *probe, Side side)
+keys_of_rows(const SaSqlWriter *writer, const SaTable *table, SaProbe *probe, Side side)
 {
     g_autofree char *rows = keyed_rows(writer, table, probe, side);
     g_autoptr(GString) keys = g_string_new(NULL);
 
     for (guint i = 0; i < probe->parts->len; i++) {
-        g_autofree char *key = key_expression(writer, probe->parts->pdata[i], side);
+        g_autofree char *key = key_expression(writer, probe, probe->parts->pdata[i], side);
 
         if (i > 0)
             g_string_append(keys, ", ");
@@ -75,8 +109,10 @@ keys_of_rows(const SaSqlWriter *writer, const SaTable *table, const SaProbe *pro
 }
 
 char *
-sa_duplicates_query(const SaSqlWriter *writer, const SaTable *table, const SaProbe *probe)
+sa_duplicates_query(const SaSqlWriter *writer, const SaTable *table, SaProbe *probe)
 {
+    if (!can_write_key(writer, probe))
+        return NULL;
     g_autofree char *keys = keys_of_rows(writer, table, probe, SIDE_TABLE);
     g_autoptr(GString) from = g_string_new(NULL);
 
@@ -87,8 +123,47 @@ sa_duplicates_query(const SaSqlWriter *writer, const SaTable *table, const SaPro
     return sa_sql_write_counts(writer, "COALESCE(SUM(n - 1), 0)", from->str);
 }
 
+/* Where each row's period starts or ends; see SaScanCallbacks.range_edge. Two ends include the first and not the last.
+ */
 static char *
-orphans_by_join(const SaSqlWriter *writer, const SaTable *table, const SaProbe *probe)
+period_edge(const SaSqlWriter *writer, const SaProbe *probe, gboolean is_end)
+{
+    const guint first = probe->parts->len - probe->period_parts;
+
+    if (probe->period_parts == 1) {
+        g_autofree char *range = g_strdup_printf("k%u", first);
+
+        return writer->callbacks.range_edge(writer->session, range, is_end);
+    }
+    return g_strdup_printf("0 AS era, %s(k%u, k%u) AS place, %d AS tie", is_end ? "GREATEST" : "LEAST", first,
+                           first + 1, is_end ? 0 : 1);
+}
+
+/* Goes through all starts and ends in order, and counts the starts at which another period is still open. That takes
+ * one sort, where comparing each row with each other would not end on a large table. */
+char *
+sa_overlaps_query(const SaSqlWriter *writer, const SaTable *table, SaProbe *probe)
+{
+    if (probe->period_parts == 1 && !writer->callbacks.range_edge)
+        return NULL;
+    if (!can_write_key(writer, probe))
+        return NULL;
+    g_autofree char *keys = keys_of_rows(writer, table, probe, SIDE_TABLE);
+    g_autofree char *start = period_edge(writer, probe, FALSE);
+    g_autofree char *end = period_edge(writer, probe, TRUE);
+    g_autoptr(GString) from = g_string_new("(SELECT step, SUM(step) OVER (");
+
+    for (guint i = 0; i < probe->parts->len - probe->period_parts; i++)
+        g_string_append_printf(from, "%s k%u", i == 0 ? "PARTITION BY" : ",", i);
+    g_string_append(from, " ORDER BY era, place, tie ROWS UNBOUNDED PRECEDING) AS open_periods FROM (");
+    g_string_append_printf(from, "SELECT child.*, %s, 1 AS step FROM (SELECT %s) child UNION ALL ", start, keys);
+    g_string_append_printf(from, "SELECT child.*, %s, -1 AS step FROM (SELECT %s) child", end, keys);
+    g_string_append(from, ") edges WHERE era IS NOT NULL) sweep WHERE step = 1 AND open_periods > 1");
+    return sa_sql_write_counts(writer, "COUNT(*)", from->str);
+}
+
+static char *
+orphans_by_join(const SaSqlWriter *writer, const SaTable *table, SaProbe *probe)
 {
     g_autofree char *keys = keys_of_rows(writer, table, probe, SIDE_TABLE);
     g_autofree char *parent_keys = keys_of_rows(writer, probe->parent, probe, SIDE_PARENT);
@@ -102,16 +177,74 @@ orphans_by_join(const SaSqlWriter *writer, const SaTable *table, const SaProbe *
     return g_string_free(from, FALSE);
 }
 
+/* Whether the source's own = between child and parent is the target's. */
+static gboolean
+compares_plainly(const SaProbePart *part)
+{
+    switch (part->column->type->base) {
+    case SA_STRING:
+        return part->is_native && g_strcmp0(part->column->collation, part->parent->collation) == 0;
+    case SA_JSON:
+    case SA_ENUM:
+    case SA_SET:
+        return FALSE;
+    default:
+        return TRUE;
+    }
+}
+
+static gboolean
+joins_on(const SaProbe *probe, const SaColumn *parent_column)
+{
+    SA_EACH(const SaProbePart, part, probe->parts)
+        if (part->parent == parent_column)
+            return TRUE;
+    return FALSE;
+}
+
+static gboolean
+has_index_for_join(const SaProbe *probe, const GPtrArray *indexes)
+{
+    SA_EACH(const SaConstraint, index, indexes) {
+        if (index->kind != SA_KEY && index->kind != SA_INDEX)
+            continue;
+        if (index->expression || index->predicate || index->parts->len == 0)
+            continue;
+        const SaPart *first = index->parts->pdata[0];
+        if (joins_on(probe, first->column))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* Whether the server can look each child up in an index of the parent. */
+static gboolean
+can_use_index(const SaProbe *probe)
+{
+    SA_EACH(const SaProbePart, part, probe->parts)
+        if (!compares_plainly(part))
+            return FALSE;
+    return has_index_for_join(probe, probe->parent->constraints) || has_index_for_join(probe, probe->parent->indexes);
+}
+
 static char *
-orphans_by_not_exists(const SaSqlWriter *writer, const SaTable *table, const SaProbe *probe)
+joined_value(const SaSqlWriter *writer, SaProbe *probe, const SaProbePart *part, Side side)
+{
+    if (compares_plainly(part))
+        return part_value(writer, probe, part, side);
+    return key_expression(writer, probe, part, side);
+}
+
+static char *
+orphans_by_not_exists(const SaSqlWriter *writer, const SaTable *table, SaProbe *probe)
 {
     g_autofree char *rows = keyed_rows(writer, table, probe, SIDE_TABLE);
     g_autofree char *parent = sa_sql_write_table(writer, probe->parent, SA_PARENT_ALIAS);
     g_autoptr(GString) matches = g_string_new(NULL);
 
     SA_EACH(const SaProbePart, part, probe->parts) {
-        g_autofree char *key = key_expression(writer, part, SIDE_TABLE);
-        g_autofree char *parent_key = key_expression(writer, part, SIDE_PARENT);
+        g_autofree char *key = joined_value(writer, probe, part, SIDE_TABLE);
+        g_autofree char *parent_key = joined_value(writer, probe, part, SIDE_PARENT);
 
         if (matches->len > 0)
             g_string_append(matches, " AND ");
@@ -121,11 +254,11 @@ orphans_by_not_exists(const SaSqlWriter *writer, const SaTable *table, const SaP
 }
 
 char *
-sa_orphans_query(const SaSqlWriter *writer, const SaTable *table, const SaProbe *probe)
+sa_orphans_query(const SaSqlWriter *writer, const SaTable *table, SaProbe *probe)
 {
     g_autofree char *from = NULL;
 
-    if (writer->callbacks.finds_orphans_by_join)
+    if (writer->callbacks.finds_orphans_by_join && !can_use_index(probe))
         from = orphans_by_join(writer, table, probe);
     else
         from = orphans_by_not_exists(writer, table, probe);

@@ -1,7 +1,6 @@
 #include "rows/probe-condition.h"
 
-/* What the conditions on an array call one of its elements. */
-#define ELEMENT_NAME "array_element"
+#include "rows/expressions.h"
 
 static void
 describe_unfit_values(GString *remark, const SaLimit *limit)
@@ -63,14 +62,14 @@ limit_condition(const SaLimit *limit, gconstpointer data)
 static char *
 array_condition(const SaSqlWriter *writer, SaProbe *probe, const char *array)
 {
-    const Value element = { .writer = writer, .sql = ELEMENT_NAME, .type = probe->column->type->element };
+    const Value element = { .writer = writer, .sql = SA_ELEMENT_NAME, .type = probe->column->type->element };
 
     if (!writer->callbacks.any_element)
         return NULL;
     g_autofree char *condition = sa_probe_condition(probe, limit_condition, &element);
     if (!condition)
         return NULL;
-    return writer->callbacks.any_element(writer->session, array, ELEMENT_NAME, condition);
+    return writer->callbacks.any_element(writer->session, array, SA_ELEMENT_NAME, condition);
 }
 
 static char *
@@ -92,6 +91,22 @@ nulls_condition(const SaSqlWriter *writer, const SaProbe *probe)
     return sa_sql_write_is_null(writer, column);
 }
 
+static char *
+refused_condition(const SaSqlWriter *writer, SaProbe *probe)
+{
+    g_autofree char *allowed = sa_sql_write_condition(writer, probe, SA_ASSUME_TRUE);
+
+    if (!allowed)
+        return NULL;
+    g_autofree char *refused = g_strdup_printf("(NOT %s)", allowed);
+    if (!probe->on_elements)
+        return g_steal_pointer(&refused);
+    if (!writer->callbacks.any_element)
+        return NULL;
+    g_autofree char *array = sa_sql_write_column(writer, SA_TABLE_ALIAS, probe->column);
+    return writer->callbacks.any_element(writer->session, array, SA_ELEMENT_NAME, refused);
+}
+
 char *
 sa_row_condition(const SaSqlWriter *writer, SaProbe *probe)
 {
@@ -100,6 +115,8 @@ sa_row_condition(const SaSqlWriter *writer, SaProbe *probe)
         return values_condition(writer, probe);
     case SA_PROBE_NULLS:
         return nulls_condition(writer, probe);
+    case SA_PROBE_CONDITION:
+        return refused_condition(writer, probe);
     default:
         return NULL;
     }

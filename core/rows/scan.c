@@ -52,13 +52,15 @@ table_pass_query(const SaSqlWriter *writer, const SaTable *table, const GPtrArra
     return sa_sql_write_counts(writer, counts->str, from);
 }
 
-/* NULL if the probe is not of a key or foreign key. */
+/* NULL if the probe is not of a key or foreign key, or if no query can decide it. */
 static char *
-key_query(const SaSqlWriter *writer, const SaTable *table, const SaProbe *probe)
+key_query(const SaSqlWriter *writer, const SaTable *table, SaProbe *probe)
 {
     switch (probe->kind) {
     case SA_PROBE_DUPLICATES:
         return sa_duplicates_query(writer, table, probe);
+    case SA_PROBE_OVERLAPS:
+        return sa_overlaps_query(writer, table, probe);
     case SA_PROBE_ORPHANS:
         return sa_orphans_query(writer, table, probe);
     default:
@@ -73,8 +75,14 @@ sa_count_query_rewrite(const SaCountQuery *query, const SaScanCallbacks *callbac
     const SaTable *table = original->scanner->scan->table;
     const SaSqlWriter writer = sa_sql_writer(callbacks, original->scanner->writer.session);
 
-    if (original->key_probe)
-        return key_query(&writer, table, original->key_probe);
+    if (original->key_probe) {
+        SaProbe copy = *original->key_probe;
+
+        copy.remark = NULL;
+        char *sql = key_query(&writer, table, &copy);
+        g_free(copy.remark);
+        return sql ? sql : g_strdup(query->sql);
+    }
 
     g_autoptr(GPtrArray) row_counts = g_ptr_array_new_with_free_func(free_row_count);
     SA_EACH(const RowCount, count, original->row_counts) {

@@ -6,6 +6,8 @@
 /* The aliases of the table that is scanned, and of a foreign key's parent. */
 #define SA_TABLE_ALIAS "t"
 #define SA_PARENT_ALIAS "p"
+/* What the conditions on an array call one of its elements. */
+#define SA_ELEMENT_NAME "array_element"
 
 typedef struct {
     SaScanCallbacks callbacks; /* A member that the module is too old to have is NULL. */

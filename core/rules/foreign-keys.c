@@ -4,6 +4,7 @@
 #include "rules/collations.h"
 #include "rules/findings.h"
 #include "rules/fit-rules.h"
+#include "rules/probe-parts.h"
 #include "rules/probe-plan.h"
 
 /* A foreign key, with the table that it refers to. */
@@ -111,10 +112,7 @@ probe_part_in_source(SaAudit *audit, const SaPair *pair, const Reference *target
     const SaColumn *parent = sa_pair_counterpart(target->parents, SA_TARGET, target_parent);
     if (!parent || !sa_lattice_same_kind(child->type, parent->type))
         return NULL;
-    SaProbePart *probe_part =
-        sa_probe_part_new(audit->arena, child, target_parent, 0, target_parent->flags & SA_COLUMN_COMPARISON);
-    probe_part->parent = parent;
-    return probe_part;
+    return sa_probe_part_of_reference(audit, child, parent, target_parent);
 }
 
 static void

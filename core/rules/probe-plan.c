@@ -1,5 +1,7 @@
 #include "rules/probe-plan.h"
 
+#include "rules/probe-terms.h"
+
 static guint
 hash_probe(gconstpointer data)
 {
@@ -31,6 +33,8 @@ equal_probes(gconstpointer a, gconstpointer b)
     const SaProbe *x = &((const SaPlannedProbe *)a)->probe;
     const SaProbe *y = &((const SaPlannedProbe *)b)->probe;
 
+    if (((const SaPlannedProbe *)a)->table != ((const SaPlannedProbe *)b)->table || !sa_probe_conditions_equal(x, y))
+        return FALSE;
     return x->kind == y->kind && x->column == y->column && x->parts == y->parts && equal_limits(x->limits, y->limits);
 }
 
@@ -38,18 +42,6 @@ GHashTable *
 sa_planned_probe_set_new(SaArena *arena)
 {
     return sa_arena_map(arena, hash_probe, equal_probes);
-}
-
-SaProbePart *
-sa_probe_part_new(SaArena *arena, const SaColumn *source, const SaColumn *target, guint prefix, guint comparison)
-{
-    const gboolean same_server = g_str_equal(source->type->dialect->server, target->type->dialect->server);
-    SaProbePart *part = sa_arena_make(arena, SaProbePart, 1);
-
-    *part = (SaProbePart){ .column = source, .prefix = prefix, .comparison = comparison };
-    if (same_server && comparison & target->flags & SA_COLUMN_IGNORES_CASE)
-        part->collation = target->collation;
-    return part;
 }
 
 void

@@ -16,9 +16,6 @@ void sa_probe_caveat(SaAudit *audit, SaFinding *finding, SaColumnOf at, const Sa
 /* Adds to its message why it has no counts. */
 void sa_finding_say_uncounted(SaResult *result, SaFinding *finding, const char *why);
 
-/* How a probe should compare the source's column, to do as the target's would. */
-SaProbePart *sa_probe_part_new(SaArena *arena, const SaColumn *source, const SaColumn *target, guint prefix,
-                               guint comparison);
 /* A set of SaPlannedProbe, in which those that count the same rows are equal. */
 GHashTable *sa_planned_probe_set_new(SaArena *arena);
 /* Gives each probed finding its counts. A tentative one that has a row stands from then on. */

@@ -1,6 +1,7 @@
 /* What the core needs of MySQL and MariaDB to count the rows that would not fit. */
 #include "probes.h"
 
+#include "probe-expressions.h"
 #include "probe-limits.h"
 #include "probe-warnings.h"
 
@@ -123,24 +124,26 @@ limit_condition_in_unicode(gpointer data, const char *value, const SaType *type,
     return limit_condition(data, value, type, limit);
 }
 
-/* An expression that is equal for the texts that a collation takes as equal. Without a collation, it is the nearest
- * that Unicode has to the SA_COLUMN_IGNORES_* bits. */
 static char *
-comparable_text(Session *session, const char *text, const char *collation, guint comparison)
+write_operation(gpointer data, const SaProbeExpr *expr, const char *const *arguments)
 {
-    if (collation && (comparison & SA_COLUMN_IGNORES_CASE)) {
-        g_autofree char *charset = g_strndup(collation, strcspn(collation, "_"));
-        g_autofree char *quoted_charset = quote_name(session, charset);
-        g_autofree char *quoted_collation = quote_name(session, collation);
+    const Session *session = data;
 
-        return g_strdup_printf("WEIGHT_STRING(CONVERT(%s USING %s) COLLATE %s)", text, quoted_charset,
-                               quoted_collation);
-    }
-    if (comparison & SA_COLUMN_IGNORES_ACCENTS)
-        return g_strdup_printf("WEIGHT_STRING(CONVERT(%s USING utf8mb4) COLLATE utf8mb4_unicode_520_ci)", text);
-    if (comparison & SA_COLUMN_IGNORES_CASE)
-        return g_strdup_printf("LOWER(CONVERT(%s USING utf8mb4))", text);
-    return g_strdup_printf("CONVERT(%s USING utf8mb4)", text);
+    return my_write_operation(session->connection, expr, arguments);
+}
+
+/* The same, with no conversion to the target's character set. */
+static char *
+write_operation_in_unicode(gpointer data, const SaProbeExpr *expr, const char *const *arguments)
+{
+    if (!expr->compared_as || !expr->compared_as->collation)
+        return write_operation(data, expr, arguments);
+    SaProbePart rules = *expr->compared_as;
+    SaProbeExpr in_unicode = *expr;
+
+    rules.collation = MY_UNICODE_COLLATION;
+    in_unicode.compared_as = &rules;
+    return write_operation(data, &in_unicode, arguments);
 }
 
 /* Text and bytes are hashed, since the server sorts long values only by their start. */
@@ -157,21 +160,21 @@ key_under_collation(Session *session, const char *value, const SaType *type, con
 
     const gboolean ignores_padding = (part->comparison & SA_COLUMN_IGNORES_PADDING) != 0;
     g_autofree char *trimmed = ignores_padding ? g_strdup_printf("RTRIM(%s)", cut) : g_strdup(cut);
-    g_autofree char *comparable = comparable_text(session, trimmed, collation, part->comparison);
+    g_autofree char *comparable = my_text_weights(session->connection, trimmed, collation, part->comparison);
     return g_strdup_printf("UNHEX(SHA2(%s, 256))", comparable);
 }
 
 static char *
 key_expression(gpointer data, const char *value, const SaType *type, const SaProbePart *part)
 {
-    return key_under_collation(data, value, type, part, part->collation);
+    return key_under_collation(data, value, type, part, part->needs_collation ? part->collation : NULL);
 }
 
 /* The same under a collation of Unicode, instead of the target's. */
 static char *
 key_expression_in_unicode(gpointer data, const char *value, const SaType *type, const SaProbePart *part)
 {
-    return key_under_collation(data, value, type, part, part->collation ? "utf8mb4_unicode_520_ci" : NULL);
+    return key_under_collation(data, value, type, part, part->collation ? MY_UNICODE_COLLATION : NULL);
 }
 
 /* The server's own words may quote a row. */
@@ -221,6 +224,8 @@ check_hidden_warnings(const Session *session, const SaCountQuery *query, GError 
         .limit_condition = limit_condition_in_unicode,
         .key_expression = key_expression_in_unicode,
         .finds_orphans_by_join = TRUE,
+        .write_operation = write_operation_in_unicode,
+        .applies_collations = TRUE,
     };
     g_autofree char *sql = sa_count_query_rewrite(query, &in_unicode);
     g_autofree char **row = fetch_row(session, sql, query->deadline, error);
@@ -265,6 +270,8 @@ static const SaScanCallbacks callbacks = {
     .begin = begin,
     .end = end,
     .finds_orphans_by_join = TRUE,
+    .write_operation = write_operation,
+    .applies_collations = TRUE,
 };
 
 gboolean

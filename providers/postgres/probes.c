@@ -1,6 +1,7 @@
 /* What the core needs of PostgreSQL to count the rows that would not fit. */
 #include "probes.h"
 
+#include "probe-expressions.h"
 #include "probe-limits.h"
 
 /* A collation whose lower() knows more than ASCII, where the server has one. */
@@ -239,33 +240,45 @@ sequence_condition(gpointer data, const SaTable *table, SaProbe *probe, const ch
     return TRUE;
 }
 
-static void
-surround(GString *sql, const char *before, const char *after)
+static PgExpressionWriter
+expression_writer(const Session *session)
 {
-    g_string_prepend(sql, before);
-    g_string_append(sql, after);
+    return (PgExpressionWriter){ .connection = session->link.connection,
+                                 .folding_collation = session->folding_collation };
 }
 
 static char *
-text_key_expression(const Session *session, const char *value, const SaType *type, const SaProbePart *part)
+write_operation(gpointer data, const SaProbeExpr *expr, const char *const *arguments)
 {
-    const gboolean is_unicode = g_strcmp0(type->dialect->charset, "utf8") == 0;
-    GString *sql = g_string_new(NULL);
+    const PgExpressionWriter writer = expression_writer(data);
+
+    return pg_write_operation(&writer, expr, arguments);
+}
+
+static char *
+text_key_expression(const Session *session, const char *value, const SaProbePart *part)
+{
+    const PgExpressionWriter writer = expression_writer(session);
+    g_autofree char *text = NULL;
 
     if (part->prefix > 0)
-        g_string_printf(sql, "left(%s::text, %u)", value, part->prefix);
+        text = g_strdup_printf("left(%s::text, %u)", value, part->prefix);
     else
-        g_string_printf(sql, "%s::text", value);
-    if (part->comparison & SA_COLUMN_IGNORES_CASE) {
-        g_string_append_printf(sql, " COLLATE %s", session->folding_collation);
-        surround(sql, "lower(", ")");
-    }
-    g_string_append(sql, " COLLATE \"C\"");
-    if (is_unicode && (part->comparison & SA_COLUMN_IGNORES_ACCENTS))
-        surround(sql, "regexp_replace(normalize(", ", NFD), '[\\u0300-\\u036f]', '', 'g')");
-    if (part->comparison & SA_COLUMN_IGNORES_PADDING)
-        surround(sql, "rtrim(", ")");
-    return g_string_free(sql, FALSE);
+        text = g_strdup_printf("%s::text", value);
+    return pg_comparable_text(&writer, text, part);
+}
+
+/* At one place, an open end comes first, then a closed start, a closed end and an open start. */
+static char *
+range_edge(gpointer data G_GNUC_UNUSED, const char *range, gboolean is_end)
+{
+    if (is_end)
+        return g_strdup_printf("CASE WHEN NOT isempty(%1$s) THEN upper_inf(%1$s)::int END AS era, upper(%1$s) AS place,"
+                               " CASE WHEN upper_inc(%1$s) THEN 2 ELSE 0 END AS tie",
+                               range);
+    return g_strdup_printf("CASE WHEN NOT isempty(%1$s) THEN -lower_inf(%1$s)::int END AS era, lower(%1$s) AS place,"
+                           " CASE WHEN lower_inc(%1$s) THEN 1 ELSE 3 END AS tie",
+                           range);
 }
 
 static char *
@@ -273,13 +286,13 @@ key_expression(gpointer data, const char *value, const SaType *type, const SaPro
 {
     switch (type->base) {
     case SA_STRING:
-        return text_key_expression(data, value, type, part);
+    case SA_ENUM: /* Two enum types have no equality with each other. */
+        return text_key_expression(data, value, part);
     case SA_BINARY:
         if (part->prefix > 0)
             return g_strdup_printf("substr(%s, 1, %u)", value, part->prefix);
         return g_strdup(value);
-    case SA_JSON: /* json has no equality, and two enum types have none with each other. */
-    case SA_ENUM:
+    case SA_JSON: /* json has no equality. */
         return g_strdup_printf("%s::text", value);
     default:
         return g_strdup(value);
@@ -299,6 +312,8 @@ static const SaScanCallbacks callbacks = {
     .any_element = any_element,
     .sequence_condition = sequence_condition,
     .pack_counts = pack_counts,
+    .write_operation = write_operation,
+    .range_edge = range_edge,
 };
 
 gboolean

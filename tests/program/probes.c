@@ -71,7 +71,7 @@ TEST(rows_at_stake_come_first_and_a_caveat_with_rows_is_a_finding)
             database(PG,
                      "CREATE TABLE p (id int PRIMARY KEY); CREATE TABLE t (fits int, zoned timestamptz, loses int, day "
                      "date, clean date, kind text, k int, e int, f int REFERENCES p); CREATE TABLE same (a int);"
-                     "CREATE UNIQUE INDEX ON t (e) WHERE k > 0"),
+                     "CREATE UNIQUE INDEX ON t (e) WHERE sign(k) > 0"),
             "probe = yes\nexclude = p");
     sql(source, "TRUNCATE mysql.general_log; SET GLOBAL log_output = 'TABLE', GLOBAL general_log = 1");
     audit(1);
