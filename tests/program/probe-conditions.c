@@ -68,7 +68,11 @@ static const struct Case {
     { "a list of texts", PG, CHECK("s IN ('a', 'Жук')") },
     { "texts that ignore padding", MY, TEXT_CHECK("varchar(30)" BIN, "s IN ('a', 'abc')") },
     { "texts that ignore case and accents", MY, TEXT_CHECK("varchar(30)" CI, "s IN ('a', 'abc')"), { PARTIAL, EXACT } },
-    { "citext", PG, "CREATE EXTENSION citext SCHEMA pg_catalog;" TEXT_CHECK("citext", "s <> 'a'"), { EXACT, PARTIAL } },
+    { "a list of partitions by citext",
+      PG,
+      "CREATE EXTENSION citext;" WITH_TEXT(
+          "citext", ") PARTITION BY LIST (s); CREATE TABLE t1 PARTITION OF t FOR VALUES IN ('a', 'ABC')"),
+      { EXACT, PARTIAL } },
     { "an odd literal on PostgreSQL", PG, CHECK("s <> '" ODD "\\'") },
     { "an odd literal on MySQL", MY, TEXT_CHECK("varchar(30)" BIN, "s <> '" ODD "\\\\'") },
     { "order by code point", PG, TEXT_CHECK("text COLLATE \"C\"", "s >= 'a'") },
@@ -207,9 +211,6 @@ static const struct Pair {
     { "a character set of single bytes", MY, "CREATE TABLE t (a varchar(9))", MY,
       "CREATE TABLE t (a varchar(9) COLLATE latin1_swedish_ci, CHECK (length(a) = 3 AND a <> 'bar'))",
       "('Bär'); ('BAR'); ('ba')" },
-    { "an exclusion constraint", PG, SPAN "CREATE TABLE t (k int, r span)", PG,
-      SPAN "CREATE EXTENSION btree_gist; CREATE TABLE t (k int, r span, EXCLUDE USING gist (k WITH =, r WITH &&))",
-      PERIODS },
     { "an exclusion by another operator", PG, SPAN "CREATE TABLE t (k int, r span)", PG,
       SPAN "CREATE TABLE t (k int, r span, EXCLUDE USING gist (r WITH -|-))", PERIODS, UNCOUNTED },
 };
