@@ -32,6 +32,10 @@ see is listed as *not_compared*, with the GRANT that shows it.
 *partition-gap* (error)
 	No partition of the target takes some row of the source.
 
+*row-too-large* (warning)
+	A row, an index entry or a value can pass a size limit of the target; see
+	*SETTINGS AND SIZES*.
+
 *type-mismatch* (error), *type-caveat*, *type-unknown* (warning)
 	See *schemaudit-types*(7). A caveat is an error once a probe finds its value.
 	The source's type is first narrowed by its validated checks and domains, so
@@ -137,6 +141,46 @@ These are judged by their presence, and not by their bodies.
 
 *routine-lost* (notice)
 	No function or procedure of the target has that name.
+
+# SETTINGS AND SIZES
+
+A MySQL or MariaDB target is judged by the global *sql_mode* and
+*max_allowed_packet*, which a new session gets. A snapshot keeps them; they are
+no part of *catalog_sha256*, and no drift. Each value at risk is a caveat, and
+an error once a probe finds one:
+
+*zero-date*, *empty-enum*, *empty-string*
+	Strict mode, NO_ZERO_DATE, NO_ZERO_IN_DATE, the lack of ALLOW_INVALID_DATES,
+	and EMPTY_STRING_IS_NULL. It is a warning if the source's mode takes such
+	values. Otherwise only old rows can have them, and it is a line of the summary.
+
+*zero-id*, *packet-size*
+	AUTO_INCREMENT renumbers an id of 0 unless the mode has NO_AUTO_VALUE_ON_ZERO.
+	A single value beyond the packet size is reported as *row-too-large*. Without
+	a probe's row, each is a line of the summary.
+
+Between databases of one server, only probes report these. If the load sets its
+own mode, as a dump does for id 0, waive the finding.
+
+*row-too-large* knows these limits, given here for the usual page sizes:
+
+- PostgreSQL: 2,704 bytes in a B-tree entry, 2,712 in a GIN entry, 4,072 in each
+  bound of a BRIN entry, and 8,160 in a row once its long values have left it.
+- InnoDB: 8,125 bytes in a row. COMPACT and REDUNDANT keep 788 of each long value.
+- MariaDB: a COMPRESSED blob or text holds one byte less than its type.
+
+It is quiet where types, checks or the source's own index or row keep the size
+within the limit. Where the target only leaves a few bytes less for the same
+values, it takes a probe's row to raise it. A probe that finds no row removes
+the warning. A row that it finds makes an error if the size is exact, as in a
+DYNAMIC or COMPACT row. Where values may compress, or are counted at their
+largest, the count is an upper bound, and the finding stays a warning.
+
+Not judged are GiST indexes, InnoDB's COMPRESSED rows, index expressions other
+than a column under lower(), upper(), trim() or coalesce(), and a statement that
+is larger than the packet though each of its values fits. A PostgreSQL numeric
+is taken to have at most 1,000 digits, and a range, composite or unmodelled
+value at most 64 bytes.
 
 # OTHER RULES
 

@@ -204,6 +204,10 @@ in the summary, unless a probe finds one.
 *uuid-form*
 	The UUIDs of version 8 and up that MariaDB's uuid refuses.
 
+*zero-id*, *empty-string*, *packet-size*
+	An id of 0, an empty string, and a value larger than max_allowed_packet.
+	The target's settings decide these; see *schemaudit-rules*(7).
+
 # COMMON TYPES
 
 ```

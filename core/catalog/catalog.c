@@ -76,6 +76,7 @@ sa_catalog_new(void)
     catalog->sequences = sa_arena_list(arena);
     catalog->objects = sa_arena_list(arena);
     catalog->hidden_details = sa_arena_list(arena);
+    catalog->size_limits = sa_arena_list(arena);
     catalog->sql_by_text = sa_arena_map(arena, g_str_hash, g_str_equal);
     catalog->sql_list_by_text = sa_arena_map(arena, g_str_hash, g_str_equal);
     catalog->collation_by_name = sa_arena_map(arena, g_str_hash, g_str_equal);

@@ -44,7 +44,9 @@ struct SaCatalog {
     GPtrArray *hidden_details; /* Of SaHiddenDetail. */
     guint details;             /* The SaDetail bits that it records in full. */
     SaSyntax syntax;
-    guint snapshot_format; /* Of the snapshot that it was read from; 0 if it was read from a server. */
+    SaWriteSettings *write_settings; /* NULL if it does not record them. */
+    GPtrArray *size_limits;          /* Of SaSizeLimit, in the provider's order. */
+    guint snapshot_format;           /* Of the snapshot that it was read from; 0 if it was read from a server. */
     guint n_columns;
     guint pause; /* Milliseconds before another read may do better; 0 if none would. */
 
@@ -95,6 +97,8 @@ extern const char *const sa_column_flag_names[];
 extern const char *const sa_table_flag_names[];
 extern const char *const sa_constraint_flag_names[];
 extern const char *const sa_trigger_flag_names[];
+extern const char *const sa_write_flag_names[];
+extern const char *const sa_size_flag_names[];
 extern const char *const sa_detail_names[];
 extern const char *const sa_constraint_kind_names[];
 extern const char *const sa_object_kind_names[];

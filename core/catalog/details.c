@@ -188,3 +188,34 @@ sa_catalog_list(SaCatalog *catalog)
 {
     return sa_arena_list(catalog->arena);
 }
+
+SaWriteSettings *
+sa_catalog_write_settings(SaCatalog *catalog)
+{
+    if (!catalog->write_settings)
+        catalog->write_settings = sa_arena_make(catalog->arena, SaWriteSettings, 1);
+    return catalog->write_settings;
+}
+
+SaSizeLimit *
+sa_catalog_add_size_limit(SaCatalog *catalog)
+{
+    SaSizeLimit *limit = sa_arena_make(catalog->arena, SaSizeLimit, 1);
+
+    g_ptr_array_add(catalog->size_limits, limit);
+    return limit;
+}
+
+void
+sa_catalog_measure_types(SaCatalog *catalog, void (*measure)(const SaType *type, SaTypeStorage *storage))
+{
+    GHashTableIter types;
+    gpointer key = NULL;
+
+    g_hash_table_iter_init(&types, catalog->type_set);
+    while (g_hash_table_iter_next(&types, &key, NULL)) {
+        SaType *type = key;
+
+        measure(type, &type->storage);
+    }
+}

@@ -2,9 +2,9 @@
 #include "catalog/catalog.h"
 
 const char *const sa_column_flag_names[] = {
-    "not_null",        "default",      "identity",        "sequence",        "generated",
-    "on_update",       "ignores_case", "ignores_accents", "ignores_padding", "old_nulls",
-    "identity_always", "virtual",      "invisible",       "first_label",     NULL,
+    "not_null",     "default",         "identity",        "sequence",  "generated",       "on_update",
+    "ignores_case", "ignores_accents", "ignores_padding", "old_nulls", "identity_always", "virtual",
+    "invisible",    "first_label",     "compressed",      NULL,
 };
 
 const char *const sa_table_flag_names[] = {
@@ -19,6 +19,15 @@ const char *const sa_constraint_flag_names[] = {
 
 const char *const sa_trigger_flag_names[] = {
     "insert", "update", "delete", "truncate", "before", "instead", "each_row", "disabled", NULL,
+};
+
+const char *const sa_write_flag_names[] = {
+    "refuses_zero_date", "refuses_zero_in_date", "refuses_invalid_date", "refuses_empty_enum",
+    "renumbers_zero",    "empty_string_is_null", "not_strict",           NULL,
+};
+
+const char *const sa_size_flag_names[] = {
+    "of_index", "of_each_item", "clustered", "compresses", "exact", "maps_all_columns", NULL,
 };
 
 const char *const sa_detail_names[] = {

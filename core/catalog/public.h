@@ -19,6 +19,7 @@ typedef enum {
     SA_COLUMN_VIRTUAL = 1 << 11,         /* Generated when it is read, and not stored. */
     SA_COLUMN_INVISIBLE = 1 << 12,       /* SELECT * leaves it out. */
     SA_COLUMN_FIRST_LABEL = 1 << 13,     /* With no default, it takes the first label of its enum. */
+    SA_COLUMN_COMPRESSED = 1 << 14, /* A header takes one byte of its length, so the longest values must compress. */
 } SaColumnFlag;
 
 #define SA_COLUMN_COMPARISON (SA_COLUMN_IGNORES_CASE | SA_COLUMN_IGNORES_ACCENTS | SA_COLUMN_IGNORES_PADDING)
@@ -242,6 +243,48 @@ typedef enum {
     SA_DETAIL_COMMENTS = 1 << 12,
 } SaDetail;
 
+/* What a server does with values that its types hold, when a new session writes them. */
+typedef enum {
+    SA_WRITE_REFUSES_ZERO_DATE = 1 << 0,
+    SA_WRITE_REFUSES_ZERO_IN_DATE = 1 << 1, /* A month or a day of 0. To refuse is also to store something else. */
+    SA_WRITE_REFUSES_INVALID_DATE = 1 << 2, /* Such as 2024-02-31. */
+    SA_WRITE_REFUSES_EMPTY_ENUM = 1 << 3,   /* The empty string that stands for an invalid label. */
+    SA_WRITE_RENUMBERS_ZERO = 1 << 4,       /* In a column that has SA_COLUMN_IDENTITY and no SA_COLUMN_SEQUENCE. */
+    SA_WRITE_EMPTY_STRING_IS_NULL = 1 << 5,
+    SA_WRITE_NOT_STRICT = 1 << 6, /* It cuts a value that does not fit, and takes the row. */
+} SaWriteFlag;
+
+/* These are the server's, and no part of the schema: a snapshot keeps them, and no fingerprint covers them. */
+typedef struct {
+    guint flags;        /* SaWriteFlag bits. */
+    guint packet_bytes; /* The longest value that a client can send; 0 if only the types limit that. */
+} SaWriteSettings;
+
+typedef enum {
+    SA_SIZE_OF_INDEX = 1 << 0,         /* It limits an index's entries; otherwise a table's rows. */
+    SA_SIZE_OF_EACH_ITEM = 1 << 1,     /* Each column, and each element of an array, makes an entry of its own. */
+    SA_SIZE_CLUSTERED = 1 << 2,        /* The values of the primary key never leave the row. */
+    SA_SIZE_COMPRESSES = 1 << 3,       /* It applies after compression. */
+    SA_SIZE_EXACT = 1 << 4,            /* The members below give the very size; otherwise an upper bound. */
+    SA_SIZE_MAPS_ALL_COLUMNS = 1 << 5, /* Its bitmap of NULLs has a bit for NOT NULL columns too. */
+} SaSizeFlag;
+
+/* The most bytes in a row or an index entry, and what counts towards them. Like the settings, it is the server's. */
+typedef struct {
+    guint flags;            /* SaSizeFlag bits. */
+    const char *method;     /* The SaTable.engine or SaConstraint.method that it applies to; NULL for the usual one. */
+    const char *row_format; /* The SaTable.row_format that it applies to. */
+    guint max_bytes;
+    guint header_bytes;
+    guint row_id_bytes;       /* More, in a table that has no primary key. */
+    guint column_bytes;       /* More, for each column. */
+    guint null_map_unit;      /* Its bitmap of NULLs grows by so many bytes; 0 if it has none. */
+    guint short_length_bytes; /* For the length of a variable value. */
+    guint long_length_bytes;  /* Instead, if the value has more than 127 bytes and its type can overflow. */
+    guint longest_inline;     /* A longer value leaves the row if it can, and must; 0 if none ever does. */
+    guint overflow_bytes;     /* What such a value leaves behind. */
+} SaSizeLimit;
+
 /* Owns all that is added to it, and copies the text that it is given. One thread builds it. */
 typedef struct SaCatalog SaCatalog;
 
@@ -305,5 +348,10 @@ SA_API SaSequence *sa_catalog_add_sequence(SaCatalog *catalog, const char *schem
 /* Leave out the objects that an extension owns. table may be NULL. */
 SA_API SaObject *sa_catalog_add_object(SaCatalog *catalog, SaObjectKind kind, const char *schema, const char *table,
                                        const char *name);
+/* The server's settings, which it first makes. A catalog without them is not judged by settings or sizes. */
+SA_API SaWriteSettings *sa_catalog_write_settings(SaCatalog *catalog);
+SA_API SaSizeLimit *sa_catalog_add_size_limit(SaCatalog *catalog);
+/* Has the provider fill in the storage of each type. Call it after the last type is added. */
+SA_API void sa_catalog_measure_types(SaCatalog *catalog, void (*measure)(const SaType *type, SaTypeStorage *storage));
 /* An empty list that lives as long as the catalog. */
 SA_API GPtrArray *sa_catalog_list(SaCatalog *catalog);

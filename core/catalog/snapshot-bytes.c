@@ -77,15 +77,19 @@ static const KeyOrder key_orders[] = {
     { "sequences",
       KEYS("schema", "name", "start", "increment", "min", "max", "cache", "cycles", "owned", "of_extension") },
     { "collations", KEYS("name", "identity", "comparison", "equals_by_code_point", "sorts_by_code_point") },
-    { "column_types", KEYS("native", "neutral", "alias", "traits") },
+    { "column_types", KEYS("native", "neutral", "alias", "traits", "bytes", "alignment", "variable", "can_overflow") },
+    { "write_settings", KEYS("flags", "packet_bytes") },
+    { "size_limits",
+      KEYS("flags", "method", "row_format", "max_bytes", "header_bytes", "row_id_bytes", "column_bytes",
+           "null_map_unit", "short_length_bytes", "long_length_bytes", "longest_inline", "overflow_bytes") },
     { "gaps", KEYS("schema", "reason") },
     { "hidden_details", KEYS("detail", "count", "reason") },
     { "syntax", KEYS("backslash_escapes", "synonyms") },
     { "provider", KEYS("name", "version", "abi", "module_sha256", "client_library") },
     { "server", KEYS("engine", "version", "identity", "charset") },
-    { "snapshot",
-      KEYS("format", "provider", "server", "syntax", "details", "hidden_details", "schemas", "gaps", "collations",
-           "sequences", "column_types", "tables", "objects", "catalog_sha256", "definitions_sha256", "sha256") },
+    { "snapshot", KEYS("format", "provider", "server", "syntax", "write_settings", "size_limits", "details",
+                       "hidden_details", "schemas", "gaps", "collations", "sequences", "column_types", "tables",
+                       "objects", "catalog_sha256", "definitions_sha256", "sha256") },
 };
 
 static const char *const *

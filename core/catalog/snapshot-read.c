@@ -150,6 +150,36 @@ read_sequence(SaCatalog *catalog, const SaNode *node)
     sequence->of_extension = get_boolean(node, "of_extension");
 }
 
+static void
+read_write_settings(SaCatalog *catalog, const SaNode *node)
+{
+    if (!node)
+        return;
+    SaWriteSettings *settings = sa_catalog_write_settings(catalog);
+
+    settings->flags = get_flags(node, "flags", sa_write_flag_names);
+    settings->packet_bytes = get_count(node, "packet_bytes");
+}
+
+static void
+read_size_limit(SaCatalog *catalog, const SaNode *node)
+{
+    SaSizeLimit *limit = sa_catalog_add_size_limit(catalog);
+
+    limit->flags = get_flags(node, "flags", sa_size_flag_names);
+    limit->method = get_text(catalog, node, "method");
+    limit->row_format = get_text(catalog, node, "row_format");
+    limit->max_bytes = get_count(node, "max_bytes");
+    limit->header_bytes = get_count(node, "header_bytes");
+    limit->row_id_bytes = get_count(node, "row_id_bytes");
+    limit->column_bytes = get_count(node, "column_bytes");
+    limit->null_map_unit = get_count(node, "null_map_unit");
+    limit->short_length_bytes = get_count(node, "short_length_bytes");
+    limit->long_length_bytes = get_count(node, "long_length_bytes");
+    limit->longest_inline = get_count(node, "longest_inline");
+    limit->overflow_bytes = get_count(node, "overflow_bytes");
+}
+
 static gboolean
 read_type(Reader *reader, const SaNode *node, GError **error)
 {
@@ -161,6 +191,12 @@ read_type(Reader *reader, const SaNode *node, GError **error)
     SaType *type = sa_type_new(get_flags(node, "traits", sa_trait_names), "%s", neutral);
     if (!type)
         return sa_fail(error, EDITED "the type %s cannot be read", neutral);
+    type->storage = (SaTypeStorage){
+        .bytes = get_count(node, "bytes"),
+        .alignment = get_count(node, "alignment"),
+        .is_variable = get_boolean(node, "variable"),
+        .can_overflow = get_boolean(node, "can_overflow"),
+    };
     const SaType *added = sa_catalog_add_type(reader->catalog, type, native, sa_node_text(node, "alias"));
     g_ptr_array_add(reader->types, (gpointer)added);
     return TRUE;
@@ -196,6 +232,9 @@ read_head(Reader *reader, const SaNode *root, GError **error)
     if (!sa_origin_read(root, catalog))
         return sa_fail(error, EDITED "it does not name its provider and its server");
     read_syntax(catalog, sa_node_get(root, "syntax"));
+    read_write_settings(catalog, sa_node_get(root, "write_settings"));
+    SA_EACH_NODE(limit, sa_node_get(root, "size_limits"))
+        read_size_limit(catalog, limit);
     read_scope(catalog, root);
     SA_EACH_NODE(collation, sa_node_get(root, "collations"))
         read_collation(catalog, collation);

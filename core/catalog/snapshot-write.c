@@ -216,6 +216,40 @@ put_type(SaJson *json, gconstpointer item)
     put_text(json, "neutral", type->neutral);
     put_text(json, "alias", type->alias);
     put_flags(json, "traits", sa_type_scalar(type)->traits, sa_trait_names);
+    put_count(json, "bytes", type->storage.bytes);
+    put_count(json, "alignment", type->storage.alignment);
+    put_boolean(json, "variable", type->storage.is_variable);
+    put_boolean(json, "can_overflow", type->storage.can_overflow);
+}
+
+static void
+put_write_settings(SaJson *json, const SaWriteSettings *settings)
+{
+    if (!settings)
+        return;
+    sa_json_open(json, "write_settings", '{', TRUE);
+    put_flags(json, "flags", settings->flags, sa_write_flag_names);
+    put_count(json, "packet_bytes", settings->packet_bytes);
+    sa_json_close(json, '}');
+}
+
+static void
+put_size_limit(SaJson *json, gconstpointer item)
+{
+    const SaSizeLimit *limit = item;
+
+    put_flags(json, "flags", limit->flags, sa_size_flag_names);
+    put_text(json, "method", limit->method);
+    put_text(json, "row_format", limit->row_format);
+    put_count(json, "max_bytes", limit->max_bytes);
+    put_count(json, "header_bytes", limit->header_bytes);
+    put_count(json, "row_id_bytes", limit->row_id_bytes);
+    put_count(json, "column_bytes", limit->column_bytes);
+    put_count(json, "null_map_unit", limit->null_map_unit);
+    put_count(json, "short_length_bytes", limit->short_length_bytes);
+    put_count(json, "long_length_bytes", limit->long_length_bytes);
+    put_count(json, "longest_inline", limit->longest_inline);
+    put_count(json, "overflow_bytes", limit->overflow_bytes);
 }
 
 static void
@@ -319,6 +353,8 @@ sa_snapshot_seal(SaCatalog *catalog)
     sa_json_count(&json, "format", SA_SNAPSHOT_FORMAT);
     sa_json_origin(&json, catalog);
     put_syntax(&json, &catalog->syntax);
+    put_write_settings(&json, catalog->write_settings);
+    put_list_if_any(&json, "size_limits", catalog->size_limits, put_size_limit);
     put_details(&json, catalog->details);
     put_list_if_any(&json, "hidden_details", catalog->hidden_details, put_hidden_detail);
     sa_json_texts(&json, "schemas", catalog->schemas);

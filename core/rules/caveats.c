@@ -22,8 +22,8 @@ is_likely(const SaVerdict *verdict, SaCaveat caveat)
     return FALSE;
 }
 
-static SaCaveatColumn *
-list_column(SaAudit *audit, SaCaveat caveat, SaColumnOf at)
+SaCaveatColumn *
+sa_audit_list_caveat_column(SaAudit *audit, SaCaveat caveat, SaColumnOf at)
 {
     SaCaveatColumn *listed = g_hash_table_lookup(audit->caveat_columns[caveat], at.column);
 
@@ -77,7 +77,7 @@ sa_audit_list_caveats(SaAudit *audit, const SaVerdict *verdict, const SaFinding 
     for (SaCaveat caveat = 0; caveat < SA_N_CAVEATS; caveat++) {
         if (!(verdict->caveats & 1U << caveat))
             continue;
-        SaCaveatColumn *listed = list_column(audit, caveat, at);
+        SaCaveatColumn *listed = sa_audit_list_caveat_column(audit, caveat, at);
 
         listed->uses++;
         listed->can_be_probed = draft->step == NULL; /* A flow's values are in no table yet. */

@@ -26,6 +26,8 @@ const SaRule sa_rules[SA_N_RULES] = {
                                 "No partition of the target takes some row" },
     [SA_RULE_SEQUENCE_RANGE] = { "sequence-range", NULL, SA_SEVERITY_ERROR, SA_FEATURE_TARGET,
                                  "The target's counter ends before the source's does" },
+    [SA_RULE_ROW_TOO_LARGE] = { "row-too-large", NULL, SA_SEVERITY_WARNING, SA_FEATURE_TARGET,
+                                "A row, an index entry or a value can pass the target's size limit" },
     [SA_RULE_KEY_ADDED] = { "key-added", NULL, SA_SEVERITY_ERROR, SA_FEATURE_TARGET,
                             "A unique key that the source's keys do not imply" },
     [SA_RULE_FOREIGN_KEY_ADDED] = { "foreign-key-added", NULL, SA_SEVERITY_ERROR, SA_FEATURE_TARGET,

@@ -89,6 +89,14 @@ typedef struct {
     SaType *type;
 } SaTypeField;
 
+/* The room that a value takes in a row or an index entry. All zero where the provider does not say. */
+typedef struct {
+    guint bytes;           /* At most. 0 for strings, whose length tells, and for other types that have no bound. */
+    guint alignment;       /* It starts at a multiple of so many bytes; 0 for anywhere. */
+    gboolean is_variable;  /* Its length is stored with it. */
+    gboolean can_overflow; /* The server can move a long value out of a row that is too large. */
+} SaTypeStorage;
+
 /* A set of values. Only the functions below make one, and nothing changes one that a catalog holds. */
 struct SaType {
     SaBase base;
@@ -107,12 +115,13 @@ struct SaType {
     gboolean fixed;      /* Values are padded to the length. */
     const char *charset; /* Strings: the neutral name. */
     gboolean zoned;
-    int last_year;     /* A timestamp that counts seconds from 1970 ends in 2038 or 2106; else 0. */
-    GPtrArray *labels; /* Of char. */
-    SaType *element;   /* Arrays only. */
-    guint number;      /* Its place among a finished catalog's types, from 1. */
-    SaType *subtype;   /* Ranges and multiranges only: the type of their bounds. */
-    GPtrArray *fields; /* Composites only. Of SaTypeField, in order. */
+    int last_year;         /* A timestamp that counts seconds from 1970 ends in 2038 or 2106; else 0. */
+    GPtrArray *labels;     /* Of char. */
+    SaType *element;       /* Arrays only. */
+    guint number;          /* Its place among a finished catalog's types, from 1. */
+    SaType *subtype;       /* Ranges and multiranges only: the type of their bounds. */
+    GPtrArray *fields;     /* Composites only. Of SaTypeField, in order. */
+    SaTypeStorage storage; /* Set by sa_catalog_measure_types(). */
 };
 
 /* Makes a type from a neutral spelling, as in schemaudit-types(7). NULL if it is not one. */
@@ -163,21 +172,23 @@ SA_API SaType *sa_type_read(const char *text, const SaDialect *dialect);
 
 /* One thing that a value must satisfy to arrive unchanged. An array satisfies it when each element does. */
 typedef enum {
-    SA_LIMIT_MIN,       /* Not below text: a number, a time, or a timestamp in UTC. */
-    SA_LIMIT_MAX,       /* Not above text. */
-    SA_LIMIT_SCALE,     /* At most number digits after the point, of a number or a second; or an SA_UNIT. */
-    SA_LIMIT_FLOAT,     /* A binary float of number bits holds it exactly. */
-    SA_LIMIT_LONGEST,   /* At most number characters, bytes or bits. */
-    SA_LIMIT_SHORTEST,  /* At least as many. */
-    SA_LIMIT_BYTES,     /* At most number bytes in the character set text. */
-    SA_LIMIT_CHARSET,   /* Only characters of the character set text. */
-    SA_LIMIT_TRIMMED,   /* No trailing space. */
-    SA_LIMIT_MIDNIGHT,  /* No time of day. */
-    SA_LIMIT_CLOCK,     /* An interval with no months or days. */
-    SA_LIMIT_LABELS,    /* One of labels; if number is 1, a set of them. */
-    SA_LIMIT_ORDINARY,  /* Not the special value of the SaTrait number. */
-    SA_LIMIT_NOTHING,   /* No value does. */
-    SA_LIMIT_UNCOUNTED, /* No query can decide. Never reaches a provider. */
+    SA_LIMIT_MIN,           /* Not below text: a number, a time, or a timestamp in UTC. */
+    SA_LIMIT_MAX,           /* Not above text. */
+    SA_LIMIT_SCALE,         /* At most number digits after the point, of a number or a second; or an SA_UNIT. */
+    SA_LIMIT_FLOAT,         /* A binary float of number bits holds it exactly. */
+    SA_LIMIT_LONGEST,       /* At most number characters, bytes or bits. */
+    SA_LIMIT_SHORTEST,      /* At least as many. */
+    SA_LIMIT_BYTES,         /* At most number bytes in the character set text. */
+    SA_LIMIT_CHARSET,       /* Only characters of the character set text. */
+    SA_LIMIT_TRIMMED,       /* No trailing space. */
+    SA_LIMIT_MIDNIGHT,      /* No time of day. */
+    SA_LIMIT_CLOCK,         /* An interval with no months or days. */
+    SA_LIMIT_LABELS,        /* One of labels; if number is 1, a set of them. */
+    SA_LIMIT_ORDINARY,      /* Not the special value of the SaTrait number. */
+    SA_LIMIT_NOTHING,       /* No value does. */
+    SA_LIMIT_UNCOUNTED,     /* No query can decide. Never reaches a provider. */
+    SA_LIMIT_MONTH_AND_DAY, /* A date whose month and day are not 0, or else the zero date. */
+    SA_LIMIT_DAY_IN_MONTH,  /* A date whose day is not past the end of its month. */
 } SaLimitKind;
 
 typedef struct {

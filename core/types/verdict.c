@@ -26,8 +26,9 @@ const char *const sa_cause_effects[] = {
 };
 
 const char *const sa_caveat_names[] = {
-    "nul-character", "zero-date", "not-a-number", "date-range", "object-size",
-    "boolean-range", "json-form", "empty-enum",   "uuid-form",  NULL,
+    "nul-character", "zero-date",   "not-a-number", "date-range", "object-size",
+    "boolean-range", "json-form",   "empty-enum",   "uuid-form",  "zero-id",
+    "empty-string",  "packet-size", NULL,
 };
 
 const char *const sa_caveat_effects[] = {
@@ -40,6 +41,9 @@ const char *const sa_caveat_effects[] = {
     [SA_CAVEAT_JSON_FORM] = "unusual JSON (repeated keys, long numbers, deep nesting) would change or be refused",
     [SA_CAVEAT_EMPTY_ENUM] = "the empty string of an invalid label would be refused",
     [SA_CAVEAT_UUID_FORM] = "some UUIDs of version 8 and up would be refused",
+    [SA_CAVEAT_ZERO_ID] = "an id of 0 would be replaced by the next number",
+    [SA_CAVEAT_EMPTY_STRING] = "empty strings would become NULL",
+    [SA_CAVEAT_PACKET_SIZE] = "values larger than the target's packet size would be refused",
 };
 
 const char *

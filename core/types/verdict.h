@@ -39,6 +39,9 @@ typedef enum {
     SA_CAVEAT_JSON_FORM,
     SA_CAVEAT_EMPTY_ENUM,
     SA_CAVEAT_UUID_FORM,
+    SA_CAVEAT_ZERO_ID, /* This and the next two come from the target's settings, not from its types. */
+    SA_CAVEAT_EMPTY_STRING,
+    SA_CAVEAT_PACKET_SIZE,
     SA_N_CAVEATS,
 } SaCaveat;
 

@@ -4,17 +4,22 @@
 #include "consistency.h"
 #include "mysql-provider.h"
 #include "show-create.h"
+#include "size-limits.h"
+#include "sql-mode.h"
 #include "visibility.h"
 
 #define SCHEMAS_SQL                                                                                                    \
     "SELECT SCHEMA_NAME FROM information_schema.SCHEMATA"                                                              \
     " WHERE SCHEMA_NAME NOT IN ('information_schema', 'performance_schema')"
 
-#define MARIADB_SERVER_SQL "SELECT VERSION(), CONCAT(@@hostname, ':', @@port, ':', @@datadir)"
-#define MYSQL_SERVER_SQL "SELECT VERSION(), @@server_uuid"
+#define SETTINGS "@@GLOBAL.sql_mode, @@GLOBAL.max_allowed_packet"
+#define MARIADB_SERVER_SQL "SELECT VERSION(), CONCAT(@@hostname, ':', @@port, ':', @@datadir), " SETTINGS
+#define MYSQL_SERVER_SQL "SELECT VERSION(), @@server_uuid, " SETTINGS
 enum {
     SERVER_VERSION,
     SERVER_IDENTITY,
+    SERVER_SQL_MODE,
+    SERVER_PACKET_BYTES,
 };
 
 #define OLDEST_MARIADB 100500
@@ -89,6 +94,11 @@ read_server(const MyReader *reader, GError **error)
     const guint version = sa_catalog_dialect(reader->catalog)->version;
     if (version < (is_mariadb ? OLDEST_MARIADB : OLDEST_MYSQL))
         return sa_fail(error, "the server is older than MySQL 8.0.17 or MariaDB 10.5");
+    SaWriteSettings *settings = sa_catalog_write_settings(reader->catalog);
+    settings->flags = my_sql_mode_flags(row[SERVER_SQL_MODE]);
+    settings->packet_bytes = (guint)g_ascii_strtoull(row[SERVER_PACKET_BYTES], NULL, 10);
+    if (!my_read_size_limits(reader, error))
+        return FALSE;
     if (is_mariadb)
         return prepare_mariadb(reader->connection, error);
     return prepare_mysql(reader->connection, version, error);
@@ -253,6 +263,7 @@ read_catalog(const SaRequest *request, SaCatalog *catalog, GError **error)
         return FALSE;
     if (reader.scope.schemas->len > 0 && !read_schemas(&reader, address, request->deadline, error))
         return FALSE;
+    sa_catalog_measure_types(catalog, my_measure_type);
     sa_catalog_add_details(catalog, reader.scope.details);
     return TRUE;
 }

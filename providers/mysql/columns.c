@@ -2,6 +2,7 @@
 
 #include "consistency.h"
 #include "mysql-provider.h"
+#include "size-limits.h"
 #include "sql-text.h"
 
 #include <stdlib.h>
@@ -181,6 +182,8 @@ on_column(char *const *row, gpointer data)
         return;
     if (*row[COLUMN_IS_NULLABLE] == 'N')
         column->flags |= SA_COLUMN_NOT_NULL;
+    if (my_compression_takes_a_byte(row[COLUMN_TYPE]))
+        column->flags |= SA_COLUMN_COMPRESSED;
     if (row[COLUMN_COMMENT] && *row[COLUMN_COMMENT])
         sa_catalog_column_extras(catalog, column)->comment = sa_catalog_text(catalog, row[COLUMN_COMMENT]);
     const MyFilling filling = {

@@ -6,6 +6,8 @@
 #include <math.h>
 
 #define LARGEST_FLOAT "3.4028234663852886e38"
+#define IS_PAST_END_OF_MONTH                                                                                           \
+    "DAY(%1$s) > 28 AND DAY(%1$s) > DAY(LAST_DAY(MAKEDATE(YEAR(%1$s), 1) + INTERVAL MONTH(%1$s) - 1 MONTH))"
 
 enum {
     LARGEST_DECIMAL_SCALE = 30,
@@ -23,8 +25,7 @@ is_special_value(MYSQL *connection, const char *value, const SaType *type, SaTra
         return g_strdup_printf("%1$s = 0", value);
     case SA_HOLDS_ZERO_IN_DATE:
         return g_strdup_printf("%1$s <> 0 AND (YEAR(%1$s) = 0 OR MONTH(%1$s) = 0 OR DAY(%1$s) = 0"
-                               " OR DAY(%1$s) > 28 AND"
-                               " DAY(%1$s) > DAY(LAST_DAY(MAKEDATE(YEAR(%1$s), 1) + INTERVAL MONTH(%1$s) - 1 MONTH)))",
+                               " OR " IS_PAST_END_OF_MONTH ")",
                                value);
     case SA_HOLDS_HUGE:
         return g_strdup_printf("LENGTH(%1$s) > 1073741819", value);
@@ -237,6 +238,10 @@ my_limit_condition(MYSQL *connection, const char *value, const SaType *type, con
         return is_no_label(value, type, limit);
     case SA_LIMIT_ORDINARY:
         return is_special_value(connection, value, type, (SaTrait)limit->number);
+    case SA_LIMIT_MONTH_AND_DAY:
+        return g_strdup_printf("%1$s <> 0 AND (MONTH(%1$s) = 0 OR DAY(%1$s) = 0)", value);
+    case SA_LIMIT_DAY_IN_MONTH:
+        return g_strdup_printf(IS_PAST_END_OF_MONTH, value);
     case SA_LIMIT_NOTHING:
         return g_strdup_printf("%1$s IS NOT NULL", value);
     default:

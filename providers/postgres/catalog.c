@@ -1,6 +1,7 @@
 /* Reading pg_catalog, in one snapshot and a fixed number of queries. It shows every object to every role.
  * Only an expression that names a table's columns needs a lock, and none is asked for where it would wait. */
 #include "reader.h"
+#include "size-limits.h"
 
 #define KNOWN_DETAILS                                                                                                  \
     (SA_DETAIL_DEFAULTS | SA_DETAIL_CHECKS | SA_DETAIL_INDEXES | SA_DETAIL_FOREIGN_KEY_ACTIONS |                       \
@@ -23,13 +24,14 @@ static const char *const synonyms[] = {
 
 static const char server_sql[] =
     "SELECT current_setting('server_version'), current_setting('server_encoding'), current_database(),"
-    " has_function_privilege('pg_control_system()', 'EXECUTE')";
+    " has_function_privilege('pg_control_system()', 'EXECUTE'), current_setting('block_size')";
 
 enum {
     SERVER_VERSION,
     SERVER_ENCODING,
     SERVER_DATABASE,
     SERVER_SHOWS_IDENTIFIER,
+    SERVER_PAGE_BYTES,
 };
 
 static const char schemas_sql[] =
@@ -90,6 +92,8 @@ read_server(PgReader *reader, GError **error)
     sa_catalog_set_server(reader->catalog, "postgresql", server[SERVER_VERSION], identity,
                           pg_charset(server[SERVER_ENCODING]));
     sa_catalog_set_syntax(reader->catalog, &syntax);
+    sa_catalog_write_settings(reader->catalog); /* No setting refuses or changes a value that its type holds. */
+    pg_add_size_limits(reader->catalog, (guint)pg_int(server[SERVER_PAGE_BYTES]));
     return TRUE;
 }
 
@@ -134,6 +138,7 @@ read_objects(PgReader *reader, GError **error)
         if (!steps[i].read(reader, error))
             return FALSE;
     }
+    sa_catalog_measure_types(reader->catalog, pg_measure_type);
     sa_catalog_add_details(reader->catalog, reader->request->details & KNOWN_DETAILS);
     return TRUE;
 }

@@ -19,7 +19,7 @@ printf 'Name: mysqlclient\nDescription: Oracle\nVersion: 8.4\nCflags: -I%s\nLibs
 mkdir -p "$build/oracle/lib"
 ln -sf "$mysql8"/lib/lib{mysqlclient,ssl,crypto}.so.* "$build/oracle/lib"
 
-read -r -a tests <<<"${MATRIX_TESTS:-round-trip target commands contracts privileges connections probes probe-counts postgres-catalog postgres-details mysql-catalog printed-expressions snapshots accepted-risks logins}"
+read -r -a tests <<<"${MATRIX_TESTS:-round-trip target capacity commands contracts privileges connections probes probe-counts postgres-catalog postgres-details mysql-catalog printed-expressions snapshots accepted-risks logins}"
 failed=()
 run() {
     local library=$1 name="$2 and $3, through $1"

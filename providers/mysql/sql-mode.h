@@ -1,0 +1,7 @@
+/* What an sql_mode does to the values that are written under it. */
+#pragma once
+
+#include <glib.h>
+
+/* The SaWriteFlag bits for a value of @@sql_mode, in which the server has spelled out modes such as TRADITIONAL. */
+guint my_sql_mode_flags(const char *sql_mode);
