@@ -155,12 +155,32 @@ that yields one row of counts. The core builds one query for all the probes of
 columns, and one for each key or foreign key, and refuses an answer that comes
 after the deadline. Where *limit_condition* returns NULL, the report says what
 was not counted, and a count of the other limits is a lower bound. Optional
-members, described in _provider/probe.h_, add a transaction, arrays and
-sequences.
+members, described in _provider/probe.h_, add a transaction, arrays, counters
+and conditions.
+
+A target's check, partitioning or key expression never reaches a source as text.
+The core translates it into an *SaProbeExpr*, whose operations are those of
+*SaProbeOp* and no others. It writes the logic and the comparisons itself, and
+calls *write_operation* for each column, literal and function, with the SQL of
+the arguments. That function must quote a literal with the client library, and
+returns NULL for whatever its server cannot compute exactly and without an error.
+The core then counts by the rest of the condition, and the count is partial.
+Without *write_operation*, no condition is counted.
+
+An *SaProbePart* says how the target compares a text. A count is exact if the
+source's column has the target's collation, if the target compares code points,
+or if the provider sets *applies_collations* and the part names one. Any other
+count is partial.
+
+*read_counter* tells where a sequence or an AUTO_INCREMENT counter stands, and
+must not advance it. If the account may not read it, it gives the GRANT instead.
+*advance_statement* writes the statement that a finding advises, which is never
+run.
 
 A *scan* may instead write its own SQL. It sets the scan's *rows* and each
 probe's *unfit*, which it leaves at -1 where no query can decide or it does not
-know the probe's kind. *sa_probe_condition*() joins the conditions of a probe's
+know the probe's kind, or where a key has a *condition* or a part has an
+*expression* that it cannot write. *sa_probe_condition*() joins the conditions of a probe's
 limits, and sets *partial* if only some can be counted. Either way, no row's
 value may reach a message.
 

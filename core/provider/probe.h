@@ -16,6 +16,7 @@ typedef struct {
     gboolean is_native;       /* The source's column has the target's collation, and its parent has too. */
     gboolean needs_collation; /* Texts of different characters may be equal, so comparison only approximates. */
     gboolean sorts_by_code_point;
+    gboolean has_only_ascii_letters; /* No other character has a case, as under PostgreSQL's "C". */
     /* A value that the key has in place of the column's own, or NULL. The column then only gives its type. */
     const SaProbeExpr *expression;
 } SaProbePart;
@@ -101,7 +102,27 @@ typedef enum {
     SA_PROBE_SEQUENCE,   /* Rows whose column holds a value that its sequence has yet to pass. */
     SA_PROBE_CONDITION,  /* Rows for which the condition is false. */
     SA_PROBE_OVERLAPS,   /* Rows whose period overlaps one that starts no later, and whose other parts equal its. */
+    SA_PROBE_COUNTER,    /* No rows: it reads the column's counter, and then its answer is 0. */
+    SA_PROBE_REISSUE, /* All rows, if the column's counter would hand out a value that the source's has; else none. */
 } SaProbeKind;
+
+#define SA_COUNTER_TEXT 32
+
+/* Where a sequence or an AUTO_INCREMENT counter stands. Each value is decimal digits, perhaps with a sign. */
+typedef struct {
+    char next[SA_COUNTER_TEXT];   /* The next that it hands out, once any cache is used up. Empty if it was not read. */
+    char passed[SA_COUNTER_TEXT]; /* The furthest that it has handed out, cached or skipped. */
+    char issued[SA_COUNTER_TEXT]; /* The furthest that is sure not to be in a cache still. Empty if there is none. */
+    gboolean descends;
+    gboolean hides_its_cache; /* The next insert may get a value that it seems to have passed. */
+} SaCounter;
+
+/* A provider's answer about a counter. Its texts are from g_malloc(). */
+typedef struct {
+    SaCounter counter;
+    char *sequence; /* Its quoted name, for advance_statement; or NULL. */
+    char *denied;   /* If the account may not read it, the GRANT that it needs; else NULL. */
+} SaCounterReading;
 
 typedef struct {
     SaProbeKind kind;
@@ -121,6 +142,10 @@ typedef struct {
     const SaProbeExpr *condition;
     gboolean on_elements; /* The condition is on each element of the column, which is an array. */
     guint period_parts;   /* For overlaps, the last parts: 1 for a range, and 2 for its two ends in either order. */
+
+    gboolean is_optional;            /* If it cannot be answered, the run is complete all the same. */
+    SaCounter counter;               /* The answer to an SA_PROBE_COUNTER. */
+    const SaCounter *source_counter; /* For a probe of the target's counter: the source's, read earlier; or NULL. */
 } SaProbe;
 
 /* All the probes of one table. */
@@ -166,9 +191,9 @@ typedef struct {
     /* True where any element of the array meets the condition, which calls the element by the name given.
      * Without it, the limits of arrays are not counted. */
     char *(*any_element)(gpointer session, const char *array, const char *element, const char *condition);
-    /* For an SA_PROBE_SEQUENCE, sets *condition and the probe's remark, unless the sequence cannot be found. */
-    gboolean (*sequence_condition)(gpointer session, const SaTable *table, SaProbe *probe, const char *value,
-                                   char **condition, GError **error);
+    /* Reads the counter that numbers a column, and never advances it. The reading stays empty if there is none. */
+    gboolean (*read_counter)(gpointer session, const SaTable *table, const SaColumn *column, SaCounterReading *reading,
+                             GError **error);
     /* Packs the counts, which have commas between them, into fewer columns. run_query then unpacks them. */
     char *(*pack_counts)(gpointer session, const char *counts);
     /* Find orphans by a LEFT JOIN to the parent's distinct keys, for a server that would run a NOT EXISTS on
@@ -182,6 +207,10 @@ typedef struct {
     /* "a AS era, b AS place, c AS tie": three values by which the start or the end of a range sorts among all others,
      * so that two ranges overlap exactly if each starts before the other ends. era is NULL for an empty range. */
     char *(*range_edge)(gpointer session, const char *range, gboolean is_end);
+    /* Required with read_counter: a statement that moves the counter past the column's values, and past one more value
+     * unless that is NULL. */
+    char *(*advance_statement)(gpointer session, const SaTable *table, const SaColumn *column,
+                               const SaCounterReading *reading, const char *value);
 } SaScanCallbacks;
 
 /* Answers a scan within so many microseconds: one query for all the probes of single rows, and one for each key or

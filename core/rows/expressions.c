@@ -42,7 +42,8 @@ check_text_rules(const SaSqlWriter *writer, SaProbe *probe, const SaProbeExpr *e
         sa_probe_check_collation(writer, probe, rules);
         return TRUE;
     default: /* The collation decides what a letter is, and what its other case is. */
-        make_partial(probe, APPROXIMATE_COLLATION);
+        if (!rules->has_only_ascii_letters)
+            make_partial(probe, APPROXIMATE_COLLATION);
         return TRUE;
     }
 }

@@ -183,6 +183,8 @@ compares_plainly(const SaProbePart *part)
 {
     switch (part->column->type->base) {
     case SA_STRING:
+        if (part->comparison & ~part->column->flags & SA_COLUMN_IGNORES_PADDING)
+            return FALSE;
         return part->is_native && g_strcmp0(part->column->collation, part->parent->collation) == 0;
     case SA_JSON:
     case SA_ENUM:

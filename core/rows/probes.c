@@ -57,6 +57,15 @@ keep_answers(const Prober *prober, const TableScan *table)
     }
 }
 
+static gboolean
+is_optional(const TableScan *table)
+{
+    SA_EACH(const SaProbe, probe, table->scan.probes)
+        if (!probe->is_optional)
+            return FALSE;
+    return TRUE;
+}
+
 /* Whatever a provider wrote before it failed is dropped. */
 static void
 leave_unanswered(const TableScan *table, const char *reason)
@@ -66,20 +75,32 @@ leave_unanswered(const TableScan *table, const char *reason)
         planned->probe.remark = (char *)reason;
         planned->probe.unfit = -1;
         planned->probe.partial = FALSE;
+        planned->probe.counter = (SaCounter){ 0 };
         planned->rows = -1;
     }
 }
 
-/* Reports that the tables could not be probed, and returns the reason as a text that lives as long as the result. */
+/* A text that lives as long as the result. */
 static const char *
-add_problem(const Prober *prober, const char *tables, const GError *error)
+reason_of(const Prober *prober, const GError *error)
 {
     const char *message = error ? error->message : "the provider did not say why";
-    const char *reason = sa_arena_take(prober->result->arena, sa_url_redact(message));
 
-    sa_result_add_problem(prober->result, "%s: %s could not be probed: %s", prober->source->section.name, tables,
-                          reason);
-    return reason;
+    return sa_arena_take(prober->result->arena, sa_url_redact(message));
+}
+
+/* The result is incomplete, unless all their probes are optional. */
+static void
+report_unprobed(const Prober *prober, const char *tables, gboolean are_optional, const char *reason)
+{
+    SaResult *result = prober->result;
+    const char *source = prober->source->section.name;
+
+    if (are_optional)
+        g_ptr_array_add(result->notes, sa_arena_printf(result->arena, "%s: the counters of %s could not be probed: %s",
+                                                       source, tables, reason));
+    else
+        sa_result_add_problem(result, "%s: %s could not be probed: %s", source, tables, reason);
 }
 
 static gboolean
@@ -89,7 +110,10 @@ scan_table(const Prober *prober, gpointer session, TableScan *table, const char 
     const gboolean scanned = prober->provider->scan(session, &table->scan, &error);
 
     if (!scanned || table->scan.rows < 0) {
-        leave_unanswered(table, add_problem(prober, name, error));
+        const char *reason = reason_of(prober, error);
+
+        report_unprobed(prober, name, is_optional(table), reason);
+        leave_unanswered(table, reason);
         return FALSE;
     }
     keep_answers(prober, table);
@@ -158,10 +182,21 @@ probe_source(SaSources *sources, SaResult *result, const SaSourceUse *use)
         return;
     if (scan_source(&prober, arena, &error))
         return;
-    const char *how_many = sa_count_text(arena, prober.tables->len - prober.n_tried, "table");
-    const char *reason = add_problem(&prober, how_many, error);
-    for (guint i = prober.n_tried; i < prober.tables->len; i++)
+    const char *reason = reason_of(&prober, error);
+    guint n_required = 0;
+    guint n_optional = 0;
+
+    for (guint i = prober.n_tried; i < prober.tables->len; i++) {
         leave_unanswered(prober.tables->pdata[i], reason);
+        if (is_optional(prober.tables->pdata[i]))
+            n_optional++;
+        else
+            n_required++;
+    }
+    if (n_required > 0)
+        report_unprobed(&prober, sa_count_text(arena, n_required, "table"), FALSE, reason);
+    if (n_optional > 0)
+        report_unprobed(&prober, sa_count_text(arena, n_optional, "table"), TRUE, reason);
 }
 
 void

@@ -1,4 +1,5 @@
 /* Answering the probes of one table through a provider's callbacks; see sa_scan_run() in provider/probe.h. */
+#include "rows/counters.h"
 #include "rows/key-queries.h"
 #include "rows/probe-condition.h"
 
@@ -111,36 +112,30 @@ run_query(const Scanner *scanner, Query *query, GError **error)
     return sa_fail(error, "timed out; raise probe_timeout, or exclude the table");
 }
 
-/* Leaves *condition NULL if the pass over the table cannot count the probe. */
-static gboolean
-find_condition(const Scanner *scanner, SaProbe *probe, char **condition, GError **error)
-{
-    const SaSqlWriter *writer = &scanner->writer;
-
-    if (probe->kind == SA_PROBE_SEQUENCE && writer->callbacks.sequence_condition) {
-        g_autofree char *column = sa_sql_write_column(writer, SA_TABLE_ALIAS, probe->column);
-
-        return writer->callbacks.sequence_condition(writer->session, scanner->scan->table, probe, column, condition,
-                                                    error);
-    }
-    *condition = sa_row_condition(writer, probe);
-    return TRUE;
-}
-
 /* One pass over the table, for all that can be told from a row alone. */
 static gboolean
 count_rows(const Scanner *scanner, GError **error)
 {
     SaScan *scan = scanner->scan;
     g_autoptr(GPtrArray) row_counts = g_ptr_array_new_with_free_func(free_row_count);
+    g_autoptr(SaCounters) counters = sa_counters_new(&scanner->writer, scan);
+    gboolean has_only_counters = scan->probes->len > 0;
 
     SA_EACH(SaProbe, probe, scan->probes) {
         g_autofree char *condition = NULL;
 
-        if (!find_condition(scanner, probe, &condition, error))
+        if (!sa_is_counter_probe(probe)) {
+            has_only_counters = FALSE;
+            condition = sa_row_condition(&scanner->writer, probe);
+        } else if (!sa_counters_prepare(counters, probe, &condition, error)) {
             return FALSE;
+        }
         if (condition)
             add_row_count(row_counts, probe, condition);
+    }
+    if (has_only_counters && row_counts->len == 0) {
+        scan->rows = 0;
+        return TRUE;
     }
 
     const guint n_counts = 1 + row_counts->len;
@@ -156,6 +151,7 @@ count_rows(const Scanner *scanner, GError **error)
 
         count->probe->unfit = counts[1 + i];
     }
+    sa_counters_conclude(counters);
     return TRUE;
 }
 

@@ -58,6 +58,7 @@ sa_probe_part_new(SaAudit *audit, const SaColumn *source, const SaPart *target)
     if (collation && !collation->equals_by_code_point)
         part->needs_collation = TRUE;
     part->sorts_by_code_point = collation && collation->sorts_by_code_point && !part->needs_collation;
+    part->has_only_ascii_letters = collation && g_strcmp0(collation->identity, "libc c") == 0;
     part->is_native = has_collation_of(audit, source, target);
     if (part->is_native)
         part->collation = source->collation;

@@ -155,8 +155,10 @@ settle(SaResult *result, SaFinding *finding)
         leave_uncounted(result, finding, inexact);
         return;
     }
-    finding->rows_checked = finding->planned_probe->rows;
-    finding->rows_unfit = probe->unfit;
+    if (probe->kind != SA_PROBE_REISSUE) { /* Its rows only show that the target is loaded. */
+        finding->rows_checked = finding->planned_probe->rows;
+        finding->rows_unfit = probe->unfit;
+    }
     if (probe->unfit > 0)
         finding->tentative = FALSE;
     if (probe->unfit > 0 && finding->is_error_with_rows && result->job->severities[finding->rule] == SA_SEVERITY_UNSET)

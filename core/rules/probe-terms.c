@@ -67,6 +67,8 @@ equal_rules(const SaProbePart *a, const SaProbePart *b)
         return a == b;
     if (a->comparison != b->comparison || g_strcmp0(a->collation, b->collation) != 0)
         return FALSE;
+    if (a->has_only_ascii_letters != b->has_only_ascii_letters)
+        return FALSE;
     return a->is_native == b->is_native && a->needs_collation == b->needs_collation &&
            a->sorts_by_code_point == b->sorts_by_code_point;
 }

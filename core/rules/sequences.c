@@ -77,23 +77,83 @@ sa_judge_sequence_ranges(SaAudit *audit, const SaPair *pair)
     }
 }
 
+/* The finding stands only if its probe finds a row. */
+static SaFinding *
+add_tentative(SaAudit *audit, const SaDifference *difference, const char *identity, const char *message)
+{
+    SaFinding draft = sa_finding_draft(SA_RULE_SEQUENCE_BEHIND, difference);
+
+    draft.tentative = TRUE;
+    draft.identity = identity;
+    draft.message = message;
+    return sa_result_add_finding(audit->result, &draft);
+}
+
+/* A sequence that cycles hands out its values again by design. */
+static gboolean
+never_repeats(const SaColumn *column)
+{
+    if (!column || !(column->flags & SA_COLUMN_IDENTITY) || !sa_type_is_number(column->type))
+        return FALSE;
+    return !sequence_of(column) || !sequence_of(column)->cycles;
+}
+
+/* Plans to read the source's counter, and returns where it will be; NULL if the two are not to be compared. */
+static const SaCounter *
+plan_source_counter(SaAudit *audit, const SaDifference *difference)
+{
+    const SaProbe probe = { SA_PROBE_COUNTER, difference->source.column, .is_optional = TRUE };
+
+    if (!never_repeats(difference->source.column) || !never_repeats(difference->target.column))
+        return NULL;
+    /* This one never stands. It has the report note a counter that cannot be read. */
+    SaFinding *finding = add_tentative(audit, difference, "source counter", "The source's counter was not read.");
+    if (!finding)
+        return NULL;
+    sa_plan_probe(audit, finding, audit->job->source, difference->pair->source, &probe);
+    return &finding->planned_probe->probe.counter;
+}
+
+static void
+probe_counter(SaAudit *audit, const SaDifference *difference)
+{
+    const SaColumn *column = difference->target.column;
+    const SaTable *table = difference->pair->target;
+    SaProbe probe = { .column = column, .source_counter = plan_source_counter(audit, difference) };
+
+    /* AUTO_INCREMENT follows the values that are inserted, and a sequence does not. */
+    if (column->flags & SA_COLUMN_SEQUENCE || sequence_of(column)) {
+        SaFinding *finding = add_tentative(
+            audit, difference, NULL,
+            "The target's sequence has yet to pass values that the column holds, so an insert will collide.");
+
+        probe.kind = SA_PROBE_SEQUENCE;
+        probe.is_optional = !(column->flags & SA_COLUMN_SEQUENCE);
+        sa_plan_probe(audit, finding, audit->job->target, table, &probe);
+    }
+    if (probe.source_counter) {
+        SaFinding *finding = add_tentative(audit, difference, "behind the source",
+                                           "The target holds rows, and its counter is behind the source's, so it would "
+                                           "hand out values that the source has issued already.");
+
+        probe.kind = SA_PROBE_REISSUE;
+        probe.is_optional = TRUE;
+        sa_plan_probe(audit, finding, audit->job->target, table, &probe);
+    }
+}
+
 void
 sa_probe_sequences(SaAudit *audit, const SaPair *pair)
 {
     if (!audit->job->probe)
         return;
     SA_EACH(const SaColumn, column, pair->target->columns) {
-        if (!(column->flags & SA_COLUMN_SEQUENCE) || !sa_type_is_number(column->type))
+        if (!(column->flags & (SA_COLUMN_IDENTITY | SA_COLUMN_SEQUENCE)) || !sa_type_is_number(column->type))
             continue;
         if (sa_coverage_skips(audit->coverage, column))
             continue;
         const SaDifference difference = sa_column_difference(pair, SA_DIFF_COLUMN_SEQUENCE, SA_TARGET, column);
-        SaFinding draft = sa_finding_draft(SA_RULE_SEQUENCE_BEHIND, &difference);
 
-        draft.tentative = TRUE;
-        draft.message =
-            "The target's sequence has yet to pass values that the column holds, so an insert will collide.";
-        sa_plan_probe(audit, sa_result_add_finding(audit->result, &draft), audit->job->target, pair->target,
-                      &(SaProbe){ SA_PROBE_SEQUENCE, .column = column });
+        probe_counter(audit, &difference);
     }
 }

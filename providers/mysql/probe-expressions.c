@@ -15,7 +15,7 @@ static const char *const formats[] = {
     [SA_OP_MULTIPLY] = "%s * %s",
     [SA_OP_MODULO] = "MOD(%s, %s)",
     [SA_OP_ABS] = "ABS(%s + 0.0)",
-    [SA_OP_ROUND] = "ROUND(%s, %s)",
+    [SA_OP_ROUND] = "ROUND(%s + 0.0, %s)",
     [SA_OP_CHAR_LENGTH] = "CHAR_LENGTH(%s)",
     [SA_OP_UTF8_LENGTH] = "LENGTH(%s)",
     [SA_OP_BYTE_LENGTH] = "LENGTH(%s)",
@@ -115,6 +115,19 @@ comparable_text(MYSQL *connection, const char *text, const SaProbePart *rules)
     return my_text_weights(connection, trimmed, NULL, rules->comparison);
 }
 
+/* from and to are 'A' and 'a', in either order. REPLACE() heeds case under any collation. */
+static char *
+change_ascii_case(const char *text, char from, char to)
+{
+    GString *sql = g_string_new(text);
+
+    for (int letter = 0; letter <= 'z' - 'a'; letter++) {
+        g_string_prepend(sql, "REPLACE(");
+        g_string_append_printf(sql, ", '%c', '%c')", from + letter, to + letter);
+    }
+    return g_string_free(sql, FALSE);
+}
+
 static char *
 write_text_operation(MYSQL *connection, const SaProbeExpr *expr, const char *const *arguments)
 {
@@ -128,8 +141,12 @@ write_text_operation(MYSQL *connection, const SaProbeExpr *expr, const char *con
     case SA_OP_COMPARABLE:
         return comparable_text(connection, arguments[0], rules);
     case SA_OP_LOWER:
+        if (rules->has_only_ascii_letters)
+            return change_ascii_case(arguments[0], 'A', 'a');
         return g_strdup_printf("CONVERT(LOWER(%s) USING utf8mb4)", text);
     case SA_OP_UPPER:
+        if (rules->has_only_ascii_letters)
+            return change_ascii_case(arguments[0], 'a', 'A');
         return g_strdup_printf("CONVERT(UPPER(%s) USING utf8mb4)", text);
     case SA_OP_LIKE:
         return g_strdup_printf("%s LIKE %s", text, pattern);

@@ -1,6 +1,7 @@
 /* What the core needs of MySQL and MariaDB to count the rows that would not fit. */
 #include "probes.h"
 
+#include "probe-counters.h"
 #include "probe-expressions.h"
 #include "probe-limits.h"
 #include "probe-warnings.h"
@@ -8,6 +9,9 @@
 #include <errmsg.h>
 #include <mysqld_error.h>
 #include <string.h>
+
+/* Notes would count as warnings. MySQL would show the AUTO_INCREMENT of up to a day ago. */
+#define SESSION_SQL "SET sql_notes = 0 /*!80003 , information_schema_stats_expiry = 0 */"
 
 enum {
     MARIADB_STATEMENT_TIMEOUT = 1969,
@@ -57,7 +61,7 @@ my_open_session(const SaRequest *request, GError **error)
         return NULL;
     if (!activate_role(connection, request, address, error))
         return NULL;
-    if (!my_query(connection, "SET sql_notes = 0", NULL, NULL, error)) /* Notes would count as warnings. */
+    if (!my_query(connection, SESSION_SQL, NULL, NULL, error))
         return NULL;
 
     Session *session = g_new0(Session, 1);
@@ -261,6 +265,23 @@ run_query(gpointer data, SaCountQuery *query, GError **error)
     return TRUE;
 }
 
+static gboolean
+read_counter(gpointer data, const SaTable *table, const SaColumn *column, SaCounterReading *reading, GError **error)
+{
+    const Session *session = data;
+
+    return my_read_counter(session->connection, table, column, reading, error);
+}
+
+static char *
+advance_statement(gpointer data, const SaTable *table, const SaColumn *column, const SaCounterReading *reading,
+                  const char *value)
+{
+    const Session *session = data;
+
+    return my_advance_statement(session->connection, table, column, reading, value);
+}
+
 static const SaScanCallbacks callbacks = {
     .size = sizeof(SaScanCallbacks),
     .quote_name = quote_name,
@@ -272,6 +293,8 @@ static const SaScanCallbacks callbacks = {
     .finds_orphans_by_join = TRUE,
     .write_operation = write_operation,
     .applies_collations = TRUE,
+    .read_counter = read_counter,
+    .advance_statement = advance_statement,
 };
 
 gboolean

@@ -114,12 +114,14 @@ pg_comparable_text(const PgExpressionWriter *writer, const char *text, const SaP
     return g_steal_pointer(&folded);
 }
 
-/* Under a collation that knows letters and their cases. */
+/* Under a collation that knows the same letters as the target's, or else as many as can be. */
 static char *
 lettered_text(const PgExpressionWriter *writer, const char *text, const SaProbePart *rules)
 {
     if (rules->is_native)
         return g_strdup(text);
+    if (rules->has_only_ascii_letters)
+        return g_strdup_printf("%s COLLATE \"C\"", text);
     return g_strdup_printf("%s COLLATE %s", text, writer->folding_collation);
 }
 
@@ -166,6 +168,8 @@ pg_write_operation(const PgExpressionWriter *writer, const SaProbeExpr *expr, co
         return write_column(writer, expr, arguments[0]);
     if (expr->compared_as)
         return write_text_operation(writer, expr, arguments);
+    if (expr->op == SA_OP_UTF8_LENGTH && has_encoding(writer, "UTF8")) /* This need not fetch a large value. */
+        return g_strdup_printf("octet_length(%s::text)", arguments[0]);
     if (expr->op >= G_N_ELEMENTS(formats) || !formats[expr->op])
         return NULL;
     return sa_operation_format(formats[expr->op], arguments);

@@ -1,6 +1,7 @@
 /* What the core needs of PostgreSQL to count the rows that would not fit. */
 #include "probes.h"
 
+#include "probe-counters.h"
 #include "probe-expressions.h"
 #include "probe-limits.h"
 
@@ -9,28 +10,6 @@ static const char folding_collation_sql[] =
     "SELECT coalesce(max(quote_ident(collname)), '\"default\"') FROM pg_collation"
     " WHERE collnamespace = 'pg_catalog'::regnamespace AND collname IN ('und-x-icu', 'pg_c_utf8', 'C.utf8')"
     " AND current_setting('server_encoding') = 'UTF8'";
-
-/* The sequence of a column, given the literals of its table and its name. */
-static const char sequence_sql[] =
-    "SELECT seqrelid::regclass, seqincrement > 0 FROM pg_sequence, pg_attribute a"
-    " WHERE attrelid = %s::regclass AND attname = %s AND ("
-    /* That of an identity column. */
-    " seqrelid IN (SELECT objid FROM pg_depend WHERE classid = 'pg_class'::regclass AND refclassid = classid"
-    "  AND refobjid = attrelid AND refobjsubid = attnum AND deptype = 'i')"
-    /* One that the default calls. */
-    " OR seqrelid IN (SELECT refobjid FROM pg_depend JOIN pg_attrdef d"
-    "  ON classid = 'pg_attrdef'::regclass AND objid = d.oid WHERE adrelid = attrelid AND adnum = attnum)"
-    /* One that it names as text, which leaves no dependency. Without a schema, it is looked for beside the table. */
-    " OR seqrelid IN ("
-    "  SELECT to_regclass(CASE strpos(name, '.') WHEN 0 THEN relnamespace::regnamespace || '.' ELSE '' END || name)"
-    "  FROM pg_attrdef JOIN pg_class c ON c.oid = adrelid,"
-    "  substring(pg_get_expr(adbin, adrelid), '^nextval[(][(]''([^'']+)''::text[)]::regclass[)]$') name"
-    "  WHERE adrelid = attrelid AND adnum = attnum))";
-
-enum {
-    SEQUENCE_NAME,
-    SEQUENCE_ASCENDS,
-};
 
 typedef struct {
     const SaRequest *request;
@@ -155,33 +134,14 @@ quote_name(gpointer data, const char *name)
     return g_string_free(sql, FALSE);
 }
 
-static char *
-quote_literal(const Session *session, const char *text)
-{
-    GString *sql = g_string_new(NULL);
-
-    pg_append_literal(sql, session->link.connection, text);
-    return g_string_free(sql, FALSE);
-}
-
-static char *
-quote_table(Session *session, const SaTable *table)
-{
-    g_autofree char *schema = quote_name(session, table->schema);
-    g_autofree char *name = quote_name(session, table->name);
-
-    return g_strdup_printf("%s.%s", schema, name);
-}
-
 /* A table that inherits from another is scanned on its own, so the other's scan leaves it out. */
 static char *
 table_reference(gpointer data, const SaTable *table)
 {
-    g_autofree char *name = quote_table(data, table);
+    g_autofree char *schema = quote_name(data, table->schema);
+    g_autofree char *name = quote_name(data, table->name);
 
-    if (table->flags & SA_TABLE_PARTITIONED)
-        return g_steal_pointer(&name);
-    return g_strdup_printf("ONLY %s", name);
+    return g_strdup_printf("%s%s.%s", table->flags & SA_TABLE_PARTITIONED ? "" : "ONLY ", schema, name);
 }
 
 /* IS NULL is also true of a composite value whose fields are all NULL, which a NOT NULL column accepts. */
@@ -206,38 +166,20 @@ any_element(gpointer data G_GNUC_UNUSED, const char *array, const char *element,
 }
 
 static gboolean
-sequence_condition(gpointer data, const SaTable *table, SaProbe *probe, const char *value, char **condition,
-                   GError **error)
+read_counter(gpointer data, const SaTable *table, const SaColumn *column, SaCounterReading *reading, GError **error)
 {
-    Session *session = data;
-    g_autofree char *table_name = quote_table(session, table);
-    g_autofree char *table_literal = quote_literal(session, table_name);
-    g_autofree char *column_literal = quote_literal(session, probe->column->name);
-    g_autofree char *sql = g_strdup_printf(sequence_sql, table_literal, column_literal);
-    g_auto(GStrv) row = NULL;
+    const Session *session = data;
 
-    if (!fetch_row(session, sql, &row, error))
-        return FALSE;
-    if (!row)
-        return TRUE;
+    return pg_read_counter(&session->link, table, column, reading, error);
+}
 
-    /* The sequence itself is read: pg_sequences cannot tell one that was never used from one that the role may not
-     * read.
-     */
-    const char *sequence = row[SEQUENCE_NAME];
-    const gboolean ascends = pg_true(row[SEQUENCE_ASCENDS]);
-    if (ascends)
-        *condition =
-            g_strdup_printf("%s > (SELECT last_value::numeric - (NOT is_called)::int FROM %s)", value, sequence);
-    else
-        *condition =
-            g_strdup_printf("%s < (SELECT last_value::numeric + (NOT is_called)::int FROM %s)", value, sequence);
+static char *
+advance_statement(gpointer data, const SaTable *table, const SaColumn *column, const SaCounterReading *reading,
+                  const char *value)
+{
+    const Session *session = data;
 
-    g_autofree char *sequence_literal = quote_literal(session, sequence);
-    g_autofree char *column = quote_name(session, probe->column->name);
-    probe->remark = g_strdup_printf("SELECT setval(%s, %s(%s)::bigint) FROM %s;", sequence_literal,
-                                    ascends ? "max" : "min", column, table_name);
-    return TRUE;
+    return pg_advance_statement(session->link.connection, table, column, reading, value);
 }
 
 static PgExpressionWriter
@@ -310,10 +252,11 @@ static const SaScanCallbacks callbacks = {
     .table_reference = table_reference,
     .null_condition = null_condition,
     .any_element = any_element,
-    .sequence_condition = sequence_condition,
+    .read_counter = read_counter,
     .pack_counts = pack_counts,
     .write_operation = write_operation,
     .range_edge = range_edge,
+    .advance_statement = advance_statement,
 };
 
 gboolean

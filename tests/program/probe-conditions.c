@@ -50,7 +50,7 @@ static const struct Case {
     { "abs and a remainder", PG, CHECK("abs(n) % 2 = 0") },
     { "a negative", MY, CHECK("-n < 2") },
     { "coalesce", PG, CHECK("coalesce(m, n, 0) > 1") },
-    { "CASE", MY, CHECK("CASE WHEN flag THEN n > 1 ELSE m = 1 END") },
+    { "CASE", MY, CHECK("CASE WHEN flag THEN n ELSE m END > 1") },
     { "IS DISTINCT FROM", PG, CHECK("n IS DISTINCT FROM m") },
     { "num_nonnulls", PG, CHECK("num_nonnulls(m, flag) = 2") },
     { "a boolean", PG, CHECK("flag OR n = 2") },
@@ -68,16 +68,18 @@ static const struct Case {
     { "a list of texts", PG, CHECK("s IN ('a', 'Жук')") },
     { "texts that ignore padding", MY, TEXT_CHECK("varchar(30)" BIN, "s IN ('a', 'abc')") },
     { "texts that ignore case and accents", MY, TEXT_CHECK("varchar(30)" CI, "s IN ('a', 'abc')"), { PARTIAL, EXACT } },
-    { "a list of partitions by citext",
-      PG,
+    { "a list of partitions by citext", PG,
       "CREATE EXTENSION citext;" WITH_TEXT(
-          "citext", ") PARTITION BY LIST (s); CREATE TABLE t1 PARTITION OF t FOR VALUES IN ('a', 'ABC')"),
-      { EXACT, PARTIAL } },
+          "citext", ") PARTITION BY LIST (s); CREATE TABLE t1 PARTITION OF t FOR VALUES IN ('a', 'ABC')") },
     { "an odd literal on PostgreSQL", PG, CHECK("s <> '" ODD "\\'") },
     { "an odd literal on MySQL", MY, TEXT_CHECK("varchar(30)" BIN, "s <> '" ODD "\\\\'") },
     { "order by code point", PG, TEXT_CHECK("text COLLATE \"C\"", "s >= 'a'") },
     { "order by a collation", MY, TEXT_CHECK("varchar(30)" CI, "s < 'ab'"), { UNCOUNTED, EXACT } },
     { "lower", PG, TEXT_CHECK("text" ICU, "s = lower(s)"), { PARTIAL, PARTIAL } },
+    { "lower that knows only ASCII", PG, TEXT_CHECK("text COLLATE \"C\"", "s = lower(s)") },
+    { "ILIKE", PG, TEXT_CHECK("text COLLATE \"C\"", "s ILIKE 'A%' OR s ILIKE 'жук'") },
+    { "joined texts", PG, CHECK("s || 'x' <> 'ax'") },
+    { "today", PG, CHECK("day > current_date OR n < 3") },
     { "upper", MY, TEXT_CHECK("varchar(30)" BIN, "s = upper(s)"), { PARTIAL, EXACT } },
     { "LIKE", PG, CHECK("s LIKE 'a\\%_' OR s LIKE '_'") },
     { "LIKE that ignores case", MY, TEXT_CHECK("varchar(30)" CI, "s LIKE 'a%'"), { PARTIAL, EXACT } },
@@ -101,7 +103,7 @@ static const struct Case {
 
     { "a partial key", PG, TABLE("); CREATE UNIQUE INDEX ON t (m) WHERE flag AND n > 0") },
     { "a key on an expression", PG, TABLE("); CREATE UNIQUE INDEX ON t ((m % 2), trim(s))") },
-    { "a key on lower()", PG, TABLE("); CREATE UNIQUE INDEX ON t (lower(s))"), { EXACT, PARTIAL } },
+    { "a key on lower()", PG, WITH_TEXT("text" ICU, "); CREATE UNIQUE INDEX ON t (lower(s))"), { PARTIAL, PARTIAL } },
     { "a key on a hash", PG, TABLE("); CREATE UNIQUE INDEX ON t (md5(s))"), { UNCOUNTED, UNCOUNTED } },
     { "a key on a generated column", MY, TABLE(", live int AS (if(flag, m, NULL)) STORED, UNIQUE (live))") },
     { "a key with a constant", PG, TABLE(", tenant text DEFAULT 'x', UNIQUE (tenant, m))") },
@@ -226,6 +228,12 @@ static const struct Pair mariadb_pairs[] = {
     { "WITHOUT OVERLAPS from MariaDB", MY, STAYS ", CHECK (s < e))", MY, STAYS_APART, STAY_ROWS },
 };
 
+static const struct Pair mysql_pairs[] = {
+    { "a functional key", MY, "CREATE TABLE t (a varchar(9), b int)", MY,
+      "CREATE TABLE t (a varchar(9), b int, UNIQUE ((left(a, 1)), (abs(b))))",
+      "('ab', 1); ('Áx', -1); ('b', 1); (NULL, 1); (NULL, 1)" },
+};
+
 TEST(check_pair)
 {
     const struct Pair *row = *state;
@@ -254,6 +262,41 @@ TEST(a_zero_that_is_not_exact_settles_nothing)
                  UNCOUNTED);
 }
 
+TEST(dates_that_no_calendar_has_spoil_no_count)
+{
+    const Db *source = database(MY, "SET sql_mode = 'ALLOW_INVALID_DATES'; CREATE TABLE t (a datetime); INSERT INTO t "
+                                    "VALUES ('0000-00-00'), ('2024-00-31'), ('2024-02-31'), ('2031-01-01')");
+
+    put_job(source,
+            database(MY, "CREATE TABLE t (a datetime, CHECK (year(a) < 2030), CHECK (date(a) < '2030-01-01'), CHECK (a "
+                         "< '2030-01-01'), CHECK (to_days(a) < 741000))"),
+            "probe = yes");
+    audit(1);
+    assert_string_equal(report(FINDINGS " | map(.rows_unfit)"), "[1,1,1,1]");
+}
+
+TEST(a_condition_is_counted_though_the_targets_character_set_lacks_many_values)
+{
+    put_job(database(MY, "CREATE TABLE t (a varchar(9)); INSERT INTO t WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL "
+                         "SELECT i + 1 FROM n WHERE i < 900) SELECT CONCAT('ж', i) FROM n UNION ALL SELECT 'X'"),
+            database(MY, "CREATE TABLE t (a varchar(9) CHARACTER SET latin1, CHECK (a <> 'x'))"), "probe = yes");
+    audit(1);
+    assert_string_equal(report(FINDINGS " | map(.rows_unfit)"), "[1]");
+}
+
+TEST(the_length_of_a_value_beyond_the_packet_size_is_counted)
+{
+    const Db *source = database(MY, "CREATE TABLE t (a longtext); INSERT INTO t VALUES (REPEAT('a', 5000000)), ('a')");
+    const char *usual = sql(source, "SELECT @@GLOBAL.max_allowed_packet");
+
+    put_job(source, database(PG, "CREATE TABLE t (a text CHECK (octet_length(a) < 9) CHECK (length(a) < 8))"),
+            "probe = yes");
+    sql(source, "SET GLOBAL max_allowed_packet = 1048576");
+    ok("schemaudit run --format json >report.json || true");
+    sql(source, "SET GLOBAL max_allowed_packet = %s", usual);
+    assert_string_equal(report(FINDINGS " | map(.rows_unfit)"), "[1,1]");
+}
+
 TEST(two_checks_on_one_column_have_a_count_each)
 {
     put_job(database(PG, "CREATE TABLE t (n int); INSERT INTO t VALUES (0), (50), (60)"),
@@ -278,6 +321,16 @@ TEST(a_child_that_matches_only_with_case_folded_is_an_orphan)
         database(PG, FAMILY("varchar(9)")), "probe = yes");
     audit(1);
     assert_string_equal(report(ORPHANS), "[2]");
+}
+
+TEST(a_child_of_a_padded_parent_may_differ_in_trailing_spaces)
+{
+    const char *tables = "CREATE TABLE p (a text PRIMARY KEY); CREATE TABLE t (a text);";
+
+    put_job(database(PG, text("%s INSERT INTO p VALUES ('a'); INSERT INTO t VALUES ('a '), ('b')", tables)),
+            database(PG, FAMILY("char(9)")), "probe = yes");
+    audit(1);
+    assert_string_equal(report(ORPHANS), "[1]");
 }
 
 TEST(orphans_under_a_key_that_is_not_valid_are_counted)
@@ -314,9 +367,15 @@ main(void)
     ADD_ROWS(pairs, check_pair);
     if (is_mariadb())
         ADD_ROWS(mariadb_pairs, check_pair);
+    else
+        ADD_ROWS(mysql_pairs, check_pair);
     ADD(a_zero_that_is_not_exact_settles_nothing);
+    ADD(dates_that_no_calendar_has_spoil_no_count);
+    ADD(a_condition_is_counted_though_the_targets_character_set_lacks_many_values);
+    ADD(the_length_of_a_value_beyond_the_packet_size_is_counted);
     ADD(two_checks_on_one_column_have_a_count_each);
     ADD(a_child_that_matches_only_with_case_folded_is_an_orphan);
+    ADD(a_child_of_a_padded_parent_may_differ_in_trailing_spaces);
     ADD(orphans_under_a_key_that_is_not_valid_are_counted);
     ADD(orphans_that_mysql_let_in_are_found_through_the_parents_index);
     return run_added_tests();
