@@ -134,6 +134,12 @@ read_constraint(const Scope *scope, SaConstraint *constraint)
 }
 
 void
+sa_constraint_read_sql(SaCatalog *catalog, const SaTable *table, SaConstraint *constraint)
+{
+    read_constraint(&(Scope){ .catalog = catalog, .table = table }, constraint);
+}
+
+void
 sa_table_read_sql(SaCatalog *catalog, SaTable *table)
 {
     const Scope scope = { .catalog = catalog, .table = table };

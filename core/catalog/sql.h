@@ -8,6 +8,8 @@ const SaColumn *sa_table_resolve_column(SaCatalog *catalog, const SaTable *table
 /* Reads the expressions of a table's constraints and indexes, and gives columns their declared names in trees.
  */
 void sa_table_read_sql(SaCatalog *catalog, SaTable *table);
+/* The same for one constraint or index. */
+void sa_constraint_read_sql(SaCatalog *catalog, const SaTable *table, SaConstraint *constraint);
 
 static inline const char *
 sa_sql_normal_text(const SaSql *sql)

@@ -21,6 +21,7 @@ sa_audit_new(SaArena *scratch, SaResult *result, const GPtrArray *edges)
     audit->narrowed_columns = sa_arena_map(scratch, NULL, NULL);
     audit->narrowed_types = sa_arena_map(scratch, NULL, NULL);
     audit->triggers = sa_arena_map(scratch, NULL, NULL);
+    audit->advice = sa_arena_map(scratch, NULL, NULL);
     audit->widenings = sa_arena_map(scratch, NULL, NULL);
     for (SaCaveat caveat = 0; caveat < SA_N_CAVEATS; caveat++)
         audit->caveat_columns[caveat] = sa_arena_map(scratch, NULL, NULL);

@@ -21,6 +21,9 @@ typedef struct {
     GHashTable *widenings;                    /* Accepted verdicts, to how many columns had each. */
     GHashTable *caveat_columns[SA_N_CAVEATS]; /* Columns, to their SaCaveatColumn. */
     gboolean needs_column_caveats;            /* A probe or a waiver could tell one column's caveat from another's. */
+    gboolean lists_every_domain_use;          /* A domain's check is a finding for each column, and not just once. */
+    GHashTable *type_options;                 /* Made when it is first needed. */
+    GHashTable *advice;                       /* By SaTypeOption. */
     GHashTable *planned_probes;
     GHashTable *said; /* Texts that stand for what is said only once. */
 } SaAudit;

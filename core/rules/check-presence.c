@@ -39,7 +39,7 @@ sa_is_first_of_its_domain(SaAudit *audit, const SaPair *pair, SaSide side, const
 {
     const char *tenant = pair->is_tenant ? pair->target_schema : "";
 
-    if (!(check->flags & SA_CONSTRAINT_OF_DOMAIN))
+    if (!(check->flags & SA_CONSTRAINT_OF_DOMAIN) || audit->lists_every_domain_use)
         return TRUE;
     return sa_audit_first_time(audit, g_strdup_printf("domain %d %s\n%s", side, check->name, tenant));
 }

@@ -3,6 +3,7 @@
 #include "expr/expr.h"
 #include "expr/node.h"
 #include "rules/accepted.h"
+#include "rules/advice.h"
 #include "rules/findings.h"
 #include "rules/fit-rules.h"
 #include "rules/narrowing.h"
@@ -112,7 +113,7 @@ sa_rule_type(SaAudit *audit, const SaDifference *difference)
         draft.rule = SA_RULE_TYPE_UNKNOWN;
     draft.verdict = verdict;
     draft.cause = verdict->cause_text;
-    draft.message = verdict->advice;
+    sa_advise_on_type(audit, &draft, difference->target.table, target);
     SaFinding *finding = sa_result_add_finding(audit->result, &draft);
     if (!finding)
         return;

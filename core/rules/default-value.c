@@ -69,21 +69,21 @@ clock_of(const SaExpr *given)
     const guint count = sa_expr_count_arguments(expr);
 
     if (calls_one_of(expr, today) || (calls_one_of(expr, local) && sa_expr_is(given, SA_EXPR_CAST, "date")))
-        return "today";
+        return SA_CLOCK_TODAY;
     if (calls_one_of(expr, local) || is_string(expr, "now"))
-        return "now";
+        return SA_CLOCK_NOW;
     if (calls_one_of(expr, universal))
-        return "now in UTC";
+        return SA_CLOCK_UTC;
     if (sa_expr_is(expr, SA_EXPR_CALL, "unix_timestamp") &&
-        (count == 0 || g_strcmp0(clock_of(sa_expr_argument(expr, 0)), "now") == 0))
-        return "seconds since 1970";
-    if (count != 2 || g_strcmp0(clock_of(sa_expr_argument(expr, 1)), "now") != 0)
+        (count == 0 || g_strcmp0(clock_of(sa_expr_argument(expr, 0)), SA_CLOCK_NOW) == 0))
+        return SA_CLOCK_EPOCH;
+    if (count != 2 || g_strcmp0(clock_of(sa_expr_argument(expr, 1)), SA_CLOCK_NOW) != 0)
         return NULL;
     if (sa_expr_is(expr, SA_EXPR_CALL, "timezone") && is_string(sa_expr_argument(expr, 0), "utc"))
-        return "now in UTC";
+        return SA_CLOCK_UTC;
     if (calls_one_of(expr, (const char *const[]){ "extract", "date_part", NULL }) &&
         is_string(sa_expr_argument(expr, 0), "epoch"))
-        return "seconds since 1970";
+        return SA_CLOCK_EPOCH;
     return NULL;
 }
 
@@ -221,20 +221,28 @@ array_as_text(SaArena *arena, const SaExpr *expr)
     return sa_expr_new_leaf(arena, SA_EXPR_STRING, sa_arena_printf(arena, "{%s}", sa_list_join(arena, items, ",")));
 }
 
-SaDefault
-sa_default_of(SaArena *arena, const SaExpr *expr, const SaType *type)
+const SaExpr *
+sa_default_literal(SaArena *arena, const SaExpr *expr)
 {
-    const char *clock = sa_sort_of(type) == SA_SORT_TEXT && expr->kind == SA_EXPR_STRING ? NULL : clock_of(expr);
     const SaExpr *literal = sa_literal_of(expr);
 
-    if (clock && type->base == SA_DATE && g_str_equal(clock, "now"))
-        clock = "today";
-    if (clock)
-        return (SaDefault){ SA_DEFAULT_CLOCK, clock };
     if (!literal)
         literal = empty_document(arena, expr);
     if (!literal)
         literal = array_as_text(arena, under_casts(expr));
+    return literal;
+}
+
+SaDefault
+sa_default_of(SaArena *arena, const SaExpr *expr, const SaType *type)
+{
+    const char *clock = sa_sort_of(type) == SA_SORT_TEXT && expr->kind == SA_EXPR_STRING ? NULL : clock_of(expr);
+    const SaExpr *literal = sa_default_literal(arena, expr);
+
+    if (clock && type->base == SA_DATE && g_str_equal(clock, SA_CLOCK_NOW))
+        clock = SA_CLOCK_TODAY;
+    if (clock)
+        return (SaDefault){ SA_DEFAULT_CLOCK, clock };
     if (literal && literal->kind == SA_EXPR_NULL)
         return (SaDefault){ .kind = SA_DEFAULT_NULL };
     if (literal)

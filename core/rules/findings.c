@@ -37,7 +37,7 @@ sa_result_add_finding(SaResult *result, const SaFinding *draft)
     finding->actual = sa_shorten_to(result->arena, draft->actual, LONGEST_SIDE);
     if (draft->verdict && !draft->witness)
         finding->witness = draft->verdict->witness;
-    if (draft->verdict && !draft->suggestion)
+    if (draft->verdict && !draft->suggestion && !draft->has_own_advice)
         finding->suggestion = draft->verdict->suggestion;
     g_ptr_array_add(result->findings, finding);
     return finding;

@@ -1,6 +1,7 @@
 #include "rules/foreign-key-types.h"
 
 #include "rules/accepted.h"
+#include "rules/advice.h"
 #include "rules/findings.h"
 #include "rules/narrowing.h"
 
@@ -30,7 +31,7 @@ judge_part(SaAudit *audit, const SaSourceUse *use, const SaTable *table, const S
     const SaVerdict *verdict = sa_audit_judge_types(audit, keys, column->type, table, column);
     if (sa_verdict_is_safe(verdict) || !is_new_cause(audit, table, column, parent_column))
         return;
-    const SaFinding draft = {
+    SaFinding draft = {
         .rule = SA_RULE_FOREIGN_KEY_TYPE,
         .schema = table->schema,
         .table = table->name,
@@ -41,8 +42,13 @@ judge_part(SaAudit *audit, const SaSourceUse *use, const SaTable *table, const S
         .cause = verdict->cause_text,
         .identity = use->source->section.name,
     };
+    draft.message = verdict->advice;
+    if (use->source == audit->job->target) {
+        draft.difference.target = (SaObjectRef){ .table = table, .column = column };
+        sa_advise_on_type(audit, &draft, table, column);
+    }
     sa_finding_add(audit, &draft, "In %s it cannot refer to every row of %s: %s", use->source->section.name,
-                   sa_path_text(audit->arena, parent->name, parent_column->name, NULL), verdict->advice);
+                   sa_path_text(audit->arena, parent->name, parent_column->name, NULL), draft.message);
 }
 
 static void

@@ -46,6 +46,7 @@ typedef struct {
     const char *cause;    /* What the summary groups it by, within its rule; or NULL. */
     const char *identity; /* What else its id depends on; or NULL. */
     const char *witness, *suggestion;
+    gboolean has_own_advice; /* Its suggestion is for its column, and not the verdict's, even if it has none. */
     SaPlace place;
     const char *step;
     const char *details; /* A JSON object, or NULL. */

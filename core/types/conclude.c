@@ -55,7 +55,7 @@ append_why_undecided(GString *advice, const SaVerdict *verdict)
 }
 
 static void
-append_loss_and_remedy(GString *advice, SaArena *arena, const SaVerdict *verdict)
+append_loss_and_remedy(GString *advice, SaArena *arena, SaVerdict *verdict)
 {
     const SaDialect *dialect = verdict->to->dialect;
     g_autofree char *effects = sa_mask_text(verdict->causes, sa_cause_effects, " and ");
@@ -66,6 +66,7 @@ append_loss_and_remedy(GString *advice, SaArena *arena, const SaVerdict *verdict
 
         g_string_append_printf(advice, " (e.g. %s)", sa_witness_text(arena, verdict->from, witness));
     }
+    verdict->loss_text = sa_arena_text(arena, advice->str);
     if (verdict->suggestion != NULL)
         g_string_append_printf(advice, ". Use %s.", sa_shorten(arena, verdict->suggestion));
     else if (dialect != NULL && dialect->propose_types != NULL)
@@ -75,7 +76,7 @@ append_loss_and_remedy(GString *advice, SaArena *arena, const SaVerdict *verdict
 }
 
 static const char *
-advise(SaArena *arena, const SaVerdict *verdict)
+advise(SaArena *arena, SaVerdict *verdict)
 {
     const char *from = sa_shorten(arena, verdict->from->native);
     const char *to = sa_shorten(arena, verdict->to->native);

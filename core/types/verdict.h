@@ -63,6 +63,7 @@ typedef struct SaVerdict {
     GPtrArray *losses;      /* Of SaLoss: the causes first, then the special values. */
     const char *witness;    /* Lossy only. */
     const char *suggestion; /* A safe type in the target's dialect; NULL if it is safe or there is none. */
+    const char *loss_text;  /* What is lost, with no full stop; NULL if it is safe or undecided. */
     const char *advice;     /* What is lost and what to do, in a sentence; NULL if it is safe. */
     const char *edge;       /* The reviewed edges that forgave something, or NULL. */
     /* An edge that allows range, length, charset or labels only bets that no such value exists. These are the losses
