@@ -88,6 +88,7 @@ const SaSource *sa_cli_source(SaCli *cli, const char *argument, const char *sche
 
 SaExit sa_command_run(SaCli *cli);
 SaExit sa_command_compare(SaCli *cli);
+SaExit sa_command_plan(SaCli *cli);
 SaExit sa_command_explain(SaCli *cli);
 SaExit sa_command_check(SaCli *cli);
 SaExit sa_command_snapshot(SaCli *cli);

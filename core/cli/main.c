@@ -12,6 +12,7 @@
 static const SaCommand commands[] = {
     { "run", "[JOB...]", "Run every job, or those named; archive the reports and print a summary.", sa_command_run },
     { "compare", "URL URL", "Ask whether the second database can hold the first one's data.", sa_command_compare },
+    { "plan", "JOB | URL [URL]", "Print the SQL that makes the target fit. It is never run.", sa_command_plan },
     { "explain", "TYPE TYPE", "Ask whether the second type holds every value of the first.", sa_command_explain },
     { "check", "", "Validate the config and every file that it names.", sa_command_check },
     { "snapshot", "SOURCE|URL", "Print a catalog as JSON.", sa_command_snapshot },

@@ -106,4 +106,7 @@ typedef struct {
 
     /* Writes the statements, with comments on what rewrites or locks a table, or may fail on its rows. */
     void (*write_plan)(const SaPlan *plan, SaScript *script);
+
+    /* The SaColumnFlag bits that, like its type, cannot change while a column is in a foreign key. */
+    guint flags_bound_by_foreign_keys;
 } SaDdl;

@@ -11,8 +11,8 @@
 
 /* The folders of core/, lowest first. Each may use only those before it. */
 static const char *const layers[] = {
-    "base",   "types",     "expr",  "catalog", "provider", "diff", "rules", "rows",
-    "config", "contracts", "flows", "report",  "archive",  "job",  "cli",
+    "base", "types",  "expr",      "catalog", "provider", "diff",    "rules", "rows",
+    "plan", "config", "contracts", "flows",   "report",   "archive", "job",   "cli",
 };
 
 TEST(each_folder_uses_only_those_below_it)

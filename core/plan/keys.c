@@ -1,0 +1,403 @@
+/* Unique keys, their collations, and plain indexes. */
+#include "plan/edits.h"
+#include "plan/expression.h"
+#include "plan/fixes.h"
+#include "plan/retype.h"
+#include "rules/collations.h"
+#include "rules/key-implication.h"
+
+#define COPIED_FLAGS                                                                                                   \
+    (SA_CONSTRAINT_PRIMARY | SA_CONSTRAINT_NULLS_EQUAL | SA_CONSTRAINT_DEFERRABLE | SA_CONSTRAINT_DEFERRED)
+
+enum {
+    /* So many characters of any character set fit the index of any server that needs a prefix. */
+    SHORT_PREFIX = 191,
+};
+
+/* How a copy may depart from its model. */
+typedef struct {
+    gboolean without_prefixes;
+    gboolean with_short_prefixes;
+    gboolean in_lower_case;
+    gboolean plain; /* With no method, deferral, order or included columns. */
+} Departures;
+
+static gboolean
+has_primary_key(const SaTable *table)
+{
+    SA_EACH(const SaConstraint, key, table->constraints)
+        if (key->flags & SA_CONSTRAINT_PRIMARY)
+            return TRUE;
+    return FALSE;
+}
+
+static gboolean
+add_expression_term(SaPlanner *planner, const SaTable *table, SaConstraint *index, const char *sql, gboolean descending)
+{
+    if (!sql)
+        return sa_plan_refuse(planner, "the target's SQL has nothing that is known to compute the same");
+    SaIndexTerm *term = sa_catalog_add_index_term(planner->target, index);
+
+    term->expression = sa_catalog_sql(planner->target, sql);
+    term->descending = descending;
+    sa_catalog_add_expression(planner->target, table, index, sql);
+    return TRUE;
+}
+
+static const char *
+write_lower(SaPlanner *planner, const SaColumn *column)
+{
+    g_autofree char *name = planner->ddl->quote_name(column->name);
+    const char *const arguments[] = { name, NULL };
+
+    return sa_arena_take(planner->arena, planner->ddl->write_call("lower", arguments, &planner->target->dialect, NULL));
+}
+
+static guint
+prefix_for(const SaColumn *column, guint prefix, Departures departures)
+{
+    const SaType *type = column->type;
+
+    if (departures.without_prefixes || (type->base != SA_STRING && type->base != SA_BINARY))
+        return 0;
+    if (departures.with_short_prefixes && type->length > SHORT_PREFIX)
+        return SHORT_PREFIX;
+    return (int)prefix < type->length ? prefix : 0;
+}
+
+static gboolean
+copy_term(SaPlanner *planner, const SaPair *pair, SaConstraint *index, const SaIndexTerm *model, Departures departures)
+{
+    const gboolean descending = model->descending && !departures.plain;
+
+    if (model->is_included && departures.plain)
+        return TRUE;
+    if (model->expression)
+        return add_expression_term(planner, pair->target, index, sa_plan_write_term(planner, pair, model->expression),
+                                   descending);
+    const SaColumn *column = sa_pair_counterpart(pair, SA_SOURCE, model->column);
+    if (!column)
+        return sa_plan_refuse(planner, "the target lacks the column %s", model->column->name);
+    if (departures.in_lower_case && model->column->flags & ~column->flags & SA_COLUMN_IGNORES_CASE &&
+        column->type->base == SA_STRING)
+        return add_expression_term(planner, pair->target, index, write_lower(planner, column), descending);
+    SaIndexTerm *term = sa_catalog_add_index_term(planner->target, index);
+
+    *term = (SaIndexTerm){ .column = column,
+                           .prefix = prefix_for(column, model->prefix, departures),
+                           .descending = descending,
+                           .is_included = model->is_included };
+    if (!term->is_included)
+        sa_catalog_add_part(planner->target, index, column)->prefix = term->prefix;
+    return TRUE;
+}
+
+static gboolean
+has_only_plain_terms(const SaConstraint *index)
+{
+    SA_EACH(const SaIndexTerm, term, index->terms)
+        if (term->expression || term->descending || term->is_included)
+            return FALSE;
+    return TRUE;
+}
+
+static gboolean
+copy_terms(SaPlanner *planner, const SaPair *pair, SaConstraint *index, const SaConstraint *model,
+           Departures departures)
+{
+    SA_EACH(const SaIndexTerm, term, model->terms)
+        if (!copy_term(planner, pair, index, term, departures))
+            return FALSE;
+    if (!model->terms) {
+        if (model->expression)
+            return sa_plan_refuse(planner, "the source does not record the terms of the index");
+        SA_EACH(const SaPart, part, model->parts)
+            if (!copy_term(planner, pair, index, &(SaIndexTerm){ .column = part->column, .prefix = part->prefix },
+                           departures))
+                return FALSE;
+    }
+    if (has_only_plain_terms(index))
+        index->terms = NULL;
+    return TRUE;
+}
+
+/* Changes nothing if it fails. */
+static gboolean
+copy_index(SaPlanner *planner, const SaPair *pair, const SaConstraint *model, Departures departures)
+{
+    const guint savepoint = sa_plan_savepoint(planner);
+    SaTable *table = (SaTable *)pair->target;
+    const gboolean may_be_primary = !has_primary_key(table) && !departures.in_lower_case;
+    SaConstraint *index = sa_plan_begin_constraint(planner, table, model->kind, model);
+    gboolean is_copied = copy_terms(planner, pair, index, model, departures);
+
+    index->flags = model->flags & COPIED_FLAGS;
+    if (!may_be_primary)
+        index->flags &= ~SA_CONSTRAINT_PRIMARY;
+    if (departures.plain)
+        index->flags &= ~(SA_CONSTRAINT_DEFERRABLE | SA_CONSTRAINT_DEFERRED);
+    else
+        index->method = sa_catalog_text(planner->target, model->method);
+    if (model->predicate_sql) {
+        index->predicate =
+            sa_catalog_text(planner->target, sa_plan_write_condition(planner, pair, model->predicate_sql, FALSE));
+        if (!index->predicate)
+            is_copied = sa_plan_refuse(planner, "the target's SQL has nothing that is known to choose the same rows");
+    }
+    if (is_copied && sa_plan_allows_constraint(planner, table, index))
+        return TRUE;
+    sa_plan_roll_back(planner, savepoint);
+    return FALSE;
+}
+
+static gboolean
+can_be_copied(SaPlanner *planner, const SaConstraint *model)
+{
+    const char *given_up = g_hash_table_lookup(planner->given_up, model);
+
+    if (given_up)
+        return sa_plan_refuse(planner, "%s", given_up);
+    if (model->partition || model->flags & (SA_CONSTRAINT_EXCLUSION | SA_CONSTRAINT_OVERLAPS))
+        return sa_plan_refuse(planner, "a plan does not write this kind of key or index");
+    return TRUE;
+}
+
+static gboolean
+copy_key_as_it_is(SaPlanner *planner, const SaPair *pair, const SaConstraint *model)
+{
+    if (copy_index(planner, pair, model, (Departures){ 0 }))
+        return TRUE;
+    /* Rows that differ in a prefix differ in the whole, so this refuses none of the source's. */
+    return copy_index(planner, pair, model, (Departures){ .without_prefixes = TRUE, .plain = TRUE });
+}
+
+/* In a new table, a key is worth more than the longest values. The type that it settles for stays a finding. */
+static gboolean
+copy_key_with_shorter_columns(SaPlanner *planner, const SaPair *pair, const SaConstraint *model)
+{
+    for (guint first = 0;; first++) {
+        gboolean is_any_shortened = FALSE;
+
+        SA_EACH(const SaPart, part, model->parts) {
+            SaColumn *column = (SaColumn *)sa_pair_counterpart(pair, SA_SOURCE, part->column);
+            const gboolean is_long = column->type->length > SHORT_PREFIX &&
+                                     (column->type->base == SA_STRING || column->type->base == SA_BINARY);
+            guint position = first;
+
+            if (is_long && sa_plan_settle_for_less(planner, (SaTable *)pair->target, column, part->column, &position))
+                is_any_shortened = TRUE;
+        }
+        if (!is_any_shortened)
+            return FALSE;
+        if (copy_key_as_it_is(planner, pair, model))
+            return TRUE;
+    }
+}
+
+static gboolean
+copy_key(SaPlanner *planner, const SaPair *pair, const SaConstraint *model)
+{
+    if (sa_key_is_implied(sa_key_best_match(planner->audit, pair, SA_SOURCE, model)) &&
+        !(model->flags & SA_CONSTRAINT_PRIMARY))
+        return TRUE;
+    if (!can_be_copied(planner, model))
+        return FALSE;
+    return copy_key_as_it_is(planner, pair, model) || copy_key_with_shorter_columns(planner, pair, model);
+}
+
+gboolean
+sa_fix_key_lost(SaPlanner *planner, const SaFinding *finding)
+{
+    return copy_key(planner, finding->difference.pair, finding->difference.source.constraint);
+}
+
+gboolean
+sa_fix_index_lost(SaPlanner *planner, const SaFinding *finding)
+{
+    const SaConstraint *model = finding->difference.source.constraint;
+    const SaPair *pair = finding->difference.pair;
+
+    if (!can_be_copied(planner, model))
+        return FALSE;
+    if (copy_index(planner, pair, model, (Departures){ 0 }))
+        return TRUE;
+    if (model->method && !g_str_equal(model->method, "hash")) /* A B-tree would not serve the same queries. */
+        return FALSE;
+    if (copy_index(planner, pair, model, (Departures){ .without_prefixes = TRUE, .plain = TRUE }))
+        return TRUE;
+    return copy_index(planner, pair, model, (Departures){ .with_short_prefixes = TRUE, .plain = TRUE });
+}
+
+static gboolean
+give_up(SaPlanner *planner, const SaFinding *finding)
+{
+    const SaConstraint *model = g_hash_table_lookup(planner->modelled_on, sa_target_constraint(finding));
+
+    if (!model)
+        return FALSE;
+    g_hash_table_insert(planner->given_up, (gpointer)model, "there it could refuse rows that the source allows");
+    return sa_plan_drop_constraint(planner, sa_target_table(finding), sa_target_constraint(finding));
+}
+
+/* An index is not worth a refused row. A key is, so that stays for a person to decide. */
+gboolean
+sa_fix_row_too_large(SaPlanner *planner, const SaFinding *finding)
+{
+    const SaConstraint *index = sa_target_constraint(finding);
+
+    return index && index->kind == SA_INDEX && give_up(planner, finding);
+}
+
+static gboolean
+is_on_column(const SaConstraint *key, const SaColumn *column)
+{
+    SA_EACH(const SaPart, part, key->parts)
+        if (part->column == column)
+            return TRUE;
+    return FALSE;
+}
+
+static gboolean
+shares_a_column(const SaPair *pair, const SaConstraint *source, const SaConstraint *target)
+{
+    SA_EACH(const SaPart, part, source->parts)
+        if (is_on_column(target, sa_pair_counterpart(pair, SA_SOURCE, part->column)))
+            return TRUE;
+    return FALSE;
+}
+
+/* Whether every foreign key that refers to the dropped key's columns has another key to rest on. */
+static gboolean
+spares_references(SaPlanner *planner, const SaConstraint *dropped)
+{
+    SA_EACH(const SaPart, part, dropped->parts) {
+        const GPtrArray *links = g_hash_table_lookup(planner->links, part->column);
+
+        SA_EACH(const SaLinkedColumns, link, links) {
+            if (link->parent != part->column || g_hash_table_contains(planner->dropped, link->key))
+                continue;
+            g_autofree char *refusal =
+                planner->ddl->refuses_constraint(planner->target, link->child_table, link->key, link->parent_table);
+            if (refusal)
+                return sa_plan_refuse(planner, "a foreign key of %s refers to it", link->child_table->name);
+        }
+    }
+    return TRUE;
+}
+
+/* Queries and foreign keys may rely on the key's index. */
+static void
+keep_as_index(SaPlanner *planner, SaTable *table, const SaConstraint *key)
+{
+    const guint savepoint = sa_plan_savepoint(planner);
+
+    if (key->expression || key->predicate || key->terms)
+        return;
+    SaConstraint *index = sa_plan_begin_constraint(planner, table, SA_INDEX, NULL);
+    SA_EACH(const SaPart, part, key->parts)
+        sa_catalog_add_part(planner->target, index, part->column)->prefix = part->prefix;
+    if (!sa_plan_allows_constraint(planner, table, index))
+        sa_plan_roll_back(planner, savepoint);
+}
+
+/* The key goes, and the source's keys that it stood for take its place. If one of those cannot, it stays. */
+static gboolean
+replace_key(SaPlanner *planner, const SaPair *pair, SaConstraint *key)
+{
+    SaTable *table = (SaTable *)pair->target;
+    g_autoptr(GPtrArray) stood_for = g_ptr_array_new();
+
+    SA_EACH(SaConstraint, source, pair->source->constraints) {
+        if (source->kind != SA_KEY || !shares_a_column(pair, source, key))
+            continue;
+        if (sa_key_best_match(planner->audit, pair, SA_SOURCE, source).by == key)
+            g_ptr_array_add(stood_for, source);
+    }
+    sa_plan_forget_constraint(planner, table, key);
+    SA_EACH(const SaConstraint, source, stood_for)
+        if (!copy_key(planner, pair, source))
+            return FALSE;
+    if (stood_for->len == 0)
+        keep_as_index(planner, table, key);
+    if (!sa_plan_allows(planner, planner->ddl->refuses_drop(planner->target, table, key)))
+        return FALSE;
+    return spares_references(planner, key);
+}
+
+gboolean
+sa_fix_key_added(SaPlanner *planner, const SaFinding *finding)
+{
+    const SaConstraint *source = finding->difference.source.constraint;
+
+    if (g_hash_table_contains(planner->dropped, sa_target_constraint(finding)))
+        return TRUE;
+    if (sa_is_made_by_plan(planner, sa_target_constraint(finding)))
+        return give_up(planner, finding);
+    if (source && source->flags & SA_CONSTRAINT_NOT_VALID)
+        return sa_plan_refuse(planner, "the source has the same key, and its old rows are what may break it");
+    return replace_key(planner, finding->difference.pair, sa_target_constraint(finding));
+}
+
+static guint
+folding_between(SaPlanner *planner, const SaPair *pair, SaSide side, const SaPart *source, const SaPart *target)
+{
+    if (side == SA_SOURCE)
+        return sa_part_folds_more(planner->audit, pair, side, source, target);
+    return sa_part_folds_more(planner->audit, pair, side, target, source);
+}
+
+/* Gives the target's column the first collation under which it refuses none of the source's keys. Unless it refuses
+ * some now, that one must also agree with the source on all that is equal. */
+static gboolean
+recollate(SaPlanner *planner, const SaPair *pair, const SaPart *source, const SaPart *target)
+{
+    const SaCatalog *catalog = planner->request->source;
+    const SaCollation like = sa_collation_of(catalog, source->collation, source->comparison);
+    const gboolean refuses_keys = folding_between(planner, pair, SA_TARGET, source, target) != 0;
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    SaColumn *column = (SaColumn *)target->column;
+
+    if (!refuses_keys && !folding_between(planner, pair, SA_SOURCE, source, target))
+        return TRUE;
+    planner->ddl->propose_collations(column->type, &like, &catalog->dialect, names);
+    SA_EACH(const char, name, names) {
+        const guint savepoint = sa_plan_savepoint(planner);
+        SaColumn wanted = *column;
+
+        sa_plan_set_collation(planner, &wanted, *name ? name : NULL);
+        if (wanted.collation == column->collation || !sa_plan_retype(planner, (SaTable *)pair->target, column, &wanted))
+            continue;
+        const gboolean agrees = !folding_between(planner, pair, SA_SOURCE, source, target);
+        if (!folding_between(planner, pair, SA_TARGET, source, target) && (refuses_keys || agrees))
+            return TRUE;
+        sa_plan_roll_back(planner, savepoint);
+    }
+    return sa_plan_refuse(planner, "the target has no collation that compares as the source's does");
+}
+
+gboolean
+sa_fix_key_case(SaPlanner *planner, const SaFinding *finding)
+{
+    const SaPair *pair = finding->difference.pair;
+    const SaConstraint *source = finding->difference.source.constraint;
+    SaConstraint *target = sa_target_constraint(finding);
+    const guint savepoint = sa_plan_savepoint(planner);
+    gboolean is_settled = TRUE;
+
+    if (g_hash_table_contains(planner->dropped, target))
+        return TRUE;
+    SA_EACH(const SaPart, source_part, source->parts)
+        SA_EACH(const SaPart, target_part, target->parts)
+            if (sa_pair_counterpart(pair, SA_SOURCE, source_part->column) == target_part->column &&
+                !recollate(planner, pair, source_part, target_part))
+                is_settled = FALSE;
+    if (is_settled)
+        return TRUE;
+    sa_plan_roll_back(planner, savepoint);
+    if (g_str_has_prefix(finding->cause, "target") && !sa_is_made_by_plan(planner, target))
+        return replace_key(planner, pair, target); /* It is on lower(), or has a collation of its own. */
+    if (!g_str_equal(finding->cause, "source ignores case") || !can_be_copied(planner, source))
+        return FALSE;
+    return copy_index(planner, pair, source,
+                      (Departures){ .in_lower_case = TRUE, .without_prefixes = TRUE, .plain = TRUE });
+}

@@ -1,0 +1,176 @@
+#include "plan/retype.h"
+
+#include "plan/edits.h"
+#include "plan/expression.h"
+#include "types/fit.h"
+
+static gboolean
+is_in_domain(const SaColumn *column)
+{
+    return column->type->alias && !column->type->labels;
+}
+
+static gboolean
+is_domain_check_on(const SaConstraint *check, const SaColumn *column)
+{
+    if (!(check->flags & SA_CONSTRAINT_OF_DOMAIN) || check->parts->len != 1)
+        return FALSE;
+    return ((const SaPart *)check->parts->pdata[0])->column == column;
+}
+
+/* The column has left its domain, whose checks would be lost with it. */
+static gboolean
+keep_domain_checks(SaPlanner *planner, SaTable *table, const SaColumn *column, const SaConstraint *without)
+{
+    g_autoptr(GPtrArray) checks = g_ptr_array_new();
+
+    SA_EACH(SaConstraint, check, table->constraints)
+        if (is_domain_check_on(check, column))
+            g_ptr_array_add(checks, check);
+    SA_EACH(SaConstraint, check, checks) {
+        sa_plan_forget_constraint(planner, table, check);
+        if (check == without)
+            continue;
+        const char *sql = sa_plan_write_domain_check(planner, table, check);
+        if (!sql)
+            return sa_plan_refuse(planner, "%s would lose a check of its domain %s", column->name, check->name);
+        SaConstraint *own = sa_plan_begin_constraint(planner, table, SA_CHECK, NULL);
+
+        sa_catalog_add_expression(planner->target, table, own, sql);
+        if (!sa_plan_allows_constraint(planner, table, own))
+            sa_plan_forget_constraint(planner, table, own);
+    }
+    return TRUE;
+}
+
+static gboolean
+is_refused(SaPlanner *planner, const SaLinkedColumns *link)
+{
+    g_autofree char *refusal =
+        planner->ddl->refuses_constraint(planner->target, link->child_table, link->key, link->parent_table);
+
+    return refusal != NULL;
+}
+
+/* A foreign key is dropped and added again while its columns change, which takes knowing all of it. */
+static gboolean
+can_be_added_again(SaPlanner *planner, const SaLinkedColumns *link)
+{
+    if (!link->parent)
+        return sa_plan_refuse(planner, "the foreign key %s refers to a table that was not read", link->key->name);
+    if (link->key->on_delete == SA_ACTION_UNKNOWN || link->key->partition)
+        return sa_plan_refuse(planner, "the foreign key %s cannot be dropped and added again as it is",
+                              link->key->name);
+    return TRUE;
+}
+
+static gboolean
+follow_links(SaPlanner *planner, const SaColumn *column)
+{
+    const GPtrArray *links = g_hash_table_lookup(planner->links, column);
+
+    SA_EACH(const SaLinkedColumns, link, links) {
+        if (g_hash_table_contains(planner->dropped, link->key))
+            continue;
+        if (!can_be_added_again(planner, link))
+            return FALSE;
+        const gboolean is_parent = link->parent == column;
+        SaTable *other_table = is_parent ? link->child_table : link->parent_table;
+        SaColumn *other = is_parent ? link->child : link->parent;
+
+        if (is_refused(planner, link)) {
+            if (!sa_plan_match_type(planner, other_table, other, column))
+                return FALSE;
+        } else if (is_parent && !sa_fit_is_safe(column->type, other->type)) {
+            /* The key works as it is, so it is no failure if this child cannot follow. */
+            sa_plan_match_type(planner, other_table, other, column);
+        }
+    }
+    return TRUE;
+}
+
+static gboolean
+change_type(SaPlanner *planner, SaTable *table, SaColumn *column, const SaColumn *wanted, const SaConstraint *without)
+{
+    const guint savepoint = sa_plan_savepoint(planner);
+    const gboolean leaves_type = column->type != wanted->type;
+
+    if (sa_plan_change_column(planner, table, column, wanted) &&
+        (!leaves_type || keep_domain_checks(planner, table, column, without)) && follow_links(planner, column))
+        return TRUE;
+    sa_plan_roll_back(planner, savepoint);
+    return FALSE;
+}
+
+gboolean
+sa_plan_retype(SaPlanner *planner, SaTable *table, SaColumn *column, const SaColumn *wanted)
+{
+    return change_type(planner, table, column, wanted, NULL);
+}
+
+static gboolean
+take_option(SaPlanner *planner, SaTable *table, SaColumn *column, const SaTypeOption *option)
+{
+    SaColumn wanted = *column;
+
+    sa_plan_set_type(planner, &wanted, option);
+    if (wanted.type == column->type && wanted.collation == column->collation)
+        return TRUE;
+    return sa_plan_retype(planner, table, column, &wanted);
+}
+
+gboolean
+sa_plan_widen(SaPlanner *planner, SaTable *table, SaColumn *column, const SaType *values)
+{
+    if (sa_fit_is_safe(values, column->type))
+        return TRUE;
+    const GPtrArray *options = sa_widening_options(planner->audit, values, column);
+
+    SA_EACH(const SaTypeOption, option, options)
+        if (take_option(planner, table, column, option))
+            return TRUE;
+    return sa_plan_refuse(planner, "no type holds both the source's values and those that the column has now");
+}
+
+gboolean
+sa_plan_match_type(SaPlanner *planner, SaTable *table, SaColumn *column, const SaColumn *other)
+{
+    const SaCoverage *coverage = planner->audit->coverage;
+    const char *name = sa_path_text(planner->arena, table->name, column->name, NULL);
+    SaColumn wanted = *column;
+
+    if (column->type == other->type && column->collation == other->collation)
+        return TRUE;
+    if (g_hash_table_contains(planner->pinned, column) || sa_coverage_skips(coverage, column) ||
+        sa_coverage_skips(coverage, table))
+        return sa_plan_refuse(planner, "a foreign key ties it to %s, which is waived or excluded", name);
+    if (!sa_is_made_by_plan(planner, column) && !sa_fit_is_safe(column->type, other->type))
+        return sa_plan_refuse(planner, "a foreign key ties it to %s, which would be narrowed", name);
+    wanted.type = other->type;
+    sa_plan_set_collation(planner, &wanted, other->collation);
+    return sa_plan_retype(planner, table, column, &wanted);
+}
+
+gboolean
+sa_plan_leave_domain(SaPlanner *planner, SaTable *table, SaColumn *column, const SaConstraint *without)
+{
+    SaColumn wanted = *column;
+
+    if (!is_in_domain(column))
+        return without ? sa_plan_refuse(planner, "the check belongs to the column's type") : TRUE;
+    wanted.type = sa_catalog_add_type(planner->target, sa_type_copy(column->type), column->type->native, NULL);
+    return change_type(planner, table, column, &wanted, without);
+}
+
+gboolean
+sa_plan_settle_for_less(SaPlanner *planner, SaTable *table, SaColumn *column, const SaColumn *source, guint *position)
+{
+    const GPtrArray *options = sa_nearest_options(planner->audit, source->type, planner->request->source, source);
+
+    if (!sa_is_made_by_plan(planner, column))
+        return FALSE;
+    while (*position < options->len)
+        if (take_option(planner, table, column, options->pdata[(*position)++]))
+            return TRUE;
+    return FALSE;
+}
