@@ -184,6 +184,14 @@ know the probe's kind, or where a key has a *condition* or a part has an
 limits, and sets *partial* if only some can be counted. Either way, no row's
 value may reach a message.
 
+# PLANS
+
+The optional *SaDdl*, in _provider/ddl.h_, lets *schemaudit plan* write for the
+engine, and lets a suggestion know its column. The core decides what to change,
+writes expressions from their trees, and puts the steps in order. The module
+proposes types and collations, says what its server would refuse, and spells each
+step as statements. What it refuses stays a comment for a person to decide.
+
 # CONFORMANCE
 
 _PREFIX/share/schemaudit/conformance.sh_ holds any provider to these promises, and

@@ -39,7 +39,10 @@ see is listed as *not_compared*, with the GRANT that shows it.
 *type-mismatch* (error), *type-caveat*, *type-unknown* (warning)
 	See *schemaudit-types*(7). A caveat is an error once a probe finds its value.
 	The source's type is first narrowed by its validated checks and domains, so
-	bytea with a length of 20 fits binary(20).
+	bytea with a length of 20 fits binary(20). The *suggestion* is a type that
+	holds the column's present values too, keeps its collation, and is allowed
+	with its keys and counter. If every type loses something, there is none,
+	unless only a time zone is lost.
 
 *null-rejected* (error), *null-allowed* (warning)
 	The target refuses NULL and the source does not; or the reverse.

@@ -57,6 +57,12 @@ _./jobs.ini_, or else the installed config.
 	mean what the keys of those names mean in *schemaudit.ini*(5). If a map pairs
 	one schema with many, the schemas that the maps name are the ones read.
 
+*plan* _JOB_ | _URL_ _URL_
+	Prints the SQL that makes the target fit, and never runs it; see
+	*schemaudit-plan*(7). With URLs it takes the options that *compare* makes keys
+	of. *--to* postgres|mysql|mariadb takes the place of the target, and writes
+	the whole schema for a new one.
+
 *explain* _TYPE_ _TYPE_
 	Says whether the second type holds every value of the first, with no server;
 	see *schemaudit-types*(7). It takes *--format* text|json. With *-c*, it applies
@@ -209,4 +215,4 @@ $ schemaudit verify --replay build/audit
 
 *schemaudit.ini*(5), *schemaudit-rules*(7), *schemaudit-types*(7),
 *schemaudit-contracts*(7), *schemaudit-flows*(7), *schemaudit-reports*(7),
-*schemaudit-providers*(7), *schemaudit-performance*(7)
+*schemaudit-plan*(7), *schemaudit-providers*(7), *schemaudit-performance*(7)

@@ -14,7 +14,7 @@ _schemaudit() {
     *:--rule:*) choices=$("$program" rules | sed '1d; s/ .*//') ;;
     *:-c:* | *:--config:* | *:--public-key:*) return ;;
     *:*:-*) choices=$("$program" "$command" --help | grep -o -- '--[a-z-]*') ;;
-    *:run | *:flow | *:waive | *:history) section=job ;;
+    *:run | *:plan | *:flow | *:waive | *:history) section=job ;;
     *:snapshot | *:contract) section=source ;;
     esac
     [[ $section && -r $config ]] && choices=$(sed -n "s/^\[$section  *\([^]]*\)\].*/\1/p" "$config")

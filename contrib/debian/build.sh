@@ -7,7 +7,7 @@ folder=$1 version=$2
 
 rm -rf "$folder"
 mkdir -p "$folder/source"
-cp -a Makefile core providers jobs.ini tests contrib man README.md "$folder/source"
+cp -a Makefile core providers jobs.ini tests contrib man README.md CHANGELOG.md "$folder/source"
 cp -a contrib/debian "$folder/source/debian"
 cd "$folder/source"
 cat >debian/changelog <<END

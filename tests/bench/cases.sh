@@ -20,6 +20,15 @@ case_base() {
     fi
 }
 
+case_plan() {
+    local urls
+    load_base
+    urls="'$(my_url base)' '$(pg_url base)'"
+    measure "plan, against compare" ratio "1.3x" "schemaudit plan $urls" "schemaudit compare $urls"
+    measure "plan --to, against compare" ratio "" "schemaudit plan '$(my_url base)' --to postgres" \
+        "schemaudit compare $urls"
+}
+
 case_small() {
     local run
     tables my 10 0 | load my small
