@@ -36,7 +36,7 @@ table = warehouse:revenue
 
 # STEPS
 
-Keys other than *table* repeat, and take lists.
+Keys other than *table* and *type* repeat, and take lists.
 
 *transform*
 	Puts out each *field*; \* is all of its input's. A field without AS keeps
@@ -44,12 +44,14 @@ Keys other than *table* repeat, and take lists.
 
 *filter*, *router*, *sort*, *cdc*
 	Pass their input on, and check the fields that they name: under *where* for
-	the first two, *by* for a sort, *key* for cdc, or *field* for any.
+	the first two, *by* for a sort, *key* for cdc, or *field* for any. A
+	filter keeps the rows for which each *where* is true.
 
 *join*
 	Has two inputs. *on* = _left_ = _right_ pairs keys, which need the same data
 	type (*join-key-type*). Names and counts of fields may differ. A key of one
-	name is put out once.
+	name is put out once. *type* is inner, which is the default, left, right or
+	full.
 
 *union*
 	Needs the same count, names and data types on every input
@@ -61,8 +63,10 @@ Keys other than *table* repeat, and take lists.
 	Puts out each *group* and each *field*.
 
 *target*
-	Its *table* must have each field, of a type that holds it, and no NOT NULL
-	column that nothing fills (*target-format*).
+	Its *table* must have each field, of a type that holds it and with no CHECK
+	that rejects it, and no NOT NULL column that nothing fills
+	(*target-format*). A nullable field may not go into a column that rejects
+	NULL (*null-rejected*); AUTO_INCREMENT takes NULL.
 
 The same data type is the same neutral base type: int32 is not int64, but
 string(10) is string(20).
@@ -98,11 +102,70 @@ Arithmetic
 	among the operands gives float64.
 
 Text
-	*CONCAT* or ||, *UPPER*, *LOWER*, *TRIM* and *LENGTH*.
+	*CONCAT* or ||, *UPPER*, *LOWER*, *TRIM* and *LENGTH*. *UPPER*, *LOWER* and
+	*TRIM* change the labels of an enum. Under a PostgreSQL collation that turns
+	ß into SS, such as ICU's, *UPPER* may triple a length and *LOWER* double it.
 
 Aggregates
 	*COUNT* is int64. *SUM* has room for 19 more digits, as 2^63 rows need.
 	*AVG* is as /. *MIN* and *MAX* keep their input's type.
+
+# NULLS
+
+A table's field is nullable unless NOT NULL or a validated CHECK keeps NULL out.
+*schemaudit flow* prints NOT NULL after the type of the others. In JSON each
+field has *nullable*, which is null where a finding leaves that open.
+
+These give a nullable field:
+
+- a function or operator with a nullable argument, other than *COUNT*, IS NULL,
+  *IS_NULL* and *IS_NULL_OR_EMPTY*; *COALESCE* only if all of its arguments are
+- *CASE* with no ELSE, or with a result that may be NULL when it is chosen
+- a division by what may be zero, and a cast of text or a number to a date or
+  time, for which MySQL gives NULL
+- *SUM*, *AVG*, *MIN* and *MAX* in a step with no *group*
+- the side of an outer join that may have no match
+- a union in which any input's field is nullable or missing
+
+A key of an inner join is not nullable. Nor is a field after a filter that no
+NULL passes, such as *where* = n IS NOT NULL or *where* = n > 0.
+
+# CHECKS
+
+A field has the values of its column's type, narrowed by the column's validated
+checks. Literals, casts, arithmetic, choices, joins and unions carry those bounds
+on. A filter narrows them where it compares a field, or its *LENGTH*, with a
+number, or lists the texts of a field whose collation tells all texts apart. So a
+text column with CHECK (length(code) <= 5) fits varchar(5). Reports show the
+declared type, and joins and unions compare that.
+
+A CHECK on one column of a target is reported, with an example, when it rejects
+one of the field's values. For a field that is checked, filtered or computed, only
+the range, the length and the labels that the CHECK sets count. A CHECK on several
+columns, and one for which no rejected value can be worked out, is not reported.
+
+# COLLATIONS
+
+Text keeps its column's collation through functions and casts. Where two
+collations of one source meet in a join, a union or an expression, and its server
+refuses that, the finding is *collation-mix*.
+
+MySQL and MariaDB
+	Within one character set, a \_bin collation wins over one that is not, and
+	any other two cannot be compared or united. Across character sets, Unicode
+	wins over the others, ascii yields, and utf8mb4 wins over utf8mb3. On MySQL,
+	utf8mb4 and utf32 win over every other set. The rest is refused.
+
+PostgreSQL
+	The default collation yields. Any other two cannot be compared, even C and
+	POSIX. A union is taken as UNION ALL, which allows them.
+
+Not judged are the collations of enums and sets, and text that is left with no
+collation, as by concatenating two that conflict.
+
+A join of two sources has no one server to refuse it. If only one of its keys
+ignores case, or accents, the rows that match depend on where it runs
+(*join-key-case*, a warning).
 
 # SEE ALSO
 

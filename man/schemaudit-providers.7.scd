@@ -56,6 +56,10 @@ any value, so the example gives it no type, and comparing it is a *type-unknown*
 finding. *propose_types* lists spellings that may hold a type; the core suggests
 the first that does.
 
+For flows, the optional *mix_collations* says which of two collations the server
+goes by, or that it refuses the mix, and *case_changes_length* whether UPPER and
+LOWER can make text longer.
+
 # CATALOGS
 
 *read_catalog* describes the server, chooses schemas, and adds tables, columns and

@@ -193,6 +193,9 @@ value at most 64 bytes.
 *join-key-type*, *union-field-count*, *union-field-name*, *union-field-type* (error)
 	See *schemaudit-flows*(7).
 
+*collation-mix* (error), *join-key-case* (warning)
+	See *schemaudit-flows*(7).
+
 *unknown-input*, *unknown-field*, *duplicate-field*, *function-argument*, *target-format* (error)
 	See *schemaudit-flows*(7).
 

@@ -1,8 +1,17 @@
 #include "flows/expression-types.h"
 
 #include "expr/node.h"
+#include "flows/field-collations.h"
+#include "flows/field-values.h"
+#include "flows/nulls.h"
 #include "flows/value-types.h"
 #include "types/type.h"
+
+/* The fields that the conditions of the CASEs around an expression show not to be NULL. */
+typedef struct Known {
+    GHashTable *fields;
+    const struct Known *outer;
+} Known;
 
 typedef struct {
     SaStage *stage;
@@ -10,18 +19,11 @@ typedef struct {
     SaLattice *lattice;
     SaFormat *input;
     const SaTerm *term;
+    const Known *known; /* Or NULL. */
 } Typing;
 
-/* A function or an operator, with its arguments. */
-typedef struct {
-    const SaFunction *function;
-    const SaExpr *expression;
-    guint count;
-    const SaType **types; /* Of the arguments; NULL where one is open. */
-} Call;
-
 static const SaExpr *
-argument_of(const Call *call, guint position)
+argument_of(const SaCall *call, guint position)
 {
     return sa_expr_argument(call->expression, position);
 }
@@ -52,7 +54,7 @@ report_argument(const Typing *typing, const char *function, const char *wanted, 
 /* Arguments */
 
 static gboolean
-check_argument_count(const Typing *typing, const Call *call)
+check_argument_count(const Typing *typing, const SaCall *call)
 {
     const SaFunction *function = call->function;
     const gboolean too_few = call->count < function->min_arguments;
@@ -67,16 +69,10 @@ check_argument_count(const Typing *typing, const Call *call)
     return FALSE;
 }
 
-static gboolean
-is_case_condition(const Call *call, guint position)
-{
-    return call->function->first == SA_TAKES_CASES && position % 2 == 0 && position + 1 < call->count;
-}
-
 static SaTakes
-takes_at(const Call *call, guint position)
+takes_at(const SaCall *call, guint position)
 {
-    if (is_case_condition(call, position))
+    if (sa_call_has_condition_at(call, position))
         return SA_TAKES_BOOLEAN;
     return position == 0 ? call->function->first : call->function->rest;
 }
@@ -117,10 +113,10 @@ is_literal_for(const SaExpr *expression, const SaType *type)
 }
 
 static gboolean
-are_comparable(const Call *call, guint first, guint second)
+are_comparable(const SaCall *call, guint first, guint second)
 {
-    const SaType *a = call->types[first];
-    const SaType *b = call->types[second];
+    const SaType *a = call->arguments[first].type;
+    const SaType *b = call->arguments[second].type;
 
     if (sa_lattice_same_kind(a, b) || sa_lattice_same_kind(b, a))
         return TRUE;
@@ -134,13 +130,13 @@ are_comparable(const Call *call, guint first, guint second)
 }
 
 static gboolean
-check_argument_types(const Typing *typing, const Call *call)
+check_argument_types(const Typing *typing, const SaCall *call)
 {
     const guint none = G_MAXUINT;
     guint first_compared = none;
 
     for (guint i = 0; i < call->count; i++) {
-        const SaType *type = call->types[i];
+        const SaType *type = call->arguments[i].type;
         const SaTakes takes = takes_at(call, i);
 
         if (!type || type == &sa_null_type)
@@ -150,8 +146,8 @@ check_argument_types(const Typing *typing, const Call *call)
             if (first_compared == none)
                 first_compared = i;
             else if (!are_comparable(call, first_compared, i))
-                wanted =
-                    sa_arena_printf(typing->arena, "values of one kind, here %s", call->types[first_compared]->neutral);
+                wanted = sa_arena_printf(typing->arena, "values of one kind, here %s",
+                                         call->arguments[first_compared].type->neutral);
         }
         if (wanted) {
             report_argument(typing, call->function->name, wanted, argument_of(call, i), type->neutral);
@@ -183,14 +179,14 @@ join_results(const Typing *typing, const SaType *a, const SaType *b)
 }
 
 static const SaType *
-common_type(const Typing *typing, const Call *call)
+common_type(const Typing *typing, const SaCall *call)
 {
     const SaType *common = &sa_null_type;
 
     for (guint i = 0; i < call->count; i++) {
-        const SaType *type = call->types[i];
+        const SaType *type = call->arguments[i].type;
 
-        if (is_case_condition(call, i) || type == &sa_null_type)
+        if (sa_call_has_condition_at(call, i) || type == &sa_null_type)
             continue;
         g_assert(type);
         const SaType *joined = join_results(typing, common, type);
@@ -219,7 +215,7 @@ implied_decimal_type(const Typing *typing, const SaType *from)
 
 /* TO_DECIMAL(x, precision), or TO_DECIMAL(x, precision, scale). */
 static const SaType *
-written_decimal_type(const Typing *typing, const Call *call)
+written_decimal_type(const Typing *typing, const SaCall *call)
 {
     static const SaExpr zero = { .kind = SA_EXPR_NUMBER, .text = "0" };
     const SaExpr *precision = argument_of(call, 1);
@@ -233,62 +229,183 @@ written_decimal_type(const Typing *typing, const Call *call)
     return type;
 }
 
+/* For a concatenation, or arithmetic. */
 static const SaType *
-result_type(const Typing *typing, const Call *call)
+computed_type(const Typing *typing, const SaCall *call)
 {
     const SaFunction *function = call->function;
     const gboolean has_format = function->rest == SA_TAKES_TEXT && call->count > 1;
+    g_autofree const SaType **types = g_new(const SaType *, call->count);
+
+    for (guint i = 0; i < call->count; i++)
+        types[i] = call->arguments[i].type;
+    if (function->gives == SA_GIVES_TEXT)
+        return sa_concatenation_type(typing->lattice, types, call->count, has_format);
+    return sa_arithmetic_type(typing->lattice, function->gives, types, call->count);
+}
+
+static const SaType *
+result_type(const Typing *typing, const SaCall *call)
+{
+    const SaFunction *function = call->function;
 
     switch (function->gives) {
     case SA_GIVES_FIXED:
         return sa_lattice_keep(typing->lattice, sa_type_new(0, "%s", function->type));
     case SA_GIVES_FIRST:
-        return call->types[0];
+        return call->arguments[0].type;
+    case SA_GIVES_UPPER:
+    case SA_GIVES_LOWER:
+    case SA_GIVES_TRIMMED:
+        return sa_changed_text_type(typing->lattice, call, call->arguments[0].type);
     case SA_GIVES_COMMON:
         return common_type(typing, call);
     case SA_GIVES_CAST:
         return sa_arena_own(typing->arena, sa_type_read(call->expression->text, NULL), (GDestroyNotify)sa_type_free);
-    case SA_GIVES_TEXT:
-        return sa_concatenation_type(typing->lattice, call->types, call->count, has_format);
     case SA_GIVES_DECIMAL:
         if (call->count == 1)
-            return implied_decimal_type(typing, call->types[0]);
+            return implied_decimal_type(typing, call->arguments[0].type);
         return written_decimal_type(typing, call);
     default:
-        return sa_arithmetic_type(typing->lattice, function->gives, call->types, call->count);
+        return computed_type(typing, call);
     }
 }
 
-static const SaType *
-type_of(const Typing *typing, const SaExpr *expression)
+/* Reports arguments whose collations the server refuses to mix. */
+static const SaColumn *
+result_collation(const Typing *typing, const SaCall *call, const SaType *type)
 {
-    if (expression->kind == SA_EXPR_COLUMN) {
-        const SaField *field = sa_stage_need_field(typing->stage, typing->input, typing->term->place, expression->text);
+    const SaFunction *function = call->function;
+    const gboolean gives_text = sa_value_is_text(type);
+    const gboolean compares = function->first == SA_TAKES_ALIKE || call->expression->kind == SA_EXPR_LIKE;
+    const SaColumn *mixed = NULL;
 
-        return field ? field->type : NULL;
+    if (!gives_text && !compares)
+        return NULL;
+    for (guint i = 0; i < call->count; i++) {
+        const SaColumn *column = call->arguments[i].collated_as;
+
+        if (!column)
+            continue;
+        mixed = sa_stage_mix_collations(typing->stage, typing->term->place, column->name, mixed, column,
+                                        gives_text ? SA_TEXTS_IN_FUNCTION : SA_TEXTS_COMPARED);
+        if (!mixed)
+            return NULL;
     }
+    return gives_text ? mixed : NULL;
+}
+
+/* Expressions */
+
+static SaField value_of(const Typing *typing, const SaExpr *expression);
+
+static SaField
+value_of_field(const Typing *typing, const char *name)
+{
+    const SaField *field = sa_stage_need_field(typing->stage, typing->input, typing->term->place, name);
+
+    if (!field)
+        return (SaField){ .type = NULL };
+    SaField value = *field;
+    for (const Known *known = typing->known; known; known = known->outer)
+        if (g_hash_table_contains(known->fields, field))
+            value.nullable = FALSE;
+    return value;
+}
+
+static SaField
+value_of_literal(const Typing *typing, const SaExpr *literal)
+{
+    const SaType *type = sa_literal_type(typing->lattice, literal);
+
+    return (SaField){
+        .type = type,
+        .values = sa_literal_values(typing->stage->audit, literal, type),
+        .nullable = type == &sa_null_type,
+        .has_null_literal = type == &sa_null_type,
+        .is_exact = TRUE,
+    };
+}
+
+/* A result is reached when no earlier condition is true, and its own is. */
+static void
+find_case_arguments(const Typing *typing, const SaCall *call, SaField *arguments)
+{
+    SaAudit *audit = typing->stage->audit;
+    g_autoptr(GHashTable) by_earlier_conditions = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) by_own_condition = g_hash_table_new(NULL, NULL);
+    const Known earlier = { .fields = by_earlier_conditions, .outer = typing->known };
+    const Known own = { .fields = by_own_condition, .outer = &earlier };
+    Typing branch = *typing;
+
+    branch.known = &own;
+    for (guint i = 0; i < call->count; i++) {
+        arguments[i] = value_of(&branch, argument_of(call, i));
+        if (sa_call_has_condition_at(call, i)) {
+            sa_add_fields_with_values(audit, typing->input, argument_of(call, i), SA_TRUE, by_own_condition);
+        } else if (i % 2 == 1) {
+            g_hash_table_remove_all(by_own_condition);
+            sa_add_fields_with_values(audit, typing->input, argument_of(call, i - 1), SA_NOT_TRUE,
+                                      by_earlier_conditions);
+        }
+    }
+}
+
+static SaField
+result_of(const Typing *typing, const SaCall *call)
+{
+    SaField result = { .type = NULL };
+    gboolean is_open = FALSE;
+    gboolean knows_nulls = TRUE;
+
+    for (guint i = 0; i < call->count; i++) {
+        if (!call->arguments[i].type)
+            is_open = TRUE;
+        if (!sa_field_knows_nulls(&call->arguments[i]))
+            knows_nulls = FALSE;
+    }
+    if (is_open) {
+        result.has_null_literal = knows_nulls;
+    } else {
+        result.type = result_type(typing, call);
+        result.has_null_literal = result.type == &sa_null_type;
+    }
+    result.nullable = sa_call_may_be_null(call, result.type, typing->stage->step);
+    if (result.type) {
+        sa_set_call_values(typing->stage->audit, call, &result);
+        result.collated_as = result_collation(typing, call, result.type);
+    }
+    return result;
+}
+
+static SaField
+value_of(const Typing *typing, const SaExpr *expression)
+{
+    if (expression->kind == SA_EXPR_COLUMN)
+        return value_of_field(typing, expression->text);
     const SaFunction *function = sa_function_of(expression);
     if (!function)
-        return sa_literal_type(typing->lattice, expression);
+        return value_of_literal(typing, expression);
 
     const guint count = sa_expr_count_arguments(expression);
-    g_autofree const SaType **types = g_new0(const SaType *, count + 1);
-    gboolean is_open = FALSE;
-    for (guint i = 0; i < count; i++) {
-        types[i] = type_of(typing, sa_expr_argument(expression, i));
-        if (!types[i])
-            is_open = TRUE;
+    g_autofree SaField *arguments = g_new0(SaField, count + 1);
+    SaCall call = { .function = function, .expression = expression, .count = count, .arguments = arguments };
+
+    if (function->first == SA_TAKES_CASES) {
+        find_case_arguments(typing, &call, arguments);
+    } else {
+        for (guint i = 0; i < count; i++)
+            arguments[i] = value_of(typing, argument_of(&call, i));
     }
-    const Call call = { .function = function, .expression = expression, .count = count, .types = types };
-    if (!check_argument_count(typing, &call))
-        return NULL;
-    if (!check_argument_types(typing, &call))
-        return NULL;
-    return is_open ? NULL : result_type(typing, &call);
+    if (!check_argument_count(typing, &call) || !check_argument_types(typing, &call))
+        return (SaField){ .type = NULL };
+    if (function->gives == SA_GIVES_UPPER || function->gives == SA_GIVES_LOWER)
+        call.case_changes_length = sa_case_changes_length(typing->stage->audit, arguments[0].collated_as);
+    return result_of(typing, &call);
 }
 
-const SaType *
-sa_expression_type(SaStage *stage, SaFormat *input, const SaTerm *term)
+SaField
+sa_expression_value(SaStage *stage, SaFormat *input, const SaTerm *term)
 {
     const Typing typing = {
         .stage = stage,
@@ -297,11 +414,12 @@ sa_expression_type(SaStage *stage, SaFormat *input, const SaTerm *term)
         .input = input,
         .term = term,
     };
-    const SaType *type = type_of(&typing, term->expression);
+    SaField value = value_of(&typing, term->expression);
 
-    if (!type || type == &sa_null_type)
-        return NULL;
-    if (term->is_condition && !sa_value_is_boolean(type))
-        report_argument(&typing, "where", "a boolean", term->expression, type->neutral);
-    return type;
+    value.name = term->name;
+    if (value.type == &sa_null_type)
+        value.type = NULL;
+    if (value.type && term->is_condition && !sa_value_is_boolean(value.type))
+        report_argument(&typing, "where", "a boolean", term->expression, value.type->neutral);
+    return value;
 }

@@ -3,5 +3,5 @@
 
 #include "flows/stage.h"
 
-/* NULL if a finding, here or upstream, leaves it open. */
-const SaType *sa_expression_type(SaStage *stage, SaFormat *input, const SaTerm *term);
+/* The field that the term puts out. Its type is NULL if a finding, here or upstream, leaves it open. */
+SaField sa_expression_value(SaStage *stage, SaFormat *input, const SaTerm *term);

@@ -18,7 +18,10 @@ typedef enum {
 
 typedef enum {
     SA_GIVES_FIXED,
-    SA_GIVES_FIRST,  /* The type of the first argument. */
+    SA_GIVES_FIRST, /* The type of the first argument. */
+    SA_GIVES_UPPER,
+    SA_GIVES_LOWER,
+    SA_GIVES_TRIMMED,
     SA_GIVES_COMMON, /* The smallest type that holds each of the results. */
     SA_GIVES_CAST,
     SA_GIVES_TEXT,
@@ -29,6 +32,15 @@ typedef enum {
     SA_GIVES_PRODUCT,
 } SaGives;
 
+/* When a function gives NULL. */
+typedef enum {
+    SA_NULL_IF_ANY_IS, /* Whenever an argument is NULL. */
+    SA_NULL_NEVER,
+    SA_NULL_IF_ALL_ARE,
+    SA_NULL_IF_CHOSEN,    /* When the result that a condition chooses is NULL, or none is chosen. */
+    SA_NULL_IF_UNDECIDED, /* When an argument is NULL, unless the others decide the result. */
+} SaNullRule;
+
 typedef struct {
     const char *name;
     guint min_arguments;
@@ -37,7 +49,10 @@ typedef struct {
     SaTakes rest;
     SaGives gives;
     const char *type; /* For SA_GIVES_FIXED. */
+    SaNullRule nulls;
     gboolean is_aggregate;
+    gboolean is_cast;
+    gboolean is_count; /* Its result is never negative. */
 } SaFunction;
 
 /* Ends with a row that has no name. Operators are rows too. */

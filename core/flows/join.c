@@ -1,13 +1,17 @@
 #include "flows/join.h"
 
+#include "flows/field-collations.h"
+#include "flows/field-values.h"
 #include "types/type.h"
 
 typedef struct {
     SaStage *stage;
     SaFormat *left;
     SaFormat *right;
-    GHashTable *new_types; /* From a key's field to its type in the output, which may be NULL. */
-    GHashTable *merged;    /* The right input's keys that the left one puts out under the same name. */
+    GHashTable *left_keys; /* From a key's field to the field that it puts out. */
+    GHashTable *right_keys;
+    GHashTable *merged;   /* The right input's keys that the left one puts out under the same name. */
+    GHashTable *partners; /* From each such left key to what the right one would put out. */
 } Join;
 
 static const char *
@@ -80,6 +84,25 @@ has_fields(const Join *join, const char *left_name, const char *right_name)
     return sa_format_find(audit, join->left, left_name) && sa_format_find(audit, join->right, right_name);
 }
 
+/* Whether the join puts out the rows of this side that match none of the other. */
+static gboolean
+keeps_unmatched(const Join *join, SaJoinType side)
+{
+    return join->stage->step->join_type == side || join->stage->step->join_type == SA_JOIN_FULL;
+}
+
+static SaField *
+output_of_key(const Join *join, GHashTable *keys, const SaField *key)
+{
+    SaField *output = g_hash_table_lookup(keys, key);
+
+    if (!output) {
+        output = sa_field_copy(join->stage->audit, key);
+        g_hash_table_insert(keys, (gpointer)key, output);
+    }
+    return output;
+}
+
 static void
 judge_key(const Join *join, const SaJoinKey *key)
 {
@@ -96,39 +119,86 @@ judge_key(const Join *join, const SaJoinKey *key)
     if (!left || !right)
         return;
     const SaType *common = judge_key_types(join, key->place, left, right);
+    const SaColumn *collated_as = sa_stage_mix_key_collations(join->stage, key->place, left, right);
+    SaField *left_output = output_of_key(join, join->left_keys, left);
+    SaField *right_output = output_of_key(join, join->right_keys, right);
+
+    /* NULL matches nothing, so only a row that is kept without a match has it in a key. */
+    left_output->nullable = left->nullable && keeps_unmatched(join, SA_JOIN_LEFT);
+    right_output->nullable = right->nullable && keeps_unmatched(join, SA_JOIN_RIGHT);
     if (sa_name_equal(left->name, right->name)) {
+        left_output->type = common;
+        left_output->collated_as = collated_as;
+        sa_field_add_values(join->stage->audit, left_output, right);
         g_hash_table_add(join->merged, right);
-        g_hash_table_insert(join->new_types, left, (gpointer)common);
+        g_hash_table_insert(join->partners, left, right_output);
     }
     if (!common) {
-        g_hash_table_insert(join->new_types, left, NULL);
-        g_hash_table_insert(join->new_types, right, NULL);
+        left_output->type = NULL;
+        right_output->type = NULL;
+    }
+}
+
+/* The fields of one side are NULL in the rows of the other that are kept without a match. */
+static SaField
+output_of(const Join *join, GHashTable *keys, const SaField *field, SaJoinType other_side)
+{
+    const SaField *key = g_hash_table_lookup(keys, field);
+    SaField output = key ? *key : *field;
+
+    if (keeps_unmatched(join, other_side))
+        output.nullable = TRUE;
+    return output;
+}
+
+static void
+add_left_fields(const Join *join)
+{
+    SA_EACH(const SaField, field, join->left->fields) {
+        const SaField *partner = g_hash_table_lookup(join->partners, field);
+        SaField output = output_of(join, join->left_keys, field, SA_JOIN_RIGHT);
+
+        /* Two keys of one name are put out as COALESCE(left, right). */
+        if (partner) {
+            const SaField *key = g_hash_table_lookup(join->left_keys, field);
+
+            output.nullable = key->nullable || partner->nullable;
+        }
+        sa_stage_add_output(join->stage, join->stage->step->place, &output);
     }
 }
 
 static void
-add_output(const Join *join, const SaField *field)
+add_right_fields(const Join *join)
 {
-    const SaType *type = field->type;
-
-    if (g_hash_table_contains(join->new_types, field))
-        type = g_hash_table_lookup(join->new_types, field);
-    sa_stage_add_output(join->stage, join->stage->step->place, field->name, type);
+    SA_EACH(const SaField, field, join->right->fields) {
+        if (g_hash_table_contains(join->merged, field))
+            continue;
+        const SaField output = output_of(join, join->right_keys, field, SA_JOIN_LEFT);
+        sa_stage_add_output(join->stage, join->stage->step->place, &output);
+    }
 }
 
 void
 sa_judge_join(SaStage *stage, SaFormat *left, SaFormat *right)
 {
-    g_autoptr(GHashTable) new_types = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) left_keys = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) right_keys = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) merged = g_hash_table_new(NULL, NULL);
-    const Join join = { .stage = stage, .left = left, .right = right, .new_types = new_types, .merged = merged };
+    g_autoptr(GHashTable) partners = g_hash_table_new(NULL, NULL);
+    const Join join = {
+        .stage = stage,
+        .left = left,
+        .right = right,
+        .left_keys = left_keys,
+        .right_keys = right_keys,
+        .merged = merged,
+        .partners = partners,
+    };
 
     SA_EACH(const SaJoinKey, key, stage->step->keys)
         judge_key(&join, key);
     stage->output->open = left->open || right->open;
-    SA_EACH(const SaField, field, left->fields)
-        add_output(&join, field);
-    SA_EACH(const SaField, field, right->fields)
-        if (!g_hash_table_contains(merged, field))
-            add_output(&join, field);
+    add_left_fields(&join);
+    add_right_fields(&join);
 }

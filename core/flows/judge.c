@@ -1,6 +1,7 @@
 #include "flows/judge.h"
 
 #include "flows/expression-types.h"
+#include "flows/filter.h"
 #include "flows/join.h"
 #include "flows/tables.h"
 #include "flows/target.h"
@@ -33,7 +34,7 @@ static void
 add_all_fields(SaStage *stage, const SaFormat *input, SaPlace place)
 {
     SA_EACH(const SaField, field, input->fields)
-        sa_stage_add_output(stage, place, field->name, field->type);
+        sa_stage_add_output(stage, place, field);
     if (input->open)
         stage->output->open = TRUE;
 }
@@ -50,7 +51,8 @@ judge_outputs(SaStage *stage, SaFormat *input)
         }
         if (stage->step->kind == SA_STEP_AGGREGATE && repeats_a_field(term, seen))
             continue;
-        sa_stage_add_output(stage, term->place, term->name, sa_expression_type(stage, input, term));
+        const SaField output = sa_expression_value(stage, input, term);
+        sa_stage_add_output(stage, term->place, &output);
     }
 }
 
@@ -59,7 +61,7 @@ pass_input_on(SaStage *stage, SaFormat *input)
 {
     SA_EACH(const SaTerm, term, stage->step->terms)
         if (term->expression)
-            sa_expression_type(stage, input, term);
+            sa_expression_value(stage, input, term);
     stage->output->fields = input->fields;
     stage->output->open = input->open;
     stage->output->index = input->index;
@@ -105,6 +107,9 @@ judge_by_kind(SaStage *stage, const GPtrArray *inputs, const GPtrArray *named_by
         judge_outputs(stage, first);
         break;
     case SA_STEP_FILTER:
+        pass_input_on(stage, first);
+        sa_apply_filter(stage, first);
+        break;
     case SA_STEP_SORT:
     case SA_STEP_ROUTER:
     case SA_STEP_CDC:

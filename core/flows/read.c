@@ -135,6 +135,23 @@ read_join_key(const Reader *reader, SaStep *step, const SaIniEntry *entry, GErro
     return TRUE;
 }
 
+static gboolean
+read_join_type(const Reader *reader G_GNUC_UNUSED, SaStep *step, const SaIniEntry *entry, GError **error)
+{
+    static const char *const names[] = {
+        [SA_JOIN_INNER] = "inner", [SA_JOIN_LEFT] = "left", [SA_JOIN_RIGHT] = "right", [SA_JOIN_FULL] = "full", NULL,
+    };
+    const int type = sa_word_find(names, entry->value);
+
+    if (step->has_join_type)
+        return sa_fail(error, "type is repeated");
+    if (type < 0)
+        return sa_fail(error, "the type of a join is inner, left, right or full");
+    step->join_type = (SaJoinType)type;
+    step->has_join_type = TRUE;
+    return TRUE;
+}
+
 static const Key keys[] = {
     { .name = "input", .kinds = ANY_KIND, .read = read_inputs },
     { .name = "inputs", .kinds = ANY_KIND, .read = read_inputs },
@@ -146,6 +163,7 @@ static const Key keys[] = {
     { .name = "by", .kinds = KIND(SORT), .terms = SA_TERMS_NAMED },
     { .name = "key", .kinds = KIND(CDC), .terms = SA_TERMS_NAMED },
     { .name = "on", .kinds = KIND(JOIN), .read = read_join_key },
+    { .name = "type", .kinds = KIND(JOIN), .read = read_join_type },
     { .name = "table", .kinds = KIND(TARGET), .read = read_table },
 };
 
@@ -171,6 +189,8 @@ read_entry(const Reader *reader, SaStep *step, const SaIniEntry *entry, GError *
 
     if (!key)
         return sa_locate(error, entry->place);
+    if (g_str_equal(key->name, "group"))
+        step->has_groups = TRUE;
     if (!key->read)
         return sa_terms_read(reader->arena, entry->place, entry->value, key->terms, step->terms, error);
     if (!key->read(reader, step, entry, error))

@@ -18,6 +18,15 @@ sa_format_new(SaAudit *audit, const char *name)
 }
 
 SaField *
+sa_field_copy(SaAudit *audit, const SaField *field)
+{
+    SaField *copy = sa_arena_make(audit->arena, SaField, 1);
+
+    *copy = *field;
+    return copy;
+}
+
+SaField *
 sa_format_find(SaAudit *audit, SaFormat *format, const char *name)
 {
     gpointer rival = NULL;
@@ -69,20 +78,19 @@ report_duplicate(SaStage *stage, SaPlace place, const char *name, const SaType *
 }
 
 void
-sa_stage_add_output(SaStage *stage, SaPlace place, const char *name, const SaType *type)
+sa_stage_add_output(SaStage *stage, SaPlace place, const SaField *field)
 {
-    g_autofree char *folded = sa_name_fold(name);
+    g_autofree char *folded = sa_name_fold(field->name);
     SaField *existing = g_hash_table_lookup(stage->output_fields, folded);
 
     if (existing) {
-        report_duplicate(stage, place, name, existing->type, type);
-        existing->type = NULL;
+        report_duplicate(stage, place, field->name, existing->type, field->type);
+        *existing = (SaField){ .name = existing->name };
         return;
     }
-    SaField *field = sa_arena_make(stage->audit->arena, SaField, 1);
-    *field = (SaField){ .name = name, .type = type };
-    g_ptr_array_add(stage->output->fields, field);
-    g_hash_table_insert(stage->output_fields, g_steal_pointer(&folded), field);
+    SaField *copy = sa_field_copy(stage->audit, field);
+    g_ptr_array_add(stage->output->fields, copy);
+    g_hash_table_insert(stage->output_fields, g_steal_pointer(&folded), copy);
 }
 
 /* 0 if the name is missing nowhere in the flow. */

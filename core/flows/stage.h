@@ -28,12 +28,13 @@ typedef struct {
 } SaStage;
 
 SaFormat *sa_format_new(SaAudit *audit, const char *name);
+SaField *sa_field_copy(SaAudit *audit, const SaField *field);
 SaField *sa_format_find(SaAudit *audit, SaFormat *format, const char *name);
 
 /* Adds a finding of the stage's step, with this message. */
 void sa_stage_report(SaStage *stage, SaFinding finding, const char *format, ...) G_GNUC_PRINTF(3, 4);
-/* Adds a field to the stage's output, or reports that its name is taken. */
-void sa_stage_add_output(SaStage *stage, SaPlace place, const char *name, const SaType *type);
+/* Adds a copy of a field to the stage's output, or reports that its name is taken. */
+void sa_stage_add_output(SaStage *stage, SaPlace place, const SaField *field);
 /* The field of that name in an input. Else NULL, and a finding unless there was one upstream. */
 SaField *sa_stage_need_field(SaStage *stage, SaFormat *input, SaPlace place, const char *name);
 /* Keeps later steps from reporting that the name is missing. */

@@ -18,3 +18,9 @@ sa_step_input_is_pattern(const SaStepInput *input)
 {
     return input->table && (input->table->wild[0] || input->table->wild[1]);
 }
+
+gboolean
+sa_field_knows_nulls(const SaField *field)
+{
+    return field->type || field->has_null_literal;
+}

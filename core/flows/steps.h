@@ -1,9 +1,12 @@
 /* A pipeline's steps, and the expressions in them. */
 #pragma once
 
+#include "catalog/public.h"
 #include "expr/public.h"
 #include "flows/functions.h"
 #include "rules/settings.h"
+
+#include <stdbool.h>
 
 /* One expression of a step. */
 typedef struct {
@@ -34,6 +37,13 @@ typedef enum {
 
 extern const char *const sa_step_kind_names[]; /* Ends in NULL. */
 
+typedef enum {
+    SA_JOIN_INNER,
+    SA_JOIN_LEFT,
+    SA_JOIN_RIGHT,
+    SA_JOIN_FULL,
+} SaJoinType;
+
 typedef struct SaStep SaStep;
 
 /* A step's name, or SOURCE:table. Neither step nor source is set if it names nothing. */
@@ -56,6 +66,9 @@ struct SaStep {
     GPtrArray *terms;   /* Of SaTerm. */
     GPtrArray *keys;    /* Of SaJoinKey. */
     SaStepInput *table; /* A target's. */
+    SaJoinType join_type;
+    gboolean has_join_type; /* It is written out. */
+    gboolean has_groups;    /* An aggregate without any puts out a row even when it gets none. */
 };
 
 typedef struct {
@@ -63,10 +76,23 @@ typedef struct {
     GPtrArray *steps; /* Of SaStep; each follows its inputs. */
 } SaFlow;
 
+/* A field of a record, or the value of an expression, which has no name. */
 typedef struct {
     const char *name;
-    const SaType *type; /* NULL where a finding upstream leaves it open. */
+    /* As it is declared, which is what reports show and what joins and unions compare. NULL where it is open: after a
+     * finding upstream, or for the literal NULL. */
+    const SaType *type;
+    /* The type, narrowed by checks, filters and literals. Its spellings may be those of a wider type. */
+    const SaType *values;
+    const SaType *values_in_bytes; /* See sa_narrowed_type_in_bytes(). */
+    const SaColumn *collated_as;   /* The column whose collation it has, or NULL. */
+    bool nullable;
+    bool has_null_literal; /* Which leaves its type open with no finding. */
+    bool is_exact;         /* Nothing upstream keeps out any of those values. */
 } SaField;
+
+/* FALSE where a finding upstream leaves open whether it is nullable. */
+gboolean sa_field_knows_nulls(const SaField *field);
 
 /* The record format at a step's output. */
 typedef struct {

@@ -1,5 +1,7 @@
 #include "flows/tables.h"
 
+#include "rules/narrowing.h"
+
 static const char *
 table_name_in(const SaPath *path)
 {
@@ -78,6 +80,39 @@ sa_stage_find_tables(SaStage *stage, const SaStepInput *input, GPtrArray *tables
     return found == SA_FOUND;
 }
 
+static gboolean
+is_in_a_check(const SaTable *table, const SaColumn *column)
+{
+    SA_EACH(const SaConstraint, constraint, table->constraints) {
+        if (constraint->kind != SA_CHECK)
+            continue;
+        SA_EACH(const SaPart, part, constraint->parts)
+            if (part->column == column)
+                return TRUE;
+    }
+    return FALSE;
+}
+
+static SaField
+field_of_column(SaAudit *audit, const SaTable *table, const SaColumn *column)
+{
+    SaField field = {
+        .name = column->name,
+        .type = column->type,
+        .values = column->type,
+        .collated_as = column->type->base == SA_STRING ? column : NULL,
+        .nullable = !sa_column_has_no_nulls(audit, table, column),
+        .is_exact = TRUE,
+    };
+
+    if (is_in_a_check(table, column)) {
+        field.values = sa_narrowed_type(audit, table, column);
+        field.values_in_bytes = sa_narrowed_type_in_bytes(audit, table, column);
+        field.is_exact = FALSE;
+    }
+    return field;
+}
+
 static SaFormat *
 format_of_table(SaAudit *audit, const SaStepInput *input, const SaTable *table)
 {
@@ -89,7 +124,7 @@ format_of_table(SaAudit *audit, const SaStepInput *input, const SaTable *table)
     SA_EACH(const SaColumn, column, table->columns) {
         SaField *field = sa_arena_make(audit->arena, SaField, 1);
 
-        *field = (SaField){ .name = column->name, .type = column->type };
+        *field = field_of_column(audit, table, column);
         g_ptr_array_add(format->fields, field);
     }
     return format;

@@ -1,6 +1,10 @@
 #include "flows/target.h"
 
 #include "flows/tables.h"
+#include "flows/target-checks.h"
+#include "rules/narrowing.h"
+
+#include <string.h>
 
 static SaFinding
 finding_about(const SaStage *stage, const SaTable *table, const char *column)
@@ -25,16 +29,46 @@ report_no_column(SaStage *stage, const SaTable *table, const SaField *field)
                     stage->step->table->text, field->name, sa_shorten(stage->audit->arena, finding.expected));
 }
 
+/* The verdict on the field's type, unless its values get a better one. */
+static const SaVerdict *
+judge_values(SaAudit *audit, const SaTable *table, const SaColumn *column, const SaField *field)
+{
+    const SaVerdict *declared = sa_audit_judge_types(audit, field->type, column->type, table, column);
+
+    if (sa_verdict_is_safe(declared) && !declared->caveats && !declared->edge)
+        return declared;
+    const SaVerdict *narrowed = sa_audit_judge_types(audit, field->values, column->type, table, column);
+    if (sa_verdict_is_safe(narrowed))
+        return narrowed;
+    if (field->values_in_bytes) {
+        const SaVerdict *in_bytes = sa_audit_judge_types(audit, field->values_in_bytes, column->type, table, column);
+
+        if (sa_verdict_is_safe(in_bytes))
+            return in_bytes;
+    }
+    if (sa_verdict_is_safe(declared) || narrowed->outcome != SA_LOSSY)
+        return declared;
+
+    /* Its witness is a value that the field may have. The finding's id still goes by the declared types. */
+    SaVerdict *verdict = sa_arena_make(audit->arena, SaVerdict, 1);
+    *verdict = *narrowed;
+    memcpy(verdict->digest, declared->digest, sizeof(verdict->digest));
+    return verdict;
+}
+
 static void
 judge_field_type(SaStage *stage, const SaTable *table, const SaColumn *column, const SaField *field)
 {
-    const SaVerdict *verdict = sa_audit_judge_types(stage->audit, field->type, column->type, table, column);
+    const SaVerdict *verdict = judge_values(stage->audit, table, column, field);
     SaFinding finding = finding_about(stage, table, field->name);
 
     finding.expected = field->type->native;
     finding.actual = column->type->native;
     if (sa_verdict_is_safe(verdict)) {
-        sa_audit_accept_verdict(stage->audit, verdict, &finding, (SaColumnOf){ .table = table, .column = column });
+        const SaColumnOf target = { .table = table, .column = column };
+
+        sa_audit_accept_verdict(stage->audit, verdict, &finding, target);
+        sa_judge_target_checks(stage, finding, target, field);
         return;
     }
     if (verdict->outcome == SA_UNDECIDED)
@@ -45,11 +79,36 @@ judge_field_type(SaStage *stage, const SaTable *table, const SaColumn *column, c
                     verdict->advice);
 }
 
+static gboolean
+rejects_null(SaAudit *audit, const SaTable *table, const SaColumn *column)
+{
+    return column->flags & SA_COLUMN_NOT_NULL || sa_column_has_no_nulls(audit, table, column);
+}
+
+static void
+judge_field_nulls(SaStage *stage, const SaTable *table, const SaColumn *column, const SaField *field)
+{
+    /* AUTO_INCREMENT takes NULL as a request for the next number. A column that a sequence numbers does not. */
+    const gboolean numbers_nulls = column->flags & SA_COLUMN_IDENTITY && !(column->flags & SA_COLUMN_SEQUENCE);
+
+    if (!field->nullable || !sa_field_knows_nulls(field))
+        return;
+    if (numbers_nulls || !rejects_null(stage->audit, table, column))
+        return;
+    SaFinding finding = finding_about(stage, table, field->name);
+    finding.rule = SA_RULE_NULL_REJECTED;
+    finding.expected = "NULL";
+    finding.actual = "NOT NULL";
+    sa_stage_report(stage, finding,
+                    "%s may be NULL, which %s.%s rejects. Use COALESCE, filter on IS NOT NULL, or allow NULL there.",
+                    field->name, stage->step->table->text, column->name);
+}
+
 static void
 judge_unfilled_columns(SaStage *stage, const SaTable *table, const SaFormat *input, GHashTable *filled)
 {
     SA_EACH(const SaColumn, column, table->columns) {
-        if (!(column->flags & SA_COLUMN_NOT_NULL) || (column->flags & SA_COLUMN_FILLED))
+        if (column->flags & (SA_COLUMN_FILLED | SA_COLUMN_FIRST_LABEL) || !rejects_null(stage->audit, table, column))
             continue;
         if (g_hash_table_contains(filled, column) || sa_stage_explains_missing(stage, input, column->name))
             continue;
@@ -76,10 +135,12 @@ sa_judge_target(SaStage *stage, const SaFormat *input)
         const SaColumn *column = NULL;
         const SaFound found = sa_lookup_column(stage->audit->lookup, table, field->name, &column);
 
-        if (found == SA_FOUND)
+        if (found == SA_FOUND) {
             g_hash_table_add(filled, (gpointer)column);
-        else
+            judge_field_nulls(stage, table, column, field);
+        } else {
             every_field_has_a_column = FALSE;
+        }
         if (!field->type)
             continue;
         if (found == SA_FOUND)

@@ -1,5 +1,7 @@
 #include "flows/union.h"
 
+#include "flows/field-collations.h"
+#include "flows/field-values.h"
 #include "types/type.h"
 
 /* Shards of one catalog share their names and types, so comparing pointers mostly spares making a signature. */
@@ -172,9 +174,29 @@ find_counterpart(SaAudit *audit, SaFormat *input, const SaField *expected, guint
     return sa_format_find(audit, input, expected->name);
 }
 
+/* The server mixes collations in the order of the inputs. Once they give none, the field is not judged again. */
+static void
+add_collation(SaStage *stage, SaPlace place, SaField *output, const SaField *field, gboolean *has_conflict)
+{
+    if (*has_conflict || !field->collated_as)
+        return;
+    output->collated_as =
+        sa_stage_mix_collations(stage, place, output->name, output->collated_as, field->collated_as, SA_TEXTS_IN_UNION);
+    *has_conflict = !output->collated_as;
+}
+
+static void
+add_nulls(SaField *output, const SaField *field)
+{
+    if (field->nullable)
+        output->nullable = TRUE;
+    if (field->has_null_literal)
+        output->has_null_literal = TRUE;
+}
+
 /* Returns whether the input has each of the usual fields. */
 static gboolean
-judge_types(SaStage *stage, const SaFormat *usual, SaFormat *input, SaPlace place)
+judge_types(SaStage *stage, const SaFormat *usual, SaFormat *input, SaPlace place, gboolean *collation_conflicts)
 {
     SaAudit *audit = stage->audit;
     gboolean has_all = TRUE;
@@ -186,17 +208,20 @@ judge_types(SaStage *stage, const SaFormat *usual, SaFormat *input, SaPlace plac
 
         if (!actual) {
             has_all = FALSE;
+            if (!input->open)
+                output->nullable = TRUE;
             continue;
         }
-        if (actual->type == expected->type)
-            continue;
+        add_nulls(output, actual);
+        add_collation(stage, place, output, actual, &collation_conflicts[i]);
         if (!actual->type || !expected->type) {
             output->type = NULL;
             continue;
         }
         if (sa_same_data_type(actual->type, expected->type)) {
-            if (output->type)
+            if (output->type && actual->type != expected->type)
                 output->type = sa_lattice_join(audit->lattice, output->type, actual->type);
+            sa_field_add_values(audit, output, actual);
             continue;
         }
         output->type = NULL;
@@ -215,18 +240,19 @@ void
 sa_judge_union(SaStage *stage, const GPtrArray *inputs, const GPtrArray *named_by)
 {
     SaFormat *usual = most_common(inputs);
+    g_autofree gboolean *collation_conflicts = g_new0(gboolean, usual->fields->len);
 
     SA_EACH(const SaField, field, usual->fields) {
-        SaField *copy = sa_arena_make(stage->audit->arena, SaField, 1);
+        SaField *copy = sa_field_copy(stage->audit, field);
 
-        *copy = *field;
+        copy->collated_as = NULL;
         g_ptr_array_add(stage->output->fields, copy);
     }
     stage->output->open = usual->open;
     for (guint i = 0; i < inputs->len; i++) {
         SaFormat *input = inputs->pdata[i];
         const SaStepInput *written = named_by->pdata[i];
-        const gboolean has_all = judge_types(stage, usual, input, written->place);
+        const gboolean has_all = judge_types(stage, usual, input, written->place, collation_conflicts);
 
         if (!has_all || input->fields->len != usual->fields->len)
             judge_names(stage, usual, input, written->place);

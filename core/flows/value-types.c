@@ -9,6 +9,8 @@ enum {
     DIGITS_OF_A_ROW_COUNT = 19,
     DIGITS_OF_A_YEAR = 4,
     LARGEST_PRECISION = 1000,
+    MOST_UPPER_CASE_CHARACTERS = 3, /* For one character, such as ΐ. */
+    MOST_LOWER_CASE_CHARACTERS = 2, /* For İ. */
 };
 
 const SaType sa_null_type = { .base = SA_UNKNOWN, .neutral = "null" };
@@ -137,11 +139,80 @@ sa_concatenation_type(SaLattice *lattice, const SaType *const *operands, guint c
     return sa_lattice_keep(lattice, sa_type_new(traits, "string(%d) %s", (int)length, charset));
 }
 
+static char *
+changed_label(const SaCall *call, const char *label)
+{
+    const gboolean to_upper = call->function->gives == SA_GIVES_UPPER;
+
+    if (call->function->gives == SA_GIVES_TRIMMED) {
+        const char *start = label + strspn(label, " ");
+        gsize length = strlen(start);
+
+        while (length > 0 && start[length - 1] == ' ')
+            length--;
+        return g_strndup(start, length);
+    }
+    if (call->case_changes_length)
+        return to_upper ? g_utf8_strup(label, -1) : g_utf8_strdown(label, -1);
+
+    GString *changed = g_string_new(NULL);
+    for (const char *at = label; *at != '\0'; at = g_utf8_next_char(at)) {
+        const gunichar character = g_utf8_get_char(at);
+
+        g_string_append_unichar(changed, to_upper ? g_unichar_toupper(character) : g_unichar_tolower(character));
+    }
+    return g_string_free(changed, FALSE);
+}
+
+static const SaType *
+changed_labels_type(SaLattice *lattice, const SaCall *call, const SaType *operand)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GPtrArray) labels = g_ptr_array_new_with_free_func(g_free);
+    gboolean any_changed = FALSE;
+
+    SA_EACH(const char, label, operand->labels) {
+        g_autofree char *changed = changed_label(call, label);
+
+        if (!g_str_equal(changed, label))
+            any_changed = TRUE;
+        if (g_hash_table_contains(seen, changed))
+            continue;
+        g_hash_table_add(seen, changed);
+        g_ptr_array_add(labels, g_steal_pointer(&changed));
+    }
+    if (!any_changed)
+        return operand;
+    /* Only the ends of a set's value are trimmed, so it need not be a set of any labels. */
+    if (operand->base == SA_SET && call->function->gives == SA_GIVES_TRIMMED)
+        return sa_concatenation_type(lattice, &operand, 1, FALSE);
+    return sa_lattice_keep(lattice, sa_type_new_labels(operand->traits, operand->base, labels));
+}
+
+const SaType *
+sa_changed_text_type(SaLattice *lattice, const SaCall *call, const SaType *operand)
+{
+    if (operand->labels)
+        return changed_labels_type(lattice, call, operand);
+    if (!call->case_changes_length || operand->length == SA_UNBOUNDED || is_ascii_as_text(operand))
+        return operand;
+
+    const gboolean to_upper = call->function->gives == SA_GIVES_UPPER;
+    const gint64 length = text_length(operand) * (to_upper ? MOST_UPPER_CASE_CHARACTERS : MOST_LOWER_CASE_CHARACTERS);
+    if (length >= SA_UNBOUNDED)
+        return sa_lattice_keep(lattice, sa_type_new(operand->traits, "string %s", operand->charset));
+    return sa_lattice_keep(lattice, sa_type_new(operand->traits, "string(%d) %s", (int)length, operand->charset));
+}
+
 static int
 digits_before_point(const SaType *type)
 {
-    if (type->max)
-        return MAX(sa_decimal_magnitude(type->max), 0);
+    if (type->min && type->max) {
+        const int below_zero = sa_decimal_magnitude(sa_decimal_absolute(type->min));
+        const int above_zero = sa_decimal_magnitude(sa_decimal_absolute(type->max));
+
+        return MAX(MAX(below_zero, above_zero), 0);
+    }
     return type->base == SA_YEAR ? DIGITS_OF_A_YEAR : 0;
 }
 
@@ -176,7 +247,7 @@ sa_arithmetic_type(SaLattice *lattice, SaGives operation, const SaType *const *o
         traits |= type->traits & (SA_HOLDS_NAN | SA_HOLDS_INFINITY);
         if (type->base == SA_FLOAT)
             is_float = TRUE;
-        if (sa_type_is_number(type) && !type->max)
+        if (sa_type_is_number(type) && (!type->min || !type->max || type->scale == SA_UNBOUNDED))
             is_bounded = FALSE;
         if (operation == SA_GIVES_PRODUCT) {
             whole_digits += digits_before_point(type);

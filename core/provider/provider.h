@@ -35,6 +35,21 @@ typedef struct {
  * Records each in the catalog, and a gap for each pattern that matches nothing. */
 SA_API GPtrArray *sa_request_choose_schemas(const SaRequest *request, SaCatalog *catalog, const GPtrArray *names);
 
+/* How a query brings two texts together. */
+typedef enum {
+    SA_TEXTS_COMPARED,
+    SA_TEXTS_IN_UNION,    /* UNION ALL */
+    SA_TEXTS_IN_FUNCTION, /* One that gives text, such as CONCAT or COALESCE. */
+} SaTextUse;
+
+/* Which of two collations the server then goes by. */
+typedef enum {
+    SA_MIX_TAKES_LEFT,
+    SA_MIX_TAKES_RIGHT,
+    SA_MIX_TAKES_NEITHER, /* The query runs, and the result has no collation. */
+    SA_MIX_REFUSED,
+} SaCollationMix;
+
 struct SaProvider {
     guint32 abi; /* Stays first, so that a module of any age can be refused safely. */
     const char *name;
@@ -70,7 +85,12 @@ struct SaProvider {
     /* Optional. With it, suggestions know their column, and schemaudit plan can write SQL for this engine. */
     const SaDdl *ddl;
 
-    gpointer reserved[30];
+    /* Optional. What the server does with two columns whose collations have these names, which differ. */
+    SaCollationMix (*mix_collations)(const char *left, const char *right, SaTextUse use, const SaDialect *dialect);
+    /* Optional. Whether UPPER and LOWER may turn one character into several, as ß into SS. */
+    gboolean (*case_changes_length)(const SaCollation *collation);
+
+    gpointer reserved[28];
 };
 
 SA_API extern const SaProvider sa_provider; /* A module's only export. */

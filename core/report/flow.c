@@ -13,6 +13,20 @@ type_of(const SaField *field)
     return field->type ? field->type->neutral : "?";
 }
 
+static const char *
+not_null_text(const SaField *field)
+{
+    return sa_field_knows_nulls(field) && !field->nullable ? " NOT NULL" : "";
+}
+
+static const char *
+nullable_json(const SaField *field)
+{
+    if (!sa_field_knows_nulls(field))
+        return "null";
+    return field->nullable ? "true" : "false";
+}
+
 /* The findings of each step, by its file and name. */
 static GHashTable *
 findings_by_step(SaArena *arena, const SaResult *result)
@@ -60,7 +74,7 @@ sa_report_flow_text(const SaResult *result, SaOut *out)
 
         put_step_heading(arena, format, out->text);
         SA_EACH(const SaField, field, format->fields)
-            sa_append_line(out->text, "  %-24s %s", field->name, type_of(field));
+            sa_append_line(out->text, "  %-24s %s%s", field->name, type_of(field), not_null_text(field));
         if (format->open)
             g_string_append(out->text, "  ...\n");
         const GPtrArray *own =
@@ -94,6 +108,7 @@ sa_report_flow_json(const SaResult *result, SaJson *json, const char *key)
             sa_json_open(json, NULL, '{', TRUE);
             sa_json_text(json, "name", field->name);
             sa_json_text(json, "type", field->type ? field->type->neutral : NULL);
+            sa_json_raw(json, "nullable", nullable_json(field));
             sa_json_close(json, '}');
         }
         sa_json_close(json, ']');
@@ -133,8 +148,8 @@ draw_step(SaArena *arena, const SaStepFormat *format, GString *out)
     for (guint i = 0; i < MIN(format->fields->len, MOST_FIELDS_DRAWN); i++) {
         const SaField *field = format->fields->pdata[i];
 
-        g_string_append_printf(out, "%s: %s\\l", dot_text(arena, field->name),
-                               dot_text(arena, sa_shorten(arena, type_of(field))));
+        g_string_append_printf(out, "%s: %s%s\\l", dot_text(arena, field->name),
+                               dot_text(arena, sa_shorten(arena, type_of(field))), not_null_text(field));
     }
     g_string_append(out, format->open || format->fields->len > MOST_FIELDS_DRAWN ? "...\\l\"];\n" : "\"];\n");
     SA_EACH(const SaStepInput, input, step->inputs)

@@ -120,8 +120,8 @@ apply_bounds(SaAudit *audit, const SaType *type, const SaBounds *bounds, Narrowe
     }
 }
 
-static const SaCatalog *
-catalog_holding(const SaAudit *audit, const SaColumn *column)
+const SaCatalog *
+sa_catalog_holding(const SaAudit *audit, const SaColumn *column)
 {
     SA_EACH(const SaSourceUse, use, audit->result->sources)
         if (use->catalog && &use->catalog->dialect == column->type->dialect)
@@ -134,7 +134,7 @@ work_out(SaAudit *audit, const SaTable *table, const SaColumn *column, Narrowed 
 {
     g_autoptr(SaArena) scratch = sa_arena_new();
     SaSearch *search = sa_search_new(scratch);
-    Subject subject = { column, sa_binding_of(catalog_holding(audit, column), column, column->type) };
+    Subject subject = { column, sa_binding_of(sa_catalog_holding(audit, column), column, column->type) };
 
     subject.binding.variable = sa_search_add_variable(search, column->name, column->type, NULL, TRUE);
     SA_EACH(const SaConstraint, check, table->constraints)

@@ -10,3 +10,5 @@ const SaType *sa_narrowed_type(SaAudit *audit, const SaTable *table, const SaCol
 const SaType *sa_narrowed_type_in_bytes(SaAudit *audit, const SaTable *table, const SaColumn *column);
 /* Whether NOT NULL or a check keeps every NULL out of it. */
 gboolean sa_column_has_no_nulls(SaAudit *audit, const SaTable *table, const SaColumn *column);
+/* The catalog of the source that the column is in. */
+const SaCatalog *sa_catalog_holding(const SaAudit *audit, const SaColumn *column);

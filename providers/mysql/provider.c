@@ -1,3 +1,4 @@
+#include "collation-mix.h"
 #include "mysql-provider.h"
 #include "probes.h"
 
@@ -30,4 +31,5 @@ const SaProvider sa_provider = {
     .scan = my_scan,
     .close_session = my_close_session,
     .foreign_keys_can_be_bypassed = TRUE,
+    .mix_collations = my_mix_collations,
 };

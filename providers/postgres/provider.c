@@ -1,3 +1,4 @@
+#include "collation-mix.h"
 #include "postgres.h"
 #include "probes.h"
 
@@ -22,4 +23,6 @@ const SaProvider sa_provider = {
     .open_session = pg_open_session,
     .scan = pg_scan,
     .close_session = pg_close_session,
+    .mix_collations = pg_mix_collations,
+    .case_changes_length = pg_case_changes_length,
 };

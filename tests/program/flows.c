@@ -1,4 +1,5 @@
 /* Flows, over snapshots of both real servers. */
+#include "base/names.h"
 #include "support/support.h"
 
 #define STEP(kind, name, input) "[" kind " " name "]\ninput = " input "\n"
@@ -19,9 +20,11 @@ put_flow(const char *flow)
                         "TABLE s3 (v varchar(5), id int); CREATE TABLE s0 (id bigint, v text)")
                ->url);
         ok("schemaudit snapshot '%s' >../pg.json",
-           database(PG, "CREATE TABLE customers (id int, code varchar(20), region text); CREATE TABLE revenue (region "
-                        "text NOT NULL, revenue numeric, n serial, p point);"
-                        "CREATE TABLE narrow (id smallint, v varchar(19)); CREATE TABLE twins (\"Ab\" int, \"aB\" int)")
+           database(
+               PG,
+               "CREATE TABLE customers (id int, code varchar(20), region text NOT NULL); CREATE TABLE revenue (region "
+               "text NOT NULL, revenue numeric, n serial, p point);"
+               "CREATE TABLE narrow (id smallint, v varchar(19)); CREATE TABLE twins (\"Ab\" int, \"aB\" int)")
                ->url);
     }
     put("jobs.ini",
@@ -110,8 +113,8 @@ static const struct Case {
     { "one field queried twice must be renamed",
       STEP("aggregate", "x", "my:orders") "group = note\nfield = note, MIN(total), MAX(total), COUNT(*)",
       "duplicate-field x.total", "note string(10), total ?, count int64" },
-    { "keys may have other names, and inputs other counts", JOIN("my:s1, pg:customers", "id = id\non = code = v"), "",
-      "id int32, v string(10), code string(20), region string" },
+    { "keys may have other names, and inputs other counts", JOIN("my:s1, pg:customers", "id = id\non = code = v"),
+      "join-key-case j.v", "id int32, v string(10), code string(20), region string" },
     { "keys have one data type", JOIN("my:s0, pg:public.customers", "id"), "join-key-type j.id",
       "id ?, v string(65535 bytes), code string(20), region string",
       "id of my:s0 is int64, but id of pg:customers is int32. Cast first, with TO_LONG(id)." },
@@ -120,7 +123,8 @@ static const struct Case {
     { "a cast fixes that", FIELDS("x", "my:orders", "TO_STRING(weight)") JOIN("x, pg:customers", "weight = code"), "" },
     { "any other type has a cast too", FIELDS("x", "my:orders", "total") JOIN("x, pg:customers", "total = id"),
       "join-key-type j.total", NULL, "CAST(id AS decimal(12,2))" },
-    { "other fields of one name clash", JOIN("my:s1, pg:customers", "v = code"), "duplicate-field j.id" },
+    { "other fields of one name clash", JOIN("my:s1, pg:customers", "v = code"),
+      "duplicate-field j.id, join-key-case j.v" },
     { "a union takes the smallest type that holds all", UNION("my:s1, my:s2, my:s3"), "", "id int32, v string(20)" },
     { "a list of inputs may be in quotes", UNION("\"my:s1, my:s2\""), "", "id int32, v string(20)" },
     { "a union names the odd shard, even the first", UNION("my:s?"), "union-field-type u.s0.id",
@@ -226,6 +230,8 @@ static const char *const refusals[][2] = {
     { "f.ini:3: write one table", TARGET("my:s1", "s2") },
     { "f.ini:3: write one pair", JOIN("a, b", "a = b = c") },
     { "f.ini:2: only a union's input may be a pattern", OF("my:s*", "field = v") },
+    { "f.ini:4: the type of a join is inner, left, right or full", JOIN("a, b", "k") "type = outer" },
+    { "f.ini:5: type is repeated", JOIN("a, b", "k") "type = left\ntype = full" },
     { "f.ini:1: the flow has no step", "; nothing" },
 };
 
@@ -274,6 +280,108 @@ TEST(formats_are_printed_and_drawn)
        "$REPOSITORY/man/report.schema.json && rm f.ini && schemaudit verify --replay audit");
 }
 
+TEST(formats_show_what_is_not_null)
+{
+    put_flow(FIELDS("x", "pg:revenue", "region, revenue, nope"));
+    assert_has(expect(1, "schemaudit flow j"), " string NOT NULL\n  revenue                  decimal\n");
+    assert_has(expect(1, "schemaudit flow j --format dot"), "region: string NOT NULL\\lrevenue: decimal\\l");
+    assert_string_equal(expect(1, "schemaudit flow j --format json | jq -c '[.steps[0].fields[].nullable]'"),
+                        "[false,true,null]");
+}
+
+/* Joins and unites each pair of collations, in a flow and on the server. */
+static void
+compare_mixes_with_server(Engine engine, const char *const *collations)
+{
+    const Db *db = database(engine, "CREATE TABLE unused (n int)");
+    g_autoptr(GString) flow = g_string_new(NULL);
+    GPtrArray *tables = sa_arena_list(test_arena());
+    GPtrArray *refused = sa_arena_list(test_arena());
+
+    for (guint i = 0; collations[i]; i++) {
+        /* Each server lacks some of them. */
+        if (!try_sql(db, text("CREATE TABLE t%u (v varchar(5) COLLATE %s)", i, collations[i])))
+            continue;
+        sql(db, "INSERT INTO t%u VALUES ('a')", i);
+        g_ptr_array_add(tables, text("t%u", i));
+    }
+    SA_EACH(const char, left, tables) {
+        SA_EACH(const char, right, tables) {
+            g_string_append_printf(flow, "[join j%s%s]\ninputs = a:%s, a:%s\non = v\n", left, right, left, right);
+            if (!try_sql(db, text("SELECT 1 FROM %s l JOIN %s r ON l.v = r.v", left, right)))
+                g_ptr_array_add(refused, text("j%s%s", left, right));
+            g_string_append_printf(flow, "[union u%s%s]\ninputs = a:%s, a:%s\n", left, right, left, right);
+            if (!try_sql(db, text("SELECT v FROM %s UNION ALL SELECT v FROM %s", left, right)))
+                g_ptr_array_add(refused, text("u%s%s", left, right));
+        }
+    }
+    put("jobs.ini", text("[source a]\nurl = %s\n[job j]\nflow = f.ini\n", db->url));
+    put("f.ini", flow->str);
+    audit(1);
+    g_ptr_array_sort(refused, sa_compare_texts);
+    assert_string_equal(report("[.findings[] | select(.rule == \"collation-mix\").step] | sort | join(\" \")"),
+                        sa_list_join(test_arena(), refused, " "));
+}
+
+TEST(collations_mix_as_on_mysql)
+{
+    static const char *const collations[] = {
+        "utf8mb4_general_ci",
+        "utf8mb4_unicode_ci",
+        "utf8mb4_bin",
+        "utf8mb4_nopad_bin",
+        "utf8mb4_0900_bin",
+        "utf8mb3_general_ci",
+        "utf8mb3_bin",
+        "ucs2_general_ci",
+        "utf16_bin",
+        "utf32_general_ci",
+        "latin1_swedish_ci",
+        "latin1_general_cs",
+        "latin1_bin",
+        "latin2_general_ci",
+        "ascii_general_ci",
+        "sjis_japanese_ci",
+        "gbk_bin",
+        NULL,
+    };
+
+    compare_mixes_with_server(MY, collations);
+}
+
+TEST(collations_mix_as_on_postgres)
+{
+    static const char *const collations[] = { "\"default\"", "\"C\"", "\"POSIX\"", "\"und-x-icu\"", NULL };
+
+    compare_mixes_with_server(PG, collations);
+}
+
+TEST(upper_case_is_longer_under_icu)
+{
+    const Db *db = database(PG, "CREATE TABLE t (icu varchar(1) COLLATE \"und-x-icu\", libc varchar(1) COLLATE \"C\");"
+                                "INSERT INTO t VALUES ('ß', 'ß')");
+
+    assert_null(try_sql(db, "INSERT INTO t (icu) SELECT upper(icu) FROM t"));
+    sql(db, "INSERT INTO t (libc) SELECT upper(libc) FROM t");
+    put("jobs.ini", text("[source a]\nurl = %s\n[job j]\nflow = f.ini\n", db->url));
+    put("f.ini", FIELDS("x", "a:t", "UPPER(icu), UPPER(libc)") TARGET("x", "a:t"));
+    audit(1);
+    assert_string_equal(findings(), "target-format t.t.icu");
+}
+
+TEST(auto_increment_takes_null_and_serial_does_not)
+{
+    const Db *my = database(MY, "CREATE TABLE s (k int); CREATE TABLE t (k int AUTO_INCREMENT PRIMARY KEY)");
+    const Db *pg = database(PG, "CREATE TABLE t (k serial)");
+
+    sql(my, "INSERT INTO t VALUES (NULL)");
+    assert_null(try_sql(pg, "INSERT INTO t VALUES (NULL)"));
+    put_job(my, pg, "[job f]\nflow = f.ini");
+    put("f.ini", STEP("target", "my", "a:s") "table = a:t\n" STEP("target", "pg", "a:s") "table = b:t\n");
+    assert_string_equal(expect(1, "schemaudit flow f --format json | jq -r '.findings[] | .rule + \" \" + .step'"),
+                        "null-rejected pg");
+}
+
 TEST(a_flow_reads_live_catalogs_of_both_engines)
 {
     put_job(database(MY, "CREATE TABLE t (k int unsigned)"), database(PG, "CREATE TABLE t (k int8)"),
@@ -293,6 +401,11 @@ main(void)
     ADD(nesting_has_a_limit_and_length_has_none);
     ADD(an_ambiguous_field_is_no_guess);
     ADD(formats_are_printed_and_drawn);
+    ADD(formats_show_what_is_not_null);
+    ADD(collations_mix_as_on_mysql);
+    ADD(collations_mix_as_on_postgres);
+    ADD(upper_case_is_longer_under_icu);
+    ADD(auto_increment_takes_null_and_serial_does_not);
     ADD(a_flow_reads_live_catalogs_of_both_engines);
     return run_added_tests();
 }
