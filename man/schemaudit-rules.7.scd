@@ -27,7 +27,9 @@ see is listed as *not_compared*, with the GRANT that shows it.
 
 *table-kind* (error)
 	The target is a view, or has an engine that stores nothing. It is a warning
-	if a restart or a crash empties it, or if its rows are kept elsewhere.
+	if a restart or a crash empties it, or if its rows are kept elsewhere; and
+	if only the target has row security, a DO INSTEAD rule on INSERT, or an engine
+	that cannot update or delete.
 
 *partition-gap* (error)
 	No partition of the target takes some row of the source.

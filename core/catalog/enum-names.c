@@ -8,8 +8,8 @@ const char *const sa_column_flag_names[] = {
 };
 
 const char *const sa_table_flag_names[] = {
-    "view",          "update_trigger", "partitioned", "materialized", "external",     "volatile",
-    "discards_rows", "versioned",      "inherited",   "of_extension", "row_security", NULL,
+    "view",      "update_trigger", "partitioned",  "materialized", "external",    "volatile",    "discards_rows",
+    "versioned", "inherited",      "of_extension", "row_security", "insert_rule", "append_only", NULL,
 };
 
 const char *const sa_constraint_flag_names[] = {

@@ -166,6 +166,8 @@ typedef enum {
     SA_TABLE_INHERITED = 1 << 8, /* Other tables inherit from it. */
     SA_TABLE_OF_EXTENSION = 1 << 9,
     SA_TABLE_ROW_SECURITY = 1 << 10,
+    SA_TABLE_INSERT_RULE = 1 << 11, /* A rule may do something else instead of an INSERT. */
+    SA_TABLE_APPEND_ONLY = 1 << 12,
 } SaTableFlag;
 
 typedef struct {

@@ -55,7 +55,7 @@ const char *
 sa_describe_table_kind(SaArena *arena, const SaTable *table, guint details)
 {
     const guint shown = SA_TABLE_EXTERNAL | SA_TABLE_VOLATILE | SA_TABLE_DISCARDS_ROWS | SA_TABLE_VERSIONED |
-                        SA_TABLE_OF_EXTENSION | SA_TABLE_ROW_SECURITY;
+                        SA_TABLE_OF_EXTENSION | SA_TABLE_ROW_SECURITY | SA_TABLE_INSERT_RULE | SA_TABLE_APPEND_ONLY;
     const char *kind = table->flags & SA_TABLE_VIEW ? "view" : "table";
     g_autoptr(GPtrArray) properties = g_ptr_array_new();
 

@@ -72,6 +72,20 @@ sa_difference_side(const SaDifference *difference, SaSide side)
     return side == SA_SOURCE ? &difference->source : &difference->target;
 }
 
+/* A difference in a pair of tables, for a rule that is not given one. */
+static inline SaDifference
+sa_table_difference(const SaPair *pair)
+{
+    return (SaDifference){
+        .kind = SA_DIFF_TABLE,
+        .change = SA_CHANGED,
+        .pair = pair,
+        .target_schema = pair->target_schema,
+        .source = { .table = pair->source },
+        .target = { .table = pair->target },
+    };
+}
+
 /* A difference in a property of a column of one side, for a rule that is not given one. */
 static inline SaDifference
 sa_column_difference(const SaPair *pair, SaDifferenceKind kind, SaSide side, const SaColumn *column)

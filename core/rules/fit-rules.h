@@ -36,6 +36,7 @@ typedef void SaPairRuleFunc(SaAudit *audit, const SaPair *pair);
 
 SaPairRuleFunc sa_judge_external_nulls;  /* columns.c */
 SaPairRuleFunc sa_judge_sequence_ranges; /* sequences.c */
+SaPairRuleFunc sa_judge_table_writes;    /* table-writes.c */
 SaPairRuleFunc sa_judge_write_settings;  /* write-settings.c */
 SaPairRuleFunc sa_judge_row_sizes;       /* row-size.c */
 SaPairRuleFunc sa_probe_sequences;       /* sequences.c */

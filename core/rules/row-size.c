@@ -117,14 +117,7 @@ static SaFinding *
 add_finding(SaAudit *audit, const SaPair *pair, const SaLayout *layout)
 {
     const SaLayoutField *field = only_varying_field(layout);
-    SaDifference difference = {
-        .kind = SA_DIFF_TABLE,
-        .change = SA_CHANGED,
-        .pair = pair,
-        .target_schema = pair->target_schema,
-        .source = { .table = pair->source },
-        .target = { .table = pair->target },
-    };
+    SaDifference difference = sa_table_difference(pair);
 
     if (layout->index) {
         difference.kind = layout->index->kind == SA_KEY ? SA_DIFF_KEY : SA_DIFF_INDEX;

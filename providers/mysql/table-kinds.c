@@ -21,8 +21,9 @@ static const struct {
     const char *name;
     guint flags;
 } engines[] = {
-    { "memory", SA_TABLE_VOLATILE },    { "blackhole", SA_TABLE_DISCARDS_ROWS }, { "mrg_myisam", SA_TABLE_EXTERNAL },
-    { "federated", SA_TABLE_EXTERNAL }, { "connect", SA_TABLE_EXTERNAL },        { "spider", SA_TABLE_EXTERNAL },
+    { "memory", SA_TABLE_VOLATILE },     { "blackhole", SA_TABLE_DISCARDS_ROWS }, { "mrg_myisam", SA_TABLE_EXTERNAL },
+    { "federated", SA_TABLE_EXTERNAL },  { "connect", SA_TABLE_EXTERNAL },        { "spider", SA_TABLE_EXTERNAL },
+    { "archive", SA_TABLE_APPEND_ONLY },
 };
 
 static char *

@@ -12,6 +12,8 @@ static const char lone_partitions_sql[] = "WITH RECURSIVE descendant(oid) AS ("
 static const char tables_sql[] =
     "SELECT c.oid, relnamespace, relname, relkind, relpersistence = 'u', relrowsecurity,"
     " CASE WHEN relhassubclass AND relkind <> 'p' THEN c.oid IN (SELECT inhparent FROM pg_inherits) END,"
+    " CASE WHEN relhasrules AND relkind IN ('r', 'p') THEN c.oid IN (SELECT ev_class FROM pg_rewrite"
+    "  WHERE ev_type = '3' AND is_instead AND ev_enabled IN ('O', 'A')) END," /* 3 is INSERT. */
     " (c.tableoid, c.oid) IN ${extension_members},"
     " CASE WHEN relam NOT IN (0, 2) THEN (SELECT lower(amname) FROM pg_am WHERE oid = relam) END" /* 2 is heap. */
     " FROM pg_class c WHERE relnamespace IN ${schemas} AND relkind IN ('r', 'p', 'v', 'm', 'f')"
@@ -25,6 +27,7 @@ enum {
     TABLE_IS_UNLOGGED,
     TABLE_HAS_ROW_SECURITY,
     TABLE_IS_INHERITED,
+    TABLE_HAS_INSERT_RULE,
     TABLE_IS_OF_EXTENSION,
     TABLE_ACCESS_METHOD,
 };
@@ -58,6 +61,8 @@ on_table(const char *const *row, gpointer data)
         flags |= SA_TABLE_ROW_SECURITY;
     if (pg_true(row[TABLE_IS_INHERITED]))
         flags |= SA_TABLE_INHERITED;
+    if (pg_true(row[TABLE_HAS_INSERT_RULE]))
+        flags |= SA_TABLE_INSERT_RULE;
     if (pg_true(row[TABLE_IS_OF_EXTENSION]))
         flags |= SA_TABLE_OF_EXTENSION;
     if (flags & SA_TABLE_PARTITIONED)

@@ -1,4 +1,4 @@
-/* The target's settings and size limits. Each verdict is held to what the target server does with the same row. */
+/* The target's settings, size limits and kinds of table. The server confirms each verdict with the same row. */
 #include "support/support.h"
 
 #define T(columns) "CREATE TABLE t (" columns ");"
@@ -277,9 +277,56 @@ TEST(a_compressed_column)
     }
 }
 
+#define ONE_COLUMN "CREATE TABLE t (a int NOT NULL)"
+#define INSERT_ONE "INSERT INTO t VALUES (1); SELECT count(*) FROM t"
+
+static const struct Kind {
+    const char *name;
+    Engine engine;
+    const char *target;
+    const char *statements; /* Which give 1 on an ordinary table. */
+    const char *findings;
+    gboolean only_mysql;
+} kinds[] = {
+    { "row security", PG, ONE_COLUMN "; ALTER TABLE t ENABLE ROW LEVEL SECURITY",
+      "GRANT INSERT ON t TO pg_monitor; SET LOCAL ROLE pg_monitor; INSERT INTO t VALUES (1); RESET ROLE; SELECT "
+      "count(*) FROM t",
+      "table-kind t" },
+    { "a rule instead of an insert", PG,
+      ONE_COLUMN "; CREATE RULE r AS ON INSERT TO t WHERE new.a = 1 DO INSTEAD NOTHING", INSERT_ONE, "table-kind t" },
+    { "a disabled rule", PG,
+      ONE_COLUMN "; CREATE RULE r AS ON INSERT TO t DO INSTEAD NOTHING; ALTER TABLE t DISABLE RULE r", INSERT_ONE, "" },
+    { "a rule beside an insert", PG, ONE_COLUMN "; CREATE RULE r AS ON INSERT TO t DO ALSO NOTIFY c", INSERT_ONE, "" },
+    { "a CSV table", MY, ONE_COLUMN " ENGINE = CSV", INSERT_ONE, "" },
+    { "a MERGE table", MY, ONE_COLUMN " ENGINE = MERGE", INSERT_ONE, "table-kind t" },
+    { "a BLACKHOLE table", MY, ONE_COLUMN " ENGINE = BLACKHOLE", INSERT_ONE, "table-kind t", TRUE },
+    { "an ARCHIVE table", MY, ONE_COLUMN " ENGINE = ARCHIVE",
+      "INSERT INTO t VALUES (2); UPDATE t SET a = 1; SELECT a FROM t", "table-kind t", TRUE },
+};
+
+TEST(check_kind)
+{
+    const struct Kind *row = *state;
+    const gboolean differs = *row->findings != '\0';
+
+    if (row->only_mysql && is_mariadb()) /* It has those engines as plugins. */
+        skip();
+    const Db *source = database(row->engine, ONE_COLUMN);
+    const Db *target = database(row->engine, row->target);
+
+    assert_string_equal(sql(source, "%s", row->statements), "1");
+    assert_int_equal(g_strcmp0(try_sql(target, row->statements), "1") != 0, differs);
+    put_job(source, target, "");
+    audit(differs);
+    assert_string_equal(findings(), row->findings);
+    put_job(target, target, "");
+    audit(0);
+}
+
 int
 main(void)
 {
+    ADD_ROWS(kinds, check_kind);
     ADD_ROWS(settings, check_setting);
     ADD(settings_are_no_part_of_the_schema);
     ADD(a_value_beyond_the_packet_size);
