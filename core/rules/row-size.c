@@ -67,6 +67,8 @@ bound_by(const SaLayout *known, const SaLayout *layout)
 static gboolean
 has_the_rows_of(const SaAudit *audit, const SaPair *pair, const SaConstraint *source, const SaConstraint *target)
 {
+    if (source->flags & SA_CONSTRAINT_NOT_VALID && !(target->flags & SA_CONSTRAINT_NOT_VALID))
+        return FALSE;
     if (source->partition && g_strcmp0(source->partition, target->partition) != 0)
         return FALSE;
     return !source->predicate || sa_diff_same_sql(audit->pairing, pair, source->predicate_sql, target->predicate_sql);
@@ -257,6 +259,8 @@ sa_judge_row_sizes(SaAudit *audit, const SaPair *pair)
     const SaCatalog *source = audit->pairing->source;
     const SaCatalog *target = audit->pairing->target;
 
+    if (pair->source->unreadable || pair->target->unreadable) /* Its indexes are not known. */
+        return;
     /* A source that does not record its limits may well have the very same. */
     if (!source->write_settings && g_str_equal(source->dialect.engine, target->dialect.engine))
         return;

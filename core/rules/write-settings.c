@@ -50,10 +50,12 @@ source_takes(const SaPairing *pairing, guint flags)
 {
     const SaWriteSettings *settings = pairing->source->write_settings;
 
-    if (!settings)
-        return flags & (SA_WRITE_REFUSES_ZERO_DATE | SA_WRITE_EMPTY_STRING_IS_NULL) &&
-               !g_str_equal(pairing->source->dialect.server, pairing->target->dialect.server);
-    return (flags & ~settings->flags) != 0;
+    if (settings)
+        return (flags & ~settings->flags) != 0;
+    /* With no record of its settings, take it to be as strict as the target if it is the same kind of server. */
+    if (g_str_equal(pairing->source->dialect.server, pairing->target->dialect.server))
+        return FALSE;
+    return (flags & (SA_WRITE_REFUSES_ZERO_DATE | SA_WRITE_EMPTY_STRING_IS_NULL)) != 0;
 }
 
 /* Lists the column under the caveat. Returns its own finding, or NULL where no probe or waiver needs one. */

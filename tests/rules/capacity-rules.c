@@ -86,6 +86,8 @@ static const struct Size {
       "row-too-large t" },
     { "nor does a partial one", "t (a text, n int, INDEX (a) WHERE n > 0)", "t (a text, n int, INDEX (a))",
       "row-too-large t.a" },
+    { "nor one that was never built", "t (a text, INDEX (a) NOT VALID)", "t (a text, INDEX (a))", "row-too-large t.a" },
+    { "a locked table may have the index", "UNREADABLE t (a text)", "t (a text, INDEX (a))", "" },
     { "a few bytes less are left to probes", "t (a text, n int, INDEX (a))", "t (a text, n int, INDEX (a, n))", "" },
     { "one column in several indexes", "t (a text, n int)", "t (a text, n int, INDEX (a), INDEX (a, n), INDEX (n, a))",
       "row-too-large t.a" },
