@@ -180,12 +180,18 @@ apply_bounds(const Filter *filter, const SaExpr *condition)
     }
 }
 
+static void
+set_not_null(gpointer field, gpointer value G_GNUC_UNUSED, gpointer filter)
+{
+    output_for(filter, field)->nullable = FALSE;
+}
+
 void
 sa_apply_filter(SaStage *stage, SaFormat *input)
 {
     g_autoptr(GHashTable) changed = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) with_values = g_hash_table_new(NULL, NULL);
-    const Filter filter = { .audit = stage->audit, .input = input, .changed = changed };
+    Filter filter = { .audit = stage->audit, .input = input, .changed = changed };
 
     SA_EACH(const SaTerm, term, stage->step->terms) {
         if (!term->is_condition)
@@ -194,14 +200,22 @@ sa_apply_filter(SaStage *stage, SaFormat *input)
         mark_inexact(&filter, term->expression);
         apply_bounds(&filter, term->expression);
     }
-    if (g_hash_table_size(changed) == 0 && g_hash_table_size(with_values) == 0)
+    g_hash_table_foreach(with_values, set_not_null, &filter);
+    guint unplaced = g_hash_table_size(changed);
+    if (unplaced == 0)
         return;
-    stage->output->fields = sa_arena_list(stage->audit->arena);
-    stage->output->index = NULL;
-    SA_EACH(SaField, field, input->fields) {
-        if (g_hash_table_contains(with_values, field))
-            output_for(&filter, field)->nullable = FALSE;
-        SaField *copy = g_hash_table_lookup(changed, field);
-        g_ptr_array_add(stage->output->fields, copy ? copy : field);
+
+    GPtrArray *fields =
+        sa_arena_own(stage->audit->arena, g_ptr_array_sized_new(input->fields->len), (GDestroyNotify)g_ptr_array_unref);
+    g_ptr_array_extend(fields, input->fields, NULL, NULL);
+    for (guint i = 0; i < fields->len && unplaced > 0; i++) {
+        SaField *copy = g_hash_table_lookup(changed, fields->pdata[i]);
+
+        if (copy) {
+            fields->pdata[i] = copy;
+            unplaced--;
+        }
     }
+    stage->output->fields = fields;
+    stage->output->index = NULL;
 }

@@ -136,12 +136,12 @@ read_join_key(const Reader *reader, SaStep *step, const SaIniEntry *entry, GErro
 }
 
 static gboolean
-read_join_type(const Reader *reader G_GNUC_UNUSED, SaStep *step, const SaIniEntry *entry, GError **error)
+read_join_type(const Reader *reader, SaStep *step, const SaIniEntry *entry, GError **error)
 {
     static const char *const names[] = {
         [SA_JOIN_INNER] = "inner", [SA_JOIN_LEFT] = "left", [SA_JOIN_RIGHT] = "right", [SA_JOIN_FULL] = "full", NULL,
     };
-    const int type = sa_word_find(names, entry->value);
+    const int type = sa_word_find(names, sa_ini_unquote(reader->arena, entry->value));
 
     if (step->has_join_type)
         return sa_fail(error, "type is repeated");

@@ -68,7 +68,7 @@ static const struct NullCase {
     { "an inner join", JOIN("a:t, a:r", "k"), "n" },
     { "a left join", JOIN("a:t, a:r", "k") "type = left", "k n x" },
     { "a left join on a NOT NULL key", JOIN("a:q, a:t", "k") "type = left", "x n m c s" },
-    { "a right join", JOIN("a:t, a:q", "k") "type = right", "n m c s x" },
+    { "a right join", JOIN("a:t, a:q", "k") "type = \"right\"", "n m c s x" },
     { "a full join", JOIN("a:q, a:t", "k") "type = full", "k x n m c s" },
     { "a left join on other names", FIELDS("x", "a:r", "x") JOIN("a:t, x", "m = x") "type = left", "k n x" },
     { "a union", UNION("a:r, a:q"), "k x" },
