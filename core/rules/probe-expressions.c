@@ -6,7 +6,8 @@
 #include "rules/row-search.h"
 
 enum {
-    DEEPEST_GENERATED_COLUMN = 2, /* Each level may multiply the size of the query. */
+    /* Of generated columns, and of operators that write an operand twice. Each level multiplies the query's size. */
+    DEEPEST_EXPANSION = 3,
 };
 
 SaTranslation
@@ -38,11 +39,11 @@ sa_translate_column(SaTranslation *translation, const SaColumn *target)
             return NULL;
         return sa_term_store(translation, sa_translate_value(translation, value), target);
     }
-    if (!target->default_value || translation->generated_depth == DEEPEST_GENERATED_COLUMN)
+    if (!target->default_value || translation->expansion_depth == DEEPEST_EXPANSION)
         return NULL;
-    translation->generated_depth++;
+    translation->expansion_depth++;
     SaTerm *value = sa_translate_value(translation, target->default_value->normal);
-    translation->generated_depth--;
+    translation->expansion_depth--;
     return sa_term_store(translation, value, target);
 }
 
@@ -166,13 +167,13 @@ translate_between(SaTranslation *translation, const SaExpr *between)
     SaArena *arena = translation->audit->arena;
     const SaExpr *value = sa_expr_argument(between, 0);
 
-    if (translation->conditional_depth > 0 && !sa_expr_is_repeatable(value))
-        return NULL; /* Nested copies of it would grow exponentially. */
-    translation->conditional_depth++;
+    if (translation->expansion_depth == DEEPEST_EXPANSION)
+        return NULL;
+    translation->expansion_depth++;
     const SaExpr *from = sa_expr_new_binary(arena, SA_EXPR_COMPARE, ">=", value, sa_expr_argument(between, 1));
     const SaExpr *to = sa_expr_new_binary(arena, SA_EXPR_COMPARE, "<=", value, sa_expr_argument(between, 2));
     SaProbeExpr *both = sa_translate_condition(translation, sa_expr_new_binary(arena, SA_EXPR_AND, NULL, from, to));
-    translation->conditional_depth--;
+    translation->expansion_depth--;
     return both;
 }
 
@@ -218,11 +219,13 @@ translate_is(SaTranslation *translation, const SaExpr *expr)
 static SaProbeExpr *
 translate_not_distinct(SaTranslation *translation, const SaExpr *expr)
 {
-    if (sa_expr_count_arguments(expr) != 2 || !sa_expr_is_repeatable(expr))
+    if (sa_expr_count_arguments(expr) != 2 || translation->expansion_depth == DEEPEST_EXPANSION)
         return NULL;
+    translation->expansion_depth++;
     const SaProbeExpr *equal = compare(translation, translate_arguments(translation, expr), "=");
     const SaProbeExpr *left_null = translate_is_null(translation, sa_expr_argument(expr, 0));
     const SaProbeExpr *right_null = translate_is_null(translation, sa_expr_argument(expr, 1));
+    translation->expansion_depth--;
 
     if (!equal || !left_null || !right_null)
         return NULL;
@@ -281,7 +284,14 @@ translate_call(SaTranslation *translation, const SaExpr *call)
     }
     if (sa_expr_is(call, SA_EXPR_CALL, "if"))
         return translate_case(translation, call);
-    return sa_term_of_call(translation, call->text, translate_arguments(translation, call));
+    const gboolean may_skip_arguments = sa_expr_is(call, SA_EXPR_CALL, "coalesce");
+
+    if (may_skip_arguments)
+        translation->conditional_depth++;
+    GPtrArray *arguments = translate_arguments(translation, call);
+    if (may_skip_arguments)
+        translation->conditional_depth--;
+    return sa_term_of_call(translation, call->text, arguments);
 }
 
 SaTerm *

@@ -12,7 +12,7 @@ typedef struct {
     const char *inexact;          /* Why the source computes something slightly else, or NULL. */
     GPtrArray *overflow_tests;    /* Of SaProbeExpr: each is false where the target's arithmetic would overflow. */
     guint conditional_depth;      /* Above 0 where the target may skip what is being translated. */
-    guint generated_depth;
+    guint expansion_depth;
 } SaTranslation;
 
 /* A value, with what the target knows of it. A function that takes a NULL term returns NULL, which means that no query

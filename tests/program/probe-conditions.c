@@ -17,7 +17,7 @@ static const char *const rows[] = {
     "NULL, NULL, NULL, NULL, NULL, NULL",
     "2147483647, 5, 999.999, 'Жук', '2020-01-01', true",
     "-2147483648, 5, 7, '', '1999-05-05', true",
-    "12, NULL, 7, '" ODD "\\', '2021-03-03', false",
+    ("12, NULL, 7, '" ODD "\\', '2021-03-03', false"),
     "12, 12, 8, 'a%b', '2021-03-04', false",
     "40, 2, 9, 'abc', '2021-03-04', true",
     "41, 2, 9, 'abc', '2021-03-05', true",
@@ -107,6 +107,7 @@ static const struct Case {
     { "a key on a hash", PG, TABLE("); CREATE UNIQUE INDEX ON t (md5(s))"), { UNCOUNTED, UNCOUNTED } },
     { "a key on a generated column", MY, TABLE(", live int AS (if(flag, m, NULL)) STORED, UNIQUE (live))") },
     { "a key with a constant", PG, TABLE(", tenant text DEFAULT 'x', UNIQUE (tenant, m))") },
+    { "a key with constant bytes", PG, TABLE(", tenant bytea DEFAULT 'x', UNIQUE (tenant, m))") },
     { "a key on a constant alone", MY, TABLE(", one int DEFAULT 1 UNIQUE)") },
     { "a key on rounded numbers", MY, ROUNDED("UNIQUE (d)") },
     { "a key on padded text", PG, WITH_TEXT("char(30) UNIQUE", ")") },
@@ -297,6 +298,16 @@ TEST(the_length_of_a_value_beyond_the_packet_size_is_counted)
     assert_string_equal(report(FINDINGS " | map(.rows_unfit)"), "[1,1]");
 }
 
+TEST(operators_that_repeat_an_operand_do_not_multiply_the_query_without_end)
+{
+    const char *check = text("%sn%s", repeat("(", 40), repeat(" <=> 1)", 40));
+
+    put_job(database(MY, "CREATE TABLE t (n int)"), database(MY, text("CREATE TABLE t (n int, CHECK %s)", check)),
+            "probe = yes");
+    audit(1);
+    assert_has(report(FINDINGS "[0].message"), "only the target can work out this condition");
+}
+
 TEST(two_checks_on_one_column_have_a_count_each)
 {
     put_job(database(PG, "CREATE TABLE t (n int); INSERT INTO t VALUES (0), (50), (60)"),
@@ -373,6 +384,7 @@ main(void)
     ADD(dates_that_no_calendar_has_spoil_no_count);
     ADD(a_condition_is_counted_though_the_targets_character_set_lacks_many_values);
     ADD(the_length_of_a_value_beyond_the_packet_size_is_counted);
+    ADD(operators_that_repeat_an_operand_do_not_multiply_the_query_without_end);
     ADD(two_checks_on_one_column_have_a_count_each);
     ADD(a_child_that_matches_only_with_case_folded_is_an_orphan);
     ADD(a_child_of_a_padded_parent_may_differ_in_trailing_spaces);
