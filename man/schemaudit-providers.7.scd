@@ -105,6 +105,15 @@ so. If the account may not see all of a detail, call
 The body of a trigger or routine may hold secrets, so put it in *body* and nowhere
 else. The core keeps only its hash, unless *snapshot* was given *--bodies*.
 
+# SETTINGS AND SIZES
+
+These describe the server, so a snapshot keeps them and no fingerprint covers
+them. *sa_catalog_write_settings*() says which values a new session may not
+write though their types hold them; call it even if there are none.
+*sa_catalog_add_size_limit*() adds the limit of one row format or index method.
+If there is any, call *sa_catalog_measure_types*() after the last type is added.
+A target that states none of this is not judged by settings or sizes.
+
 # SQL
 
 Pass SQL as the server prints it. The core parses it, so that two spellings of one

@@ -189,6 +189,9 @@ own text. What is empty or usual is left out, and a sequence's numbers are
 strings. *details* lists what is recorded in full, and *hidden_details* what the
 account may not see, with the way to show it.
 
+*write_settings*, *size_limits* and the sizes in *column_types* describe the
+server as a target. No fingerprint covers them.
+
 *catalog_sha256* covers what every audit reads. It changes with a CHECK, a default
 or an ON DELETE, but not with the spelling of SQL, or the names of constraints,
 indexes and owned sequences. *definitions_sha256* covers definitions, privileges
