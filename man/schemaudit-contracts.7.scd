@@ -77,10 +77,10 @@ physicalType is used before logicalType.
 ## Avro (.avsc, .json)
 
 A record's fields are the columns. Logical types, named types, and Debezium's
-envelope and type names are understood. The table is the record's name, or for
-Debezium the last part of its namespace. A union passes if one of its branches
-holds the column's values. Avro's own promotions do not count: a float does not
-hold every int.
+envelope and type names, its geometries and vectors among them, are understood.
+The table is the record's name, or for Debezium the last part of its namespace. A
+union passes if one of its branches holds the column's values. Avro's own
+promotions do not count: a float does not hold every int.
 
 ## JSON Schema (.json)
 

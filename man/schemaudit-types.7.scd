@@ -16,8 +16,8 @@ Wherever a command or a config takes a _TYPE_, write either a neutral type or
 _ENGINE_:_spelling_, with the spelling as in CREATE TABLE:
 
 - *mysql:varchar(20)* is in utf8mb4, unless you add a character set.
-- *mariadb:* reads the same spellings as *mysql:*, but its JSON holds other
-  values.
+- *mariadb:* reads the same spellings as *mysql:*, but its JSON, vectors and
+  geometries hold other values.
 - *postgres:enum('a','b')* stands for an enum type with those labels.
 
 # VERDICTS
@@ -37,12 +37,13 @@ _ENGINE_:_spelling_, with the spelling as in CREATE TABLE:
 
 *incompatible*
 	The target holds another kind of value, as a date column does compared with
-	a number. The cause is *kind*.
+	a number. The cause is *kind*. For some such pairs, a probe counts the rows
+	that would not convert; see CONVERSIONS.
 
 *unknown*
 	schemaudit does not know one type's values, and the two are not the same
-	type on the same engine. This is so for columns of geometry, network
-	address, money, XML, range and composite types. It is also so for a MySQL
+	type on the same engine. This is so for tsvector, PostgreSQL's own point
+	and polygon, and the types of most extensions. It is also so for a MySQL
 	enum or set with a ? in a label, because MySQL's catalog shows every
 	four-byte character as a ?.
 
@@ -83,21 +84,83 @@ Times and intervals
 Enums and sets
 	*enum*('a','b') and *set*('a','b').
 
+Money
+	*money*(s) is a 64-bit count of units with s decimal places. PostgreSQL takes
+	s from lc_monetary, as it is set for the account that reads the catalog.
+	*postgres:money* has 2.
+
+Addresses
+	*ipv4* and *ipv6* are single addresses, as in MariaDB's inet4 and inet6.
+	*cidr* holds both, and networks such as 192.0.2.0/24. *inet* also holds a
+	host in its network, such as 192.0.2.1/24. *macaddr* has six bytes, and fits
+	*macaddr8*.
+
+Vectors
+	*vector*(n) has exactly n dimensions, as in pgvector and MariaDB.
+	*varvector*(n) has at most n, as in MySQL, and *vector* any number.
+	*float16* after any of these marks pgvector's halfvec.
+
+Geometries
+	*geometry*[(shape[,srid])] and *geography*[(shape[,srid])]. With no SRID it
+	holds any, and with no shape it holds everything. A shape is one of
+	PostGIS's, such as *point*; *geometry* for any of those; *linear* for the
+	seven that MySQL has; or *collection* for a geometrycollection, multipoint,
+	multilinestring or multipolygon. It has X and Y, unless its name ends in
+	*z*, *m* or *zm*.
+
+	MariaDB enforces no SRID, and its geometrycollection takes any shape. A
+	geometry fits a geography of any SRID only if its own is 4326. Whether the
+	target knows an SRID, and the order of axes in text, are not checked.
+
 Others
-	*boolean*, *year*, *uuid* and *json* are each a kind of their own.
+	*boolean*, *year*, *uuid*, *json*, *xml* and *hstore* are each a kind of
+	their own.
+
+A PostgreSQL column is a citext, hstore, vector, halfvec, geometry or geography
+only if the extension of that type owns it. In a database whose encoding is
+neither UTF8 nor SQL_ASCII, JSON, xml and hstore are unknown.
 
 A type fits only one of its own kind, with these exceptions:
 
-- A boolean fits tinyint(1) or a single bit, and the reverse.
+- A boolean fits any integer or a single bit. A single bit, tinyint(1), and an
+  integer that a check keeps to 0 and 1 fit a boolean.
 - A uuid fits 36 characters or 16 bytes, and binary(16) fits a uuid.
-- An enum, a set or JSON fits text that is long enough.
-- A year fits a number.
+- An enum, a set, JSON, XML, an hstore or an address fits text that is long
+  enough. That is 43 characters for inet and cidr, 39 for ipv6 and 15 for ipv4.
+- A set fits an array whose element holds each of its labels.
+- A year fits a number. Money is judged as a decimal, in both directions.
 - A bitfield fits a bit string of its length, and the reverse.
+
+# CONVERSIONS
+
+These pairs are *incompatible*, since only some values convert. With
+*probe = yes*, the finding says how many rows do not.
+
+Text to a uuid or an address
+	Counts text that is not in the form that servers print: lower case, a uuid
+	with its hyphens, IPv6 with its zeros left out. Other forms would be refused,
+	or would read back as other text. For cidr, bits past the prefix are not
+	looked for.
+
+Bytes to a uuid
+	Counts values that do not have 16 bytes.
+
+Text to JSON
+	Counts text that is not JSON, and documents with a special value that the
+	target lacks (see CAVEATS). A MariaDB source also counts a document of 32
+	levels or more. On MySQL, one of over 100 levels ends the probe with an error.
+
+Bytes to text
+	Counts bytes that are not UTF-8, and text that the target would refuse or
+	change.
+
+Where no query can look for some of these, the finding says so, and a count of 0
+is not reported.
 
 # NESTED TYPES
 
-These neutral types contain others, up to 64 levels deep. Of a server's columns,
-only arrays are read as such; its ranges and composite types are *unknown*.
+These neutral types contain others, up to 64 levels deep. Probes look inside
+them, at each element, bound and field.
 
 _T_[]
 	An array, of any number of dimensions. It fits when its element type does.
@@ -111,9 +174,15 @@ _T_[]
 	continuous range those bounds would also contain 2.5, so the two sorts are
 	incompatible, and range(date) does not fit range(timestamp).
 
+	A range type of your own is unknown if it is over integers, dates or another
+	kind than those above, or has its own canonical function or operator class.
+
 *composite*('name' _T_, ...)
 	It fits when both have the same field names in the same order, and each
 	field fits. A witness shows only the field that does not: (price: 999.99).
+
+A field or a bound whose domain has a check or NOT NULL is unknown, so it fits
+only one with the same type and the same checks.
 
 Inside a range or a composite, a type may be followed by the special values that
 it holds (see CAVEATS), under the names that a snapshot's *traits* use:
@@ -128,7 +197,8 @@ A lossy verdict names what is lost. Only a [coercion] section of the config can
 accept a cause; see *schemaudit.ini*(5).
 
 *range*
-	Values above the target's maximum or below its minimum.
+	Values above the target's maximum or below its minimum, and addresses of a
+	form that it lacks.
 
 *scale*
 	Decimal places.
@@ -137,7 +207,7 @@ accept a cause; see *schemaudit.ini*(5).
 	Significant digits, or an interval's finer units.
 
 *length*
-	Values that are too long.
+	Values that are too long, and vectors with other dimensions.
 
 *charset*
 	Characters that the target's character set lacks.
@@ -153,6 +223,12 @@ accept a cause; see *schemaudit.ini*(5).
 
 *labels*
 	Labels that the target's enum or set lacks.
+
+*shape*
+	Geometries of another shape, or with other coordinates.
+
+*srid*
+	Geometries with another SRID.
 
 *exactness*
 	A decimal becomes a float. This is never safe, however wide the float.
@@ -195,8 +271,8 @@ in the summary, unless a probe finds one.
 	A tinyint(1) that is not 0 or 1.
 
 *json-form*
-	Repeated keys, long numbers, deep nesting, malformed text, and SQL values
-	within a document.
+	Repeated keys, long numbers, deep nesting, malformed text, SQL values within
+	a document, and an escape for half of a surrogate pair, such as \\ud83d.
 
 *empty-enum*
 	The empty string that MySQL stores for an invalid label.
@@ -204,9 +280,22 @@ in the summary, unless a probe finds one.
 *uuid-form*
 	The UUIDs of version 8 and up that MariaDB's uuid refuses.
 
+*geometry-form*
+	Empty shapes such as POINT EMPTY, curves inside a geometrycollection, and
+	coordinates in SRID 4326 that are no longitude and latitude.
+
 *zero-id*, *empty-string*, *packet-size*
 	An id of 0, an empty string, and a value larger than max_allowed_packet.
 	The target's settings decide these; see *schemaudit-rules*(7).
+
+# SNAPSHOTS OF FORMAT 1
+
+Such a snapshot stores addresses, money, XML, hstore, vectors, geometries, ranges
+and composites as unknown. Against a database or a newer snapshot, each equals
+the same type there, and is otherwise judged by its spelling. Money, composites
+and range types of your own stay unknown against another type, since the snapshot
+lacks their scale or their special values. Between two snapshots of format 1, all
+of these stay unknown.
 
 # COMMON TYPES
 

@@ -229,6 +229,7 @@ read_head(Reader *reader, const SaNode *root, GError **error)
     if (!check_format(root, error))
         return FALSE;
     catalog->snapshot_format = get_count(root, "format");
+    catalog->dialect.is_format_1 = catalog->snapshot_format == 1;
     if (!sa_origin_read(root, catalog))
         return sa_fail(error, EDITED "it does not name its provider and its server");
     read_syntax(catalog, sa_node_get(root, "syntax"));

@@ -1,6 +1,7 @@
 /* The differences between the columns of two tables. */
 #include "diff/walk.h"
 
+#include "types/format-1.h"
 #include "types/type.h"
 
 #include <string.h>
@@ -17,7 +18,7 @@ static gboolean
 same_type(const SaType *source, const SaType *target)
 {
     if (sa_type_compare(source, target) != 0)
-        return FALSE;
+        return sa_types_differ_only_by_format(source, target) && g_strcmp0(source->alias, target->alias) == 0;
     /* Labels that a catalog cannot show may differ though they look the same. */
     if (sa_type_scalar(source)->traits & SA_UNSURE_LABELS)
         return FALSE;

@@ -33,7 +33,7 @@ sa_probe_condition(SaProbe *probe, SaLimitCondition condition_of, gconstpointer 
         } else {
             if (uncounted->len > 0)
                 g_string_append(uncounted, ", or ");
-            describe_unfit_values(uncounted, limit);
+            describe_unfit_values(uncounted, sa_limit_innermost(limit));
         }
     }
     if (uncounted->len > 0) {

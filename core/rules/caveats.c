@@ -16,7 +16,8 @@ is_likely(const SaVerdict *verdict, SaCaveat caveat)
     SA_EACH(const SaLoss, loss, verdict->losses) {
         if (loss->caveat != 1U << caveat)
             continue;
-        if (loss->limit.number != SA_HOLDS_HUGE && loss->limit.number != SA_HOLDS_VAST_DATE)
+        const gint64 trait = sa_limit_innermost(&loss->limit)->number;
+        if (trait != SA_HOLDS_HUGE && trait != SA_HOLDS_VAST_DATE)
             return TRUE;
     }
     return FALSE;

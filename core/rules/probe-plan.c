@@ -23,6 +23,8 @@ equal_limits(const GPtrArray *a, const GPtrArray *b)
 
         if (x->kind != y->kind || x->number != y->number || x->text != y->text || x->labels != y->labels)
             return FALSE;
+        if (x->inner != y->inner)
+            return FALSE;
     }
     return TRUE;
 }
@@ -71,13 +73,12 @@ sa_finding_say_uncounted(SaResult *result, SaFinding *finding, const char *why)
 static void
 plan_for_losses(SaAudit *audit, SaFinding *finding, SaColumnOf at, const GPtrArray *losses)
 {
-    static const char zone_unknown[] = "no query can tell which time zone a value was meant in";
     GPtrArray *limits = sa_arena_list(audit->arena);
     const SaProbe probe = { SA_PROBE_VALUES, at.column, .limits = limits };
 
     SA_EACH(const SaLoss, loss, losses) {
         if (loss->limit.kind == SA_LIMIT_UNCOUNTED)
-            finding->left_uncounted = zone_unknown;
+            finding->left_uncounted = loss->limit.text;
         else
             g_ptr_array_add(limits, (gpointer)&loss->limit);
     }
@@ -98,6 +99,8 @@ sa_probe_losses(SaAudit *audit, SaFinding *finding, SaColumnOf at, const SaVerdi
 
     if (verdict->bets)
         g_ptr_array_extend(losses, verdict->bets, NULL, NULL);
+    if (verdict->conversion_losses)
+        g_ptr_array_extend(losses, verdict->conversion_losses, NULL, NULL);
     plan_for_losses(audit, finding, at, losses);
 }
 

@@ -50,6 +50,10 @@ sa_type_most_bytes(const SaType *type, const char *charset)
     case SA_ENUM:
     case SA_SET:
         return (gint64)sa_type_longest_label_value(type) * 4;
+    case SA_VECTOR:
+        return MIN((gint64)type->length * type->bits / 8, SA_UNBOUNDED);
+    case SA_XML:
+    case SA_HSTORE:
     case SA_JSON:
     case SA_ARRAY:
         return SA_UNBOUNDED;

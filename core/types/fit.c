@@ -30,17 +30,6 @@ fit_arrays(SaFit *fit, const SaType *from, const SaType *to)
     return outcome;
 }
 
-/* A provider tests a limit on a column's value or an array's elements. It cannot reach a bound or a field. */
-static void
-mark_uncounted(SaFit *fit, guint first)
-{
-    for (guint i = first; i < fit->losses->len; i++) {
-        SaLoss *loss = g_ptr_array_index(fit->losses, i);
-
-        loss->limit.kind = SA_LIMIT_UNCOUNTED;
-    }
-}
-
 static gboolean
 is_discrete(const SaType *range)
 {
@@ -63,19 +52,20 @@ fit_ranges(SaFit *fit, const SaType *from, const SaType *to)
     sa_fit_wrap_witnesses(fit, first, "[", ",)");
     if (from->base == SA_MULTIRANGE)
         sa_fit_wrap_witnesses(fit, first, "{", "}");
-    mark_uncounted(fit, first);
+    sa_fit_wrap_limits(fit, first, (SaLimit){ .kind = SA_LIMIT_BOUNDS });
     return outcome;
 }
 
 /* Adds the losses of one field to one of two lists. A witness shows that field alone: (price: 999.99). */
 static SaOutcome
-fit_field(SaArena *arena, const SaTypeField *from, const SaTypeField *to, GPtrArray *causes, GPtrArray *caveats)
+fit_field(SaArena *arena, guint index, const SaTypeField *from, const SaTypeField *to, GPtrArray *causes,
+          GPtrArray *caveats)
 {
     g_autoptr(GPtrArray) losses = g_ptr_array_new();
     SaFit fit = { .arena = arena, .losses = losses };
     const SaOutcome outcome = sa_fit_types(&fit, from->type, to->type);
 
-    mark_uncounted(&fit, 0);
+    sa_fit_wrap_limits(&fit, 0, (SaLimit){ .kind = SA_LIMIT_FIELD, .number = index });
     SA_EACH(SaLoss, loss, losses) {
         const char *value = sa_witness_text(arena, from->type, loss->witness);
 
@@ -96,7 +86,8 @@ fit_composites(SaFit *fit, const SaType *from, const SaType *to)
     if (!sa_type_same_field_names(from, to))
         return SA_INCOMPATIBLE;
     for (guint i = 0; i < from->fields->len; i++) {
-        const SaOutcome outcome = fit_field(fit->arena, sa_type_field(from, i), sa_type_field(to, i), causes, caveats);
+        const SaOutcome outcome =
+            fit_field(fit->arena, i, sa_type_field(from, i), sa_type_field(to, i), causes, caveats);
 
         if (outcome == SA_INCOMPATIBLE)
             return SA_INCOMPATIBLE;
@@ -145,6 +136,23 @@ fit_same_kind(SaFit *fit, const SaType *from, const SaType *to)
             return SA_UNDECIDED;
         sa_fit_labels(fit, from, to);
         break;
+    case SA_TYPE_KIND_MONEY:
+        sa_fit_money(fit, from, to);
+        break;
+    case SA_TYPE_KIND_IP_ADDRESS:
+        sa_fit_ip_addresses(fit, from, to);
+        break;
+    case SA_TYPE_KIND_MAC_ADDRESS:
+        sa_fit_mac_addresses(fit, from, to);
+        break;
+    case SA_TYPE_KIND_VECTOR:
+        sa_fit_vectors(fit, from, to);
+        break;
+    case SA_TYPE_KIND_GEOMETRY:
+        sa_fit_geometries(fit, from, to);
+        return SA_WIDENING;
+    case SA_TYPE_KIND_XML:
+    case SA_TYPE_KIND_HSTORE:
     case SA_TYPE_KIND_BOOLEAN:
     case SA_TYPE_KIND_YEAR:
     case SA_TYPE_KIND_UUID:
@@ -155,9 +163,24 @@ fit_same_kind(SaFit *fit, const SaType *from, const SaType *to)
     return SA_WIDENING;
 }
 
+static SaOutcome
+fit_set_in_array(SaFit *fit, const SaType *set, const SaType *element)
+{
+    if (element->base == SA_UNKNOWN)
+        return SA_UNDECIDED;
+    if (element->base != SA_ENUM && element->base != SA_STRING)
+        return SA_INCOMPATIBLE;
+    if (element->base == SA_ENUM && sa_labels_are_uncertain(set, element))
+        return SA_UNDECIDED;
+    sa_fit_set_in_array(fit, set, element);
+    return SA_WIDENING;
+}
+
 SaOutcome
 sa_fit_types(SaFit *fit, const SaType *from, const SaType *to)
 {
+    if (from->base == SA_SET && to->base == SA_ARRAY)
+        return fit_set_in_array(fit, from, to->element);
     if (sa_type_kind(from) == sa_type_kind(to))
         return fit_same_kind(fit, from, to);
     if (from->base == SA_UNKNOWN || to->base == SA_UNKNOWN)

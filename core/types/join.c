@@ -93,6 +93,17 @@ join_labels(const SaType *a, const SaType *b)
     return sa_type_new_labels(0, either_is(a, b, SA_SET) ? SA_SET : SA_ENUM, labels);
 }
 
+static SaType *
+join_vectors(const SaType *a, const SaType *b)
+{
+    const char *elements = MAX(a->bits, b->bits) == 16 ? "float16" : "";
+    const int dimensions = MAX(a->length, b->length);
+
+    if (dimensions == SA_UNBOUNDED)
+        return sa_type_new(0, "vector %s", elements);
+    return sa_type_new(0, "varvector(%d) %s", dimensions, elements);
+}
+
 /* The join of two inner types, as a neutral type that the caller owns; or NULL. */
 static SaType *
 join_inner(SaLattice *lattice, const SaType *a, const SaType *b)
@@ -143,6 +154,14 @@ build_join(SaLattice *lattice, const SaType *a, const SaType *b)
         return sa_type_new(0, "%s(%d)", either_is(a, b, SA_INTERVAL) ? "interval" : "duration", scale);
     case SA_TYPE_KIND_LABELS:
         return join_labels(a, b);
+    case SA_TYPE_KIND_MONEY:
+        return join_numbers(a, b);
+    case SA_TYPE_KIND_IP_ADDRESS:
+        return sa_type_new(0, "cidr");
+    case SA_TYPE_KIND_VECTOR:
+        return join_vectors(a, b);
+    case SA_TYPE_KIND_GEOMETRY:
+        return sa_type_new(0, "geometry");
     case SA_TYPE_KIND_ARRAY:
         return sa_type_new_array(join_inner(lattice, a->element, b->element));
     case SA_TYPE_KIND_RANGE:

@@ -115,6 +115,55 @@ sa_fit_labels_in_string(SaFit *fit, const SaType *from, const SaType *to)
         sa_fit_add_loss(fit, SA_CAUSE_PADDING, (SaLimit){ .kind = SA_LIMIT_TRIMMED }, trimmed);
 }
 
+/* Adds the losses of an enum that has only these of a set's labels. */
+static void
+fit_labels_in_element(SaFit *fit, const SaType *set, GPtrArray *labels, const SaType *element)
+{
+    SaType as_enum = *set;
+
+    as_enum.base = SA_ENUM;
+    as_enum.labels = labels;
+    if (element->base == SA_ENUM)
+        sa_fit_labels(fit, &as_enum, element);
+    else
+        sa_fit_labels_in_string(fit, &as_enum, element);
+}
+
+static GPtrArray *
+labels_that_fit(SaArena *arena, const SaType *set, const SaType *element)
+{
+    GPtrArray *fitting = sa_arena_list(arena);
+
+    SA_EACH(char, label, set->labels) {
+        g_autoptr(GPtrArray) losses = g_ptr_array_new();
+        g_autoptr(GPtrArray) one_label = g_ptr_array_new();
+        SaFit trial = { .arena = arena, .losses = losses };
+
+        g_ptr_array_add(one_label, label);
+        fit_labels_in_element(&trial, set, one_label, element);
+        if (losses->len == 0)
+            g_ptr_array_add(fitting, label);
+    }
+    return fitting;
+}
+
+void
+sa_fit_set_in_array(SaFit *fit, const SaType *from, const SaType *element)
+{
+    const guint first = fit->losses->len;
+    const SaLimit limit = { .kind = SA_LIMIT_LABELS,
+                            .number = 1,
+                            .labels = labels_that_fit(fit->arena, from, element) };
+
+    fit_labels_in_element(fit, from, from->labels, element);
+    /* A query sees the whole set, so it must look for the labels that do not fit, whatever the cause. */
+    for (guint i = first; i < fit->losses->len; i++) {
+        SaLoss *loss = g_ptr_array_index(fit->losses, i);
+
+        loss->limit = limit;
+    }
+}
+
 int
 sa_type_longest_label_value(const SaType *type)
 {

@@ -3,21 +3,27 @@
 
 #include "types/conclude.h"
 #include "types/fit.h"
+#include "types/format-1.h"
 #include "types/type.h"
+
+typedef struct {
+    const SaType *from;
+    const SaType *to;
+} TypePair;
 
 static guint
 hash_pair(gconstpointer data)
 {
-    const SaVerdict *verdict = data;
+    const TypePair *pair = data;
 
-    return g_direct_hash(verdict->from) * 2654435761U + g_direct_hash(verdict->to);
+    return g_direct_hash(pair->from) * 2654435761U + g_direct_hash(pair->to);
 }
 
 static gboolean
 equal_pairs(gconstpointer a, gconstpointer b)
 {
-    const SaVerdict *left = a;
-    const SaVerdict *right = b;
+    const TypePair *left = a;
+    const TypePair *right = b;
 
     return left->from == right->from && left->to == right->to;
 }
@@ -95,21 +101,29 @@ new_verdict(SaArena *arena, const SaType *from, const SaType *to)
     sa_verdict_conclude(arena, verdict);
     if (verdict->outcome == SA_WIDENING && sa_fit_is_safe(to, from))
         verdict->outcome = SA_EQUAL;
+    if (verdict->outcome == SA_INCOMPATIBLE) {
+        SaFit conversion = { .arena = arena, .losses = sa_arena_list(arena) };
+
+        sa_fit_row_conversion(&conversion, from, to);
+        verdict->conversion_losses = conversion.losses;
+    }
     return verdict;
 }
 
 const SaVerdict *
 sa_lattice_judge(SaLattice *lattice, const SaType *from, const SaType *to)
 {
-    SaVerdict key; /* This runs for every column, so only what hash_pair() and equal_pairs() read is set. */
+    const TypePair pair = { .from = from, .to = to };
+    SaVerdict *verdict = g_hash_table_lookup(lattice->verdicts, &pair);
 
-    key.from = from;
-    key.to = to;
+    if (verdict != NULL)
+        return verdict;
 
-    SaVerdict *verdict = g_hash_table_lookup(lattice->verdicts, &key);
-    if (verdict == NULL) {
-        verdict = new_verdict(lattice->arena, from, to);
-        g_hash_table_add(lattice->verdicts, verdict);
-    }
+    SaArena *arena = lattice->arena;
+    TypePair *key = sa_arena_make(arena, TypePair, 1);
+    *key = pair;
+    verdict =
+        new_verdict(arena, sa_type_brought_up_to_date(arena, from, to), sa_type_brought_up_to_date(arena, to, from));
+    g_hash_table_insert(lattice->verdicts, key, verdict);
     return verdict;
 }

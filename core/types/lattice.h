@@ -5,7 +5,7 @@
 #include "types/verdict.h"
 
 /* Raise it whenever any verdict changes. It is part of the fingerprint that auditors rely on. */
-#define SA_LATTICE_VERSION 1
+#define SA_LATTICE_VERSION 2
 
 /* Remembers each verdict, so one thread uses it. It and its verdicts end with the arena. */
 typedef struct SaLattice SaLattice;

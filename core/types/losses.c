@@ -42,6 +42,27 @@ sa_fit_repeat(SaFit *fit, gint64 count, const char *character)
     return text;
 }
 
+const SaType *
+sa_fit_neutral_type(SaFit *fit, const char *spelling)
+{
+    return sa_arena_own(fit->arena, sa_type_read(spelling, NULL), (GDestroyNotify)sa_type_free);
+}
+
+void
+sa_fit_wrap_limits(SaFit *fit, guint first, SaLimit outer)
+{
+    for (guint i = first; i < fit->losses->len; i++) {
+        SaLoss *loss = g_ptr_array_index(fit->losses, i);
+
+        if (loss->limit.kind == SA_LIMIT_UNCOUNTED)
+            continue;
+        SaLimit *inner = sa_arena_make(fit->arena, SaLimit, 1);
+        *inner = loss->limit;
+        loss->limit = outer;
+        loss->limit.inner = inner;
+    }
+}
+
 void
 sa_fit_wrap_witnesses(SaFit *fit, guint first, const char *before, const char *after)
 {

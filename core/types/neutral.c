@@ -3,12 +3,15 @@
 
 #include "types/charset.h"
 #include "types/decimal.h"
+#include "types/geometry.h"
 
 #include <float.h>
 #include <string.h>
 
 enum {
     MOST_DIGITS = 1000,
+    MOST_MONEY_PLACES = 10,
+    NETWORK_FORMS = SA_ADDRESS_IPV4 | SA_ADDRESS_IPV6 | SA_ADDRESS_NETWORK,
 };
 
 /* A type while its spelling is read. */
@@ -26,6 +29,9 @@ typedef struct {
     int bits;
     gboolean fixed;
     gboolean zoned;
+    int length; /* 0 for no limit. */
+    guint address_forms;
+    gboolean is_geography;
 } Form;
 
 /* NULL if there is none. */
@@ -305,6 +311,57 @@ read_labels(const Reading *reading)
     return reading->spelling->labelled;
 }
 
+static char *
+with_decimal_point(const char *digits, int scale)
+{
+    GString *text = g_string_new(digits);
+
+    if (scale > 0)
+        g_string_insert_c(text, (gssize)text->len - scale, '.');
+    return g_string_free(text, FALSE);
+}
+
+/* A 64-bit count of the smallest unit. */
+static gboolean
+read_money(const Reading *reading)
+{
+    SaType *type = reading->type;
+    gint64 scale = 2;
+
+    if (!sa_spelling_number(reading->spelling, 0, 0, MOST_MONEY_PLACES, &scale))
+        return FALSE;
+    type->scale = (int)scale;
+    type->precision = (int)strlen("9223372036854775807");
+    type->max = with_decimal_point("9223372036854775807", type->scale);
+    type->min = with_decimal_point("-9223372036854775808", type->scale);
+    g_string_append_printf(reading->printed, "(%d)", type->scale);
+    return TRUE;
+}
+
+static gboolean
+read_vector(const Reading *reading)
+{
+    SaType *type = reading->type;
+
+    if (first_parameter(reading) == NULL) {
+        type->fixed = FALSE;
+        g_string_assign(reading->printed, "vector");
+    }
+    if (!read_length(reading) || type->length == 0)
+        return FALSE;
+    if (sa_spelling_take(reading->spelling, "float16")) {
+        type->bits = 16;
+        g_string_append(reading->printed, " float16");
+    }
+    return TRUE;
+}
+
+static gboolean
+read_geometry(const Reading *reading)
+{
+    return sa_geometry_read(reading->spelling, reading->type, reading->printed);
+}
+
 static const Form forms[] = {
     { .names = "boolean|bool", .base = SA_BOOLEAN },
     { .names = "int8", .base = SA_INTEGER, .read = read_signed, .bits = 8 },
@@ -339,6 +396,19 @@ static const Form forms[] = {
     { .names = "year", .base = SA_YEAR },
     { .names = "uuid", .base = SA_UUID },
     { .names = "json", .base = SA_JSON },
+    { .names = "money", .base = SA_MONEY, .read = read_money, .most_parameters = 1 },
+    { .names = "inet", .base = SA_IP_ADDRESS, .address_forms = NETWORK_FORMS | SA_ADDRESS_HOST_IN_NETWORK },
+    { .names = "cidr", .base = SA_IP_ADDRESS, .address_forms = NETWORK_FORMS },
+    { .names = "ipv4", .base = SA_IP_ADDRESS, .address_forms = SA_ADDRESS_IPV4 },
+    { .names = "ipv6", .base = SA_IP_ADDRESS, .address_forms = SA_ADDRESS_IPV6 },
+    { .names = "macaddr", .base = SA_MAC_ADDRESS, .length = 6 },
+    { .names = "macaddr8", .base = SA_MAC_ADDRESS, .length = 8 },
+    { .names = "xml", .base = SA_XML },
+    { .names = "hstore", .base = SA_HSTORE },
+    { .names = "vector", .base = SA_VECTOR, .read = read_vector, .most_parameters = 1, .bits = 32, .fixed = TRUE },
+    { .names = "varvector", .base = SA_VECTOR, .read = read_vector, .most_parameters = 1, .bits = 32 },
+    { .names = "geometry", .base = SA_GEOMETRY, .read = read_geometry, .most_parameters = 2 },
+    { .names = "geography", .base = SA_GEOMETRY, .read = read_geometry, .most_parameters = 2, .is_geography = TRUE },
     { .names = "enum", .base = SA_ENUM, .read = read_labels, .most_parameters = G_MAXUINT },
     { .names = "set", .base = SA_SET, .read = read_labels, .most_parameters = G_MAXUINT },
     { .names = "unknown", .base = SA_UNKNOWN, .read = read_labels, .most_parameters = 1 },
@@ -376,9 +446,11 @@ sa_neutral_read_simple(SaSpelling *spelling)
         .base = form->base,
         .bits = form->bits,
         .precision = SA_UNBOUNDED,
-        .length = SA_UNBOUNDED,
+        .length = form->length != 0 ? form->length : SA_UNBOUNDED,
         .fixed = form->fixed,
         .zoned = form->zoned,
+        .address_forms = form->address_forms,
+        .is_geography = form->is_geography,
     };
     if (form->read != NULL && !form->read(&reading))
         return NULL;

@@ -5,7 +5,9 @@
 #include "types/type.h"
 
 /* Under these causes a value is refused or cut, not rounded, so no edge can accept that for good. */
-#define CAUSES_OF_BETS (1U << SA_CAUSE_RANGE | 1U << SA_CAUSE_LENGTH | 1U << SA_CAUSE_CHARSET | 1U << SA_CAUSE_LABELS)
+#define CAUSES_OF_BETS                                                                                                 \
+    (1U << SA_CAUSE_RANGE | 1U << SA_CAUSE_LENGTH | 1U << SA_CAUSE_CHARSET | 1U << SA_CAUSE_LABELS |                   \
+     1U << SA_CAUSE_SHAPE | 1U << SA_CAUSE_SRID)
 
 typedef struct {
     GPtrArray *edges;     /* Those that match the types. */

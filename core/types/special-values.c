@@ -3,7 +3,8 @@
 
 enum {
     JSON_FORMS = SA_HOLDS_JSON_DUPLICATES | SA_HOLDS_JSON_LONG_NUMBERS | SA_HOLDS_JSON_DEPTH_32 |
-                 SA_HOLDS_JSON_DEPTH_101 | SA_HOLDS_JSON_TYPED | SA_HOLDS_JSON_MALFORMED,
+                 SA_HOLDS_JSON_DEPTH_101 | SA_HOLDS_JSON_TYPED | SA_HOLDS_JSON_MALFORMED | SA_HOLDS_JSON_SURROGATE,
+    GEOMETRY_FORMS = SA_HOLDS_EMPTY_SHAPE | SA_HOLDS_CURVE_INSIDE | SA_HOLDS_OFF_GLOBE,
 };
 
 static const struct {
@@ -26,8 +27,12 @@ static const struct {
     { SA_HOLDS_JSON_DEPTH_101, SA_CAVEAT_JSON_FORM, "101 x '['101 x ']'" },
     { SA_HOLDS_JSON_MALFORMED, SA_CAVEAT_JSON_FORM, "[1.]" },
     { SA_HOLDS_JSON_TYPED, SA_CAVEAT_JSON_FORM, "an SQL date inside a document" },
+    { SA_HOLDS_JSON_SURROGATE, SA_CAVEAT_JSON_FORM, "\"\\ud83d\"" },
     { SA_HOLDS_EMPTY_ENUM, SA_CAVEAT_EMPTY_ENUM, "" },
     { SA_HOLDS_ANY_UUID, SA_CAVEAT_UUID_FORM, "00000000-0000-8000-8000-000000000000" },
+    { SA_HOLDS_EMPTY_SHAPE, SA_CAVEAT_GEOMETRY_FORM, "an empty shape, such as POINT EMPTY" },
+    { SA_HOLDS_CURVE_INSIDE, SA_CAVEAT_GEOMETRY_FORM, "GEOMETRYCOLLECTION(CIRCULARSTRING(0 0,1 1,2 0))" },
+    { SA_HOLDS_OFF_GLOBE, SA_CAVEAT_GEOMETRY_FORM, "a latitude of 100 degrees" },
 };
 
 static gboolean
@@ -45,7 +50,7 @@ accepted_traits(const SaType *type)
 
     /* A neutral type is no engine's, and lacks only what its kind has no room for. */
     if (type->dialect == NULL) {
-        accepted |= SA_HOLDS_NUL | SA_HOLDS_HUGE | JSON_FORMS | SA_HOLDS_ANY_UUID;
+        accepted |= SA_HOLDS_NUL | SA_HOLDS_HUGE | JSON_FORMS | GEOMETRY_FORMS | SA_HOLDS_ANY_UUID;
         if (type->base == SA_FLOAT)
             accepted |= SA_HOLDS_NAN | SA_HOLDS_INFINITY;
     }

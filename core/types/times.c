@@ -38,8 +38,12 @@ fit_unit_and_zone(SaFit *fit, const SaType *from, const SaType *to)
         sa_fit_add_loss(fit, cause, limit, finest_value(fit, from));
     }
     /* The policy: the same digits mean another instant to a reader in another zone. */
-    if (from->zoned != to->zoned)
-        sa_fit_add_loss(fit, SA_CAUSE_ZONE, (SaLimit){ .kind = SA_LIMIT_UNCOUNTED }, finest_value(fit, from));
+    if (from->zoned != to->zoned) {
+        const SaLimit limit = { .kind = SA_LIMIT_UNCOUNTED,
+                                .text = "no query can tell which time zone a value was meant in" };
+
+        sa_fit_add_loss(fit, SA_CAUSE_ZONE, limit, finest_value(fit, from));
+    }
 }
 
 static void

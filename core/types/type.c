@@ -24,6 +24,10 @@ const char *const sa_trait_names[] = {
     "any-uuid",
     "means-boolean",
     "unsure-labels",
+    "json-surrogate",
+    "empty-shape",
+    "curve-inside",
+    "off-globe",
     NULL,
 };
 
@@ -174,6 +178,20 @@ sa_type_kind(const SaType *type)
         return SA_TYPE_KIND_RANGE;
     case SA_COMPOSITE:
         return SA_TYPE_KIND_COMPOSITE;
+    case SA_MONEY:
+        return SA_TYPE_KIND_MONEY;
+    case SA_IP_ADDRESS:
+        return SA_TYPE_KIND_IP_ADDRESS;
+    case SA_MAC_ADDRESS:
+        return SA_TYPE_KIND_MAC_ADDRESS;
+    case SA_XML:
+        return SA_TYPE_KIND_XML;
+    case SA_HSTORE:
+        return SA_TYPE_KIND_HSTORE;
+    case SA_VECTOR:
+        return SA_TYPE_KIND_VECTOR;
+    case SA_GEOMETRY:
+        return SA_TYPE_KIND_GEOMETRY;
     }
     return SA_TYPE_KIND_UNKNOWN;
 }

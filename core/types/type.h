@@ -21,6 +21,13 @@ typedef enum {
     SA_TYPE_KIND_ARRAY,
     SA_TYPE_KIND_RANGE, /* And multiranges. */
     SA_TYPE_KIND_COMPOSITE,
+    SA_TYPE_KIND_MONEY,
+    SA_TYPE_KIND_IP_ADDRESS,
+    SA_TYPE_KIND_MAC_ADDRESS,
+    SA_TYPE_KIND_XML,
+    SA_TYPE_KIND_HSTORE,
+    SA_TYPE_KIND_VECTOR,
+    SA_TYPE_KIND_GEOMETRY,
 } SaTypeKind;
 
 SaTypeKind sa_type_kind(const SaType *type);

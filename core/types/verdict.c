@@ -5,8 +5,8 @@
 const char *const sa_outcome_names[] = { "equal", "widening", "lossy", "incompatible", "unknown", NULL };
 
 const char *const sa_cause_names[] = {
-    "range", "scale",       "precision", "length",    "charset", "padding", "fraction",
-    "zone",  "time-of-day", "labels",    "exactness", "kind",    NULL,
+    "range",       "scale",  "precision", "length", "charset", "padding", "fraction", "zone",
+    "time-of-day", "labels", "exactness", "kind",   "shape",   "srid",    NULL,
 };
 
 const char *const sa_cause_effects[] = {
@@ -22,13 +22,14 @@ const char *const sa_cause_effects[] = {
     [SA_CAUSE_LABELS] = "lacks some labels",
     [SA_CAUSE_EXACTNESS] = "only approximates decimals",
     [SA_CAUSE_KIND] = "holds another kind of value",
+    [SA_CAUSE_SHAPE] = "refuses some shapes",
+    [SA_CAUSE_SRID] = "refuses or changes some SRIDs",
     [SA_N_CAUSES] = NULL,
 };
 
 const char *const sa_caveat_names[] = {
-    "nul-character", "zero-date",   "not-a-number", "date-range", "object-size",
-    "boolean-range", "json-form",   "empty-enum",   "uuid-form",  "zero-id",
-    "empty-string",  "packet-size", NULL,
+    "nul-character", "zero-date", "not-a-number", "date-range",   "object-size", "boolean-range", "json-form",
+    "empty-enum",    "uuid-form", "zero-id",      "empty-string", "packet-size", "geometry-form", NULL,
 };
 
 const char *const sa_caveat_effects[] = {
@@ -38,13 +39,24 @@ const char *const sa_caveat_effects[] = {
     [SA_CAVEAT_DATE_RANGE] = "dates that are BC, infinite or far past 9999 would be refused",
     [SA_CAVEAT_OBJECT_SIZE] = "values of a gigabyte or more would be refused",
     [SA_CAVEAT_BOOLEAN_RANGE] = "numbers other than 0 and 1 would be refused",
-    [SA_CAVEAT_JSON_FORM] = "unusual JSON (repeated keys, long numbers, deep nesting) would change or be refused",
+    [SA_CAVEAT_JSON_FORM] =
+        "unusual JSON (repeated keys, long numbers, deep nesting, lone surrogates) would change or be refused",
     [SA_CAVEAT_EMPTY_ENUM] = "the empty string of an invalid label would be refused",
     [SA_CAVEAT_UUID_FORM] = "some UUIDs of version 8 and up would be refused",
     [SA_CAVEAT_ZERO_ID] = "an id of 0 would be replaced by the next number",
     [SA_CAVEAT_EMPTY_STRING] = "empty strings would become NULL",
     [SA_CAVEAT_PACKET_SIZE] = "values larger than the target's packet size would be refused",
+    [SA_CAVEAT_GEOMETRY_FORM] =
+        "empty shapes, curves in collections or points off the globe would change or be refused",
 };
+
+const SaLimit *
+sa_limit_innermost(const SaLimit *limit)
+{
+    while (limit->inner != NULL)
+        limit = limit->inner;
+    return limit;
+}
 
 const char *
 sa_verdict_special_value(const SaVerdict *verdict, SaCaveat caveat)

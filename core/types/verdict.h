@@ -26,6 +26,8 @@ typedef enum {
     SA_CAUSE_LABELS,
     SA_CAUSE_EXACTNESS,
     SA_CAUSE_KIND,
+    SA_CAUSE_SHAPE,
+    SA_CAUSE_SRID,
     SA_N_CAUSES,
 } SaCause;
 
@@ -42,6 +44,7 @@ typedef enum {
     SA_CAVEAT_ZERO_ID, /* This and the next two come from the target's settings, not from its types. */
     SA_CAVEAT_EMPTY_STRING,
     SA_CAVEAT_PACKET_SIZE,
+    SA_CAVEAT_GEOMETRY_FORM,
     SA_N_CAVEATS,
 } SaCaveat;
 
@@ -70,6 +73,8 @@ typedef struct SaVerdict {
      * (of SaLoss) that it bets against, and the verdict without any edge. Both are NULL where no edge applies. */
     GPtrArray *bets;
     const struct SaVerdict *strict;
+    /* Where the kinds differ but some values convert, as text to a uuid: what spares a value. Of SaLoss; or NULL. */
+    GPtrArray *conversion_losses;
     char digest[33]; /* Of both neutral types, which may be long. */
 } SaVerdict;
 

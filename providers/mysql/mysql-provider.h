@@ -11,6 +11,7 @@ gboolean my_read_catalog(const SaRequest *request, SaCatalog *catalog, GError **
 
 /* types.c */
 
+gboolean my_dialect_is_mariadb(const SaDialect *dialect);
 SaType *my_read_type(SaSpelling *spelling, const SaDialect *dialect);
 void my_propose_types(const SaType *type, const SaDialect *dialect, GPtrArray *spellings);
 /* The server's name for a neutral character set, or NULL if it has none. */

@@ -2,6 +2,7 @@
 #include "probe-limits.h"
 
 #include "json-limits.h"
+#include "probe-limits-conversions.h"
 
 #include <math.h>
 
@@ -11,7 +12,20 @@
 
 enum {
     LARGEST_DECIMAL_SCALE = 30,
+    BYTES_PER_DIMENSION = 4,
 };
+
+/* Only MariaDB holds such a geometry. The corners of its envelope are the lowest and the highest. */
+static char *
+is_off_the_globe(const char *value)
+{
+    g_autofree char *lowest = g_strdup_printf("ST_PointN(ST_ExteriorRing(ST_Envelope(%s)), 1)", value);
+    g_autofree char *highest = g_strdup_printf("ST_PointN(ST_ExteriorRing(ST_Envelope(%s)), 3)", value);
+
+    return g_strdup_printf("ST_SRID(%1$s) = %4$d AND (ST_X(%2$s) < -180 OR ST_Y(%2$s) < -90"
+                           " OR ST_X(%3$s) > 180 OR ST_Y(%3$s) > 90)",
+                           value, lowest, highest, SA_WGS84_SRID);
+}
 
 static char *
 is_special_value(MYSQL *connection, const char *value, const SaType *type, SaTrait trait)
@@ -33,6 +47,8 @@ is_special_value(MYSQL *connection, const char *value, const SaType *type, SaTra
         return g_strdup_printf("%1$s NOT IN (0, 1)", value);
     case SA_HOLDS_EMPTY_ENUM:
         return g_strdup_printf("%1$s + 0 = 0", value);
+    case SA_HOLDS_OFF_GLOBE:
+        return is_off_the_globe(value);
     case SA_HOLDS_ANY_UUID:
         return g_strdup_printf("ORD(SUBSTR(%1$s, 7, 1)) >= 128 AND ORD(SUBSTR(%1$s, 9, 1)) BETWEEN 1 AND 128", value);
     default:
@@ -206,9 +222,39 @@ is_no_label(const char *value, const SaType *type, const SaLimit *limit)
     return g_strdup_printf("(%s + 0) | 0 NOT IN (%s)", value, kept_numbers->str);
 }
 
+static char *
+vector_condition(const char *value, const SaLimit *limit)
+{
+    const gint64 bytes = limit->number * BYTES_PER_DIMENSION;
+
+    if (limit->kind == SA_LIMIT_LONGEST)
+        return g_strdup_printf("LENGTH(%s) > %" G_GINT64_FORMAT, value, bytes);
+    if (limit->kind == SA_LIMIT_SHORTEST)
+        return g_strdup_printf("LENGTH(%s) < %" G_GINT64_FORMAT, value, bytes);
+    return NULL;
+}
+
+/* MySQL calls a collection GEOMCOLLECTION. */
+static char *
+has_other_shape(const char *value, guint shapes)
+{
+    GString *sql = g_string_new(NULL);
+
+    g_string_printf(sql, "REPLACE(LOWER(ST_GeometryType(%s)), 'geomc', 'geometryc') NOT IN (''", value);
+    for (guint i = 0; sa_shape_name(i); i++) {
+        if (shapes & 1U << i)
+            g_string_append_printf(sql, ", '%s'", sa_shape_name(i));
+    }
+    g_string_append_c(sql, ')');
+    return g_string_free(sql, FALSE);
+}
+
 char *
 my_limit_condition(MYSQL *connection, const char *value, const SaType *type, const SaLimit *limit)
 {
+    if (type->base == SA_VECTOR)
+        return vector_condition(value, limit);
+
     switch (limit->kind) {
     case SA_LIMIT_MIN:
         return is_out_of_range(value, type, "<", limit->text);
@@ -243,7 +289,19 @@ my_limit_condition(MYSQL *connection, const char *value, const SaType *type, con
     case SA_LIMIT_DAY_IN_MONTH:
         return g_strdup_printf(IS_PAST_END_OF_MONTH, value);
     case SA_LIMIT_NOTHING:
+    case SA_LIMIT_ADDRESS:     /* Each type here has one form of address, */
+    case SA_LIMIT_COORDINATES: /* and X and Y alone. */
         return g_strdup_printf("%1$s IS NOT NULL", value);
+    case SA_LIMIT_SHAPES:
+        return has_other_shape(value, (guint)limit->number);
+    case SA_LIMIT_SRID:
+        return g_strdup_printf("ST_SRID(%s) <> %" G_GINT64_FORMAT, value, limit->number);
+    case SA_LIMIT_PATTERN:
+    case SA_LIMIT_JSON:
+    case SA_LIMIT_UTF8:
+    case SA_LIMIT_AS_JSON:
+    case SA_LIMIT_AS_TEXT:
+        return my_conversion_condition(connection, value, type, limit);
     default:
         return NULL;
     }

@@ -22,6 +22,7 @@ static gboolean
 is_harmless(guint64 code)
 {
     switch (code) {
+    case ER_INVALID_CHARACTER_STRING: /* From a test of whether bytes are UTF-8. */
     case MARIADB_CANNOT_CONVERT_CHARACTER:
     case MYSQL_DEPRECATED_SYNTAX:
     case MYSQL_DEPRECATED_UTF8_ALIAS:

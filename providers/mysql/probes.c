@@ -123,6 +123,8 @@ limit_condition(gpointer data, const char *value, const SaType *type, const SaLi
 static char *
 limit_condition_in_unicode(gpointer data, const char *value, const SaType *type, const SaLimit *limit)
 {
+    if (limit->kind == SA_LIMIT_UTF8 || limit->kind == SA_LIMIT_AS_TEXT)
+        return g_strdup_printf("LENGTH(%s) < 0", value);
     if (limit->kind == SA_LIMIT_CHARSET || limit->kind == SA_LIMIT_BYTES)
         return g_strdup_printf("LENGTH(%s) < 0", value);
     return limit_condition(data, value, type, limit);

@@ -7,6 +7,9 @@ enum {
     /* A row has 65,535 bytes, which include the value's length and the flag for NULL. */
     LONGEST_VARCHAR_BYTES = MY_TEXT_BYTES - 3,
     MOST_DECIMAL_PLACES = 30,
+    FIRST_MARIADB_WITH_INET4 = 101000,
+    FIRST_MARIADB_WITH_VECTORS = 110700,
+    FIRST_MYSQL_WITH_VECTORS = 90000,
 };
 
 /* Each spelling of a list such as "float|double", followed by the suffix. */
@@ -93,8 +96,47 @@ propose_for_labels(GPtrArray *spellings, const SaType *type)
     propose_strings(spellings, "utf8", sa_type_longest_label_value(type), FALSE);
 }
 
+/* With no server to ask, the version is the newest. */
+static gboolean
+is_at_least(const SaDialect *dialect, guint version)
+{
+    return dialect->version == 0 || dialect->version >= version;
+}
+
+static void
+propose_for_ip_addresses(GPtrArray *spellings, const SaDialect *dialect)
+{
+    if (my_dialect_is_mariadb(dialect) && is_at_least(dialect, FIRST_MARIADB_WITH_INET4))
+        propose_each(spellings, "inet4", "");
+    if (my_dialect_is_mariadb(dialect))
+        propose_each(spellings, "inet6", "");
+    propose_each(spellings, "varchar(15)|varchar(39)|varchar(43)", " character set ascii");
+}
+
+static void
+propose_vectors(GPtrArray *spellings, const SaType *type, const SaDialect *dialect)
+{
+    const guint first_version = my_dialect_is_mariadb(dialect) ? FIRST_MARIADB_WITH_VECTORS : FIRST_MYSQL_WITH_VECTORS;
+
+    if (is_at_least(dialect, first_version))
+        propose_sized(spellings, "vector", type->length, "");
+}
+
+static void
+propose_geometries(GPtrArray *spellings, const SaType *type, const SaDialect *dialect)
+{
+    const char *shape = sa_type_only_shape(type);
+    g_autoptr(GString) srid = g_string_new(NULL);
+
+    if (type->srid != SA_ANY_SRID && !my_dialect_is_mariadb(dialect))
+        g_string_printf(srid, " srid %d", type->srid);
+    if (shape != NULL)
+        propose_each(spellings, shape, srid->str);
+    propose_each(spellings, "geometry", srid->str);
+}
+
 void
-my_propose_types(const SaType *type, const SaDialect *dialect G_GNUC_UNUSED, GPtrArray *spellings)
+my_propose_types(const SaType *type, const SaDialect *dialect, GPtrArray *spellings)
 {
     switch (type->base) {
     case SA_BOOLEAN:
@@ -104,6 +146,7 @@ my_propose_types(const SaType *type, const SaDialect *dialect G_GNUC_UNUSED, GPt
         propose_each(spellings, "tinyint|smallint|mediumint|int|bigint", sign_for(type));
         break;
     case SA_DECIMAL:
+    case SA_MONEY:
         propose_decimal(spellings, type);
         break;
     case SA_FLOAT:
@@ -141,6 +184,22 @@ my_propose_types(const SaType *type, const SaDialect *dialect G_GNUC_UNUSED, GPt
     case SA_ENUM:
     case SA_SET:
         propose_for_labels(spellings, type);
+        break;
+    case SA_IP_ADDRESS:
+        propose_for_ip_addresses(spellings, dialect);
+        break;
+    case SA_MAC_ADDRESS:
+        propose_each(spellings, "char(17)|char(23)", " character set ascii");
+        break;
+    case SA_XML:
+    case SA_HSTORE:
+        propose_each(spellings, "longtext character set utf8mb4", "");
+        break;
+    case SA_VECTOR:
+        propose_vectors(spellings, type, dialect);
+        break;
+    case SA_GEOMETRY:
+        propose_geometries(spellings, type, dialect);
         break;
     default:
         break;

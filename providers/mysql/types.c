@@ -7,6 +7,8 @@
 
 enum {
     ZERO_DATES = SA_HOLDS_ZERO_DATE | SA_HOLDS_ZERO_IN_DATE,
+    DEFAULT_VECTOR_DIMENSIONS = 2048,
+    MOST_VECTOR_DIMENSIONS = 16383,
 };
 
 typedef struct Form Form;
@@ -32,8 +34,8 @@ struct Form {
     const char *charset; /* One that the name implies. */
 };
 
-static gboolean
-is_mariadb(const SaDialect *dialect)
+gboolean
+my_dialect_is_mariadb(const SaDialect *dialect)
 {
     return g_strcmp0(dialect->server, "mariadb") == 0;
 }
@@ -141,7 +143,7 @@ read_time(const Reading *reading)
 static SaType *
 read_timestamp(const Reading *reading)
 {
-    if (is_mariadb(reading->dialect) && reading->dialect->version >= 110500)
+    if (my_dialect_is_mariadb(reading->dialect) && reading->dialect->version >= 110500)
         return read_with_fraction(reading, " until 2106");
     return read_with_fraction(reading, " until 2038");
 }
@@ -287,26 +289,56 @@ read_json(const Reading *reading)
 {
     guint traits = SA_HOLDS_NUL | SA_HOLDS_HUGE;
 
-    if (is_mariadb(reading->dialect))
+    if (my_dialect_is_mariadb(reading->dialect))
         traits |= SA_HOLDS_JSON_DUPLICATES | SA_HOLDS_JSON_LONG_NUMBERS | SA_HOLDS_JSON_MALFORMED;
     else
         traits |= SA_HOLDS_JSON_DEPTH_32 | SA_HOLDS_JSON_TYPED;
     return sa_type_new(traits, "json");
 }
 
+/* MySQL's takes vectors of fewer dimensions too. MariaDB's does not. */
 static SaType *
-read_unmodelled(const Reading *reading)
+read_vector(const Reading *reading)
 {
-    const GPtrArray *parameters = reading->spelling->parameters;
-    const char *name = reading->form->neutral;
+    gint64 dimensions = DEFAULT_VECTOR_DIMENSIONS;
 
-    if (name == NULL)
-        name = g_ptr_array_index(reading->spelling->words, 0);
-    if (parameters->len == 0)
-        return sa_type_new_unknown(name);
+    if (!sa_spelling_number(reading->spelling, 0, 1, MOST_VECTOR_DIMENSIONS, &dimensions))
+        return NULL;
+    return sa_type_new(0, "%s(%d)", my_dialect_is_mariadb(reading->dialect) ? "vector" : "varvector", (int)dimensions);
+}
 
-    g_autofree char *identity = g_strjoin(" ", name, g_ptr_array_index(parameters, 0), NULL);
-    return sa_type_new_unknown(identity);
+/* The parameter is the SRID. Only MySQL enforces one, and only MySQL checks longitudes and latitudes. */
+static SaType *
+new_geometry(const Reading *reading, const char *shape)
+{
+    gint64 srid = SA_ANY_SRID;
+
+    if (!sa_spelling_number(reading->spelling, 0, 0, G_MAXINT32, &srid))
+        return NULL;
+    if (my_dialect_is_mariadb(reading->dialect))
+        return sa_type_new(SA_HOLDS_OFF_GLOBE, "geometry(%s)", shape);
+    if (srid == SA_ANY_SRID)
+        return sa_type_new(0, "geometry(%s)", shape);
+    return sa_type_new(0, "geometry(%s,%d)", shape, (int)srid);
+}
+
+static SaType *
+read_shape(const Reading *reading)
+{
+    return new_geometry(reading, g_ptr_array_index(reading->spelling->words, 0));
+}
+
+static SaType *
+read_any_shape(const Reading *reading)
+{
+    return new_geometry(reading, "linear");
+}
+
+/* MySQL's also takes a multipoint and the like. MariaDB's takes any shape. */
+static SaType *
+read_collection(const Reading *reading)
+{
+    return new_geometry(reading, my_dialect_is_mariadb(reading->dialect) ? "linear" : "collection");
 }
 
 /* These may be SIGNED or UNSIGNED. */
@@ -367,12 +399,13 @@ static const Form other_forms[] = {
     { .names = "year", .read = read_year, .most_parameters = 1 },
     { .names = "json", .read = read_json },
     { .names = "uuid", .read = read_plain, .neutral = "uuid" },
-    { .names = "geometrycollection|geomcollection",
-      .read = read_unmodelled,
-      .neutral = "geometrycollection",
-      .most_parameters = 1 },
-    { .names = "geometry|point|linestring|polygon|multipoint|multilinestring|multipolygon|inet4|inet6|vector",
-      .read = read_unmodelled,
+    { .names = "inet4", .read = read_plain, .neutral = "ipv4" },
+    { .names = "inet6", .read = read_plain, .neutral = "ipv6" },
+    { .names = "vector", .read = read_vector, .most_parameters = 1 },
+    { .names = "geometry", .read = read_any_shape, .most_parameters = 1 },
+    { .names = "geometrycollection|geomcollection", .read = read_collection, .most_parameters = 1 },
+    { .names = "point|linestring|polygon|multipoint|multilinestring|multipolygon",
+      .read = read_shape,
       .most_parameters = 1 },
     { .names = NULL },
 };

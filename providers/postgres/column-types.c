@@ -16,8 +16,14 @@ static const char types_sql[] =
     "   WHERE attrelid = t.typrelid AND attnum > 0 AND NOT attisdropped) n)"
     "SELECT p.owner, p.name, p.oid, p.mod, t.typname,"
     " CASE WHEN t.typtype = 'b' AND t.typinput = 'array_in'::regproc THEN 'a' WHEN t.typnamespace = 11 THEN 'B'"
-    "  WHEN t.typname = 'citext' AND t.typtype = 'b' THEN 'i' ELSE t.typtype END,"
+    "  ELSE t.typtype END,"
     " format_type(p.oid, p.mod), t.typnotnull,"
+    " CASE WHEN t.typtype = 'b' AND t.typnamespace <> 11 THEN (SELECT extname FROM pg_depend"
+    "  JOIN pg_extension e ON e.oid = refobjid WHERE classid = 'pg_type'::regclass AND objid = t.oid"
+    "  AND deptype = 'e') END,"
+    " CASE WHEN t.oid = 'money'::regtype THEN scale(0::money::numeric) END,"
+    " CASE WHEN t.typtype IN ('r', 'm') THEN (SELECT opcdefault AND rngcanonical = 0 FROM pg_range"
+    "  JOIN pg_opclass c ON c.oid = rngsubopc WHERE t.oid IN (rngtypid, ${rngmultitypid})) END,"
     " CASE WHEN NOT " PG_IS_NULL_DEFAULT(
         "t.typdefaultbin") " THEN pg_get_expr(t.typdefaultbin, 0, true) END"
                            " FROM part p JOIN pg_type t ON t.oid = p.oid ORDER BY p.rank";
@@ -31,6 +37,9 @@ enum {
     TYPE_KIND,
     TYPE_SPELLING,
     TYPE_IS_NOT_NULL,
+    TYPE_EXTENSION,
+    TYPE_MONEY_SCALE,
+    TYPE_IS_CONTINUOUS,
     TYPE_DEFAULT,
 };
 
@@ -52,14 +61,25 @@ enum {
     CHECK_TEXT,
 };
 
-/* pg_type.typtype, with three of our own. Composite types and ranges have other letters. */
+/* pg_type.typtype, with two of our own. */
 enum {
     KIND_ARRAY = 'a',
     KIND_BUILT_IN = 'B',
-    KIND_CITEXT = 'i',
     KIND_BASE = 'b',
     KIND_DOMAIN = 'd',
     KIND_ENUM = 'e',
+    KIND_COMPOSITE = 'c',
+    KIND_RANGE = 'r',
+    KIND_MULTIRANGE = 'm',
+};
+
+/* The types of extensions that pg_read_type() knows. Anyone may give a type of their own such a name. */
+static const struct {
+    const char *extension;
+    const char *type;
+} extension_types[] = {
+    { "citext", "citext" },  { "hstore", "hstore" },    { "vector", "vector" },
+    { "vector", "halfvec" }, { "postgis", "geometry" }, { "postgis", "geography" },
 };
 
 /* A type with a modifier, as columns or other types use it. */
@@ -70,6 +90,9 @@ typedef struct {
     const char *name;
     const char *spelling;
     const char *default_text;
+    const char *extension;   /* That owns a base type; or NULL. */
+    const char *money_scale; /* NULL for any other type. It follows the session's lc_monetary. */
+    gboolean is_continuous;  /* A range that keeps its bounds as written, and orders them as usual. */
     gboolean is_not_null;
     const SaType *type; /* NULL until it is resolved. */
     guint column_flags;
@@ -179,6 +202,9 @@ on_type(const char *const *row, gpointer data)
     use->name = sa_catalog_text(reader->catalog, row[TYPE_NAME]);
     use->kind = *row[TYPE_KIND];
     use->spelling = sa_catalog_text(reader->catalog, row[TYPE_SPELLING]);
+    use->extension = sa_catalog_text(reader->catalog, row[TYPE_EXTENSION]);
+    use->money_scale = sa_catalog_text(reader->catalog, row[TYPE_MONEY_SCALE]);
+    use->is_continuous = pg_true(row[TYPE_IS_CONTINUOUS]);
     use->is_not_null = pg_true(row[TYPE_IS_NOT_NULL]);
     use->default_text = sa_catalog_text(reader->catalog, row[TYPE_DEFAULT]);
     if (use->default_text)
@@ -235,6 +261,19 @@ bare_spelling(const TypeUse *use)
 
 static const SaType *resolve(PgReader *reader, TypeUse *use);
 
+/* Appends what the domains of a field or of a range's bounds demand. No constraint of a table can stand for that. */
+static void
+append_domain_checks(GString *identity, PgTypes *types, const TypeUse *part)
+{
+    for (const TypeUse *use = part; has_inner_use(use); use = inner_use(types, use)) {
+        if (use->is_not_null)
+            g_string_append(identity, SA_CHECKS_IN_IDENTITY "(VALUE IS NOT NULL)");
+        SA_EACH(const DomainCheck, check, list_of(types->checks, use))
+            g_string_append_printf(identity, SA_CHECKS_IN_IDENTITY "(%s)%s", check->text,
+                                   check->is_valid ? "" : " not valid");
+    }
+}
+
 /* Two such types are the same only if they are built alike. */
 static SaType *
 new_unmodelled_type(PgReader *reader, const TypeUse *use, const char *spelling)
@@ -245,6 +284,8 @@ new_unmodelled_type(PgReader *reader, const TypeUse *use, const char *spelling)
         g_string_append_printf(identity, " <%s %s>", part->name, resolve(reader, part->use)->neutral);
     if (use->kind != KIND_BUILT_IN && use->kind != KIND_BASE)
         g_string_append_printf(identity, " %c", use->kind);
+    SA_EACH(const TypePart, part, list_of(reader->types->parts, use))
+        append_domain_checks(identity, reader->types, part->use);
     return sa_type_new_unknown(identity->str);
 }
 
@@ -278,6 +319,59 @@ resolve_array(PgReader *reader, const TypeUse *use)
     return sa_catalog_add_type(reader->catalog, sa_type_new_array(copy_type(element)), native, alias);
 }
 
+/* The type of a field or of a range's bounds. Under a domain's checks, it equals only a type with the same ones. */
+static SaType *
+new_part_type(PgReader *reader, const TypePart *part)
+{
+    const SaType *type = resolve(reader, part->use);
+    g_autoptr(GString) identity = g_string_new(type->neutral);
+
+    append_domain_checks(identity, reader->types, part->use);
+    if (g_str_equal(identity->str, type->neutral))
+        return copy_type(type);
+    return sa_type_new_unknown(identity->str);
+}
+
+static SaType *
+new_composite_type(PgReader *reader, const TypeUse *use)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    g_autoptr(GPtrArray) types = g_ptr_array_new();
+
+    SA_EACH(const TypePart, part, list_of(reader->types->parts, use)) {
+        g_ptr_array_add(names, (gpointer)part->name);
+        g_ptr_array_add(types, new_part_type(reader, part));
+    }
+    return sa_type_new_composite(names->len, (const char *const *)names->pdata, (SaType *const *)types->pdata);
+}
+
+/* NULL unless a neutral range has the same values. */
+static SaType *
+new_range_type(PgReader *reader, const TypeUse *use)
+{
+    const TypePart *bounds = g_ptr_array_index(list_of(reader->types->parts, use), 0);
+    const SaBase base = resolve(reader, bounds->use)->base;
+
+    /* A neutral range of integers or dates is discrete. */
+    if (!use->is_continuous || base == SA_INTEGER || base == SA_DATE)
+        return NULL;
+    if (use->kind == KIND_MULTIRANGE)
+        return sa_type_new_multirange(new_part_type(reader, bounds));
+    return sa_type_new_range(new_part_type(reader, bounds));
+}
+
+static gboolean
+is_of_known_extension(const TypeUse *use)
+{
+    for (gsize i = 0; i < G_N_ELEMENTS(extension_types); i++) {
+        if (g_strcmp0(use->extension, extension_types[i].extension) != 0)
+            continue;
+        if (g_str_equal(use->name, extension_types[i].type))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static const SaType *
 resolve_other(PgReader *reader, TypeUse *use)
 {
@@ -286,11 +380,17 @@ resolve_other(PgReader *reader, TypeUse *use)
 
     if (use->kind == KIND_ENUM)
         type = sa_type_new_labels(0, SA_ENUM, list_of(reader->types->labels, use));
-    else if (use->kind == KIND_BUILT_IN || use->kind == KIND_CITEXT)
+    else if (use->kind == KIND_COMPOSITE)
+        type = new_composite_type(reader, use);
+    else if (use->kind == KIND_RANGE || use->kind == KIND_MULTIRANGE)
+        type = new_range_type(reader, use);
+    else if (use->money_scale)
+        type = sa_type_new(0, "money(%s)", use->money_scale);
+    else if (use->kind == KIND_BUILT_IN || is_of_known_extension(use))
         type = sa_type_read(spelling, sa_catalog_dialect(reader->catalog));
     if (!type)
         type = new_unmodelled_type(reader, use, spelling);
-    if (use->kind == KIND_CITEXT)
+    if (g_strcmp0(use->extension, "citext") == 0)
         use->column_flags = SA_COLUMN_IGNORES_CASE;
     return sa_catalog_add_type(reader->catalog, type, spelling, NULL);
 }

@@ -1,5 +1,5 @@
 /* In each format here, %1$s is the value. */
-#include "probe-limits.h"
+#include "probe-limits-parts.h"
 
 #include <math.h>
 
@@ -44,6 +44,15 @@ json_has_long_number(const char *value)
                            value);
 }
 
+/* Escaped backslashes go first, and then whole pairs. */
+static char *
+json_has_lone_surrogate(const char *value)
+{
+    return g_strdup_printf("regexp_replace(replace(%s::text COLLATE \"C\", '\\\\', ' '),"
+                           " '\\\\ud[89ab]..\\\\ud[c-f]..', '', 'gi') ~* '\\\\ud[89a-f]'",
+                           value);
+}
+
 static char *
 is_special_value(const char *value, const SaType *type, SaTrait trait)
 {
@@ -68,6 +77,8 @@ is_special_value(const char *value, const SaType *type, SaTrait trait)
         return json_deeper_than(value, 31);
     case SA_HOLDS_JSON_DEPTH_101:
         return json_deeper_than(value, 100);
+    case SA_HOLDS_JSON_SURROGATE:
+        return json_has_lone_surrogate(value);
     case SA_HOLDS_ANY_UUID:
         return g_strdup_printf("get_byte(uuid_send(%1$s), 6) >= 128 AND get_byte(uuid_send(%1$s), 8) BETWEEN 1 AND 128",
                                value);
@@ -101,6 +112,8 @@ is_out_of_range(const char *value, const SaType *type, const char *comparison, c
     case SA_FLOAT:
         condition = g_strdup_printf("%s::float8 %s '%s'::float8", value, comparison, bound);
         return if_finite(value, type, condition);
+    case SA_BOOLEAN:
+        return g_strdup_printf("%s::int %s %s", value, comparison, bound);
     case SA_INTERVAL:
         return g_strdup_printf("%s %s '%s'::interval", value, comparison, bound);
     case SA_DATE:
@@ -145,9 +158,10 @@ static char *
 has_finer_time(const char *value, const SaType *type, int scale)
 {
     const char *field = interval_field(scale);
+    const char *cast = type->base == SA_TIME ? "::time::interval" : ""; /* A timetz has no cast to an interval. */
 
     if (field)
-        return g_strdup_printf("%1$s::interval::text <> (%1$s::interval::interval %2$s)::text", value, field);
+        return g_strdup_printf("%1$s%3$s::text <> (%1$s%3$s::interval %2$s)::text", value, field, cast);
     g_autofree char *condition =
         g_strdup_printf("date_part('microseconds', %s)::int8 %% %.0f <> 0", value, pow(10, 6 - scale));
     if (type->base == SA_TIME)
@@ -181,6 +195,10 @@ is_inexact_as_float(const char *value, const SaType *type, int bits)
 static char *
 has_wrong_length(const char *value, const SaType *type, const char *comparison, gint64 length)
 {
+    /* A cast to text adds /32 to an address that is printed without it. */
+    if (type->base == SA_IP_ADDRESS)
+        return g_strdup_printf("length(concat(%s)) %s %" G_GINT64_FORMAT, value, comparison, length);
+
     const char *cast = type->base == SA_BINARY || type->base == SA_BITS ? "" : "::text";
 
     return g_strdup_printf("length(%s%s) %s %" G_GINT64_FORMAT, value, cast, comparison, length);
@@ -249,9 +267,43 @@ is_no_label(PGconn *connection, const char *value, const SaLimit *limit)
     return g_strdup_printf("%1$s IS NOT NULL AND %1$s::text <> ALL (ARRAY[%2$s]::text[])", value, labels->str);
 }
 
+static char *
+has_other_address_form(const char *value, guint forms)
+{
+    GString *sql = g_string_new("false");
+
+    if (!(forms & SA_ADDRESS_IPV4))
+        g_string_append_printf(sql, " OR family(%s) = 4", value);
+    if (!(forms & SA_ADDRESS_IPV6))
+        g_string_append_printf(sql, " OR family(%s) = 6", value);
+    if (!(forms & SA_ADDRESS_NETWORK))
+        g_string_append_printf(sql, " OR %1$s <> host(%1$s)::inet", value);
+    if (!(forms & SA_ADDRESS_HOST_IN_NETWORK))
+        g_string_append_printf(sql, " OR %1$s <> network(%1$s)", value);
+    return g_string_free(sql, FALSE);
+}
+
+/* Money has no operators with numbers. */
+static char *
+money_condition(PGconn *connection, const char *value, const SaType *type, const SaLimit *limit)
+{
+    g_autofree char *number = g_strdup_printf("%s::numeric", value);
+    SaType decimal = *type;
+
+    decimal.base = SA_DECIMAL;
+    return pg_limit_condition(connection, number, &decimal, limit);
+}
+
 char *
 pg_limit_condition(PGconn *connection, const char *value, const SaType *type, const SaLimit *limit)
 {
+    if (type->base == SA_MONEY)
+        return money_condition(connection, value, type, limit);
+    if (type->base == SA_VECTOR)
+        return pg_vector_condition(value, limit);
+    if (type->base == SA_GEOMETRY)
+        return pg_geometry_condition(connection, value, limit);
+
     switch (limit->kind) {
     case SA_LIMIT_MIN:
         return is_out_of_range(value, type, "<", limit->text);
@@ -283,6 +335,19 @@ pg_limit_condition(PGconn *connection, const char *value, const SaType *type, co
         return is_special_value(value, type, (SaTrait)limit->number);
     case SA_LIMIT_NOTHING:
         return g_strdup_printf("%1$s IS NOT NULL", value);
+    case SA_LIMIT_ADDRESS:
+        return has_other_address_form(value, (guint)limit->number);
+    case SA_LIMIT_SHORT_MAC:
+        return g_strdup_printf("substr(%s::text, 10, 5) <> 'ff:fe'", value);
+    case SA_LIMIT_BOUNDS:
+    case SA_LIMIT_FIELD:
+        return pg_nested_condition(connection, value, type, limit);
+    case SA_LIMIT_PATTERN:
+    case SA_LIMIT_JSON:
+    case SA_LIMIT_UTF8:
+    case SA_LIMIT_AS_JSON:
+    case SA_LIMIT_AS_TEXT:
+        return pg_conversion_condition(connection, value, type, limit);
     default:
         return NULL;
     }

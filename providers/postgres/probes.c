@@ -162,7 +162,7 @@ limit_condition(gpointer data, const char *value, const SaType *type, const SaLi
 static char *
 any_element(gpointer data G_GNUC_UNUSED, const char *array, const char *element, const char *condition)
 {
-    return g_strdup_printf("EXISTS (SELECT FROM unnest(%s) elements(%s) WHERE %s)", array, element, condition);
+    return g_strdup_printf("EXISTS (SELECT FROM (SELECT unnest(%s)) elements(%s) WHERE %s)", array, element, condition);
 }
 
 static gboolean

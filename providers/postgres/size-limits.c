@@ -76,6 +76,7 @@ storage_of(const SaType *type)
     case SA_DATE:
     case SA_ENUM:
         return fixed(4, 4);
+    case SA_MONEY:
     case SA_TIMESTAMP:
         return fixed(8, 8);
     case SA_TIME:
@@ -90,6 +91,9 @@ storage_of(const SaType *type)
         return variable(type->length == SA_UNBOUNDED ? 0 : 4 + ((guint)type->length + 7) / 8);
     case SA_STRING:
     case SA_BINARY:
+    case SA_VECTOR:
+    case SA_XML:
+    case SA_HSTORE:
     case SA_JSON:
     case SA_ARRAY:
         return variable(0);

@@ -29,7 +29,7 @@ propose_numbers(GPtrArray *spellings, const SaType *type)
         propose(spellings, "bigint");
         propose(spellings, "numeric(20,0)");
     }
-    if (type->base == SA_DECIMAL && type->precision != SA_UNBOUNDED)
+    if (type->base != SA_INTEGER && type->precision != SA_UNBOUNDED)
         propose(spellings, "numeric(%d,%d)", type->precision, type->scale);
     propose(spellings, "numeric");
 }
@@ -50,6 +50,46 @@ propose_for_labels(GPtrArray *spellings, const SaType *type)
 {
     propose(spellings, "varchar(%d)", MAX(sa_type_longest_label_value(type), 1));
     propose(spellings, "text");
+    if (type->base == SA_SET)
+        propose(spellings, "text[]");
+}
+
+static void
+propose_ranges(GPtrArray *spellings, const SaType *type)
+{
+    static const char *const prefixes[] = { "int4", "int8", "num", "date", "ts", "tstz" };
+
+    for (gsize i = 0; i < G_N_ELEMENTS(prefixes); i++)
+        propose(spellings, "%s%s", prefixes[i], type->base == SA_RANGE ? "range" : "multirange");
+}
+
+static void
+propose_vectors(GPtrArray *spellings, const SaType *type)
+{
+    const char *name = type->bits == 16 ? "halfvec" : "vector";
+
+    if (type->fixed)
+        propose(spellings, "%s(%d)", name, type->length);
+    propose(spellings, "%s", name);
+}
+
+/* PostGIS cannot limit a column to several shapes, or to the SRID 0. */
+static void
+propose_geometries(GPtrArray *spellings, const SaType *type)
+{
+    static const char *const suffixes[] = { "", "z", "m", "zm" };
+    const char *name = type->is_geography ? "geography" : "geometry";
+    const char *shape = sa_type_only_shape(type);
+
+    if (shape == NULL)
+        shape = "geometry";
+    for (gsize i = 0; i < G_N_ELEMENTS(suffixes); i++) {
+        if (type->srid > 0)
+            propose(spellings, "%s(%s%s,%d)", name, shape, suffixes[i], type->srid);
+        else
+            propose(spellings, "%s(%s%s)", name, shape, suffixes[i]);
+    }
+    propose(spellings, "%s", name);
 }
 
 static void
@@ -89,6 +129,7 @@ pg_propose_types(const SaType *type, const SaDialect *dialect, GPtrArray *spelli
     case SA_DECIMAL:
     case SA_FLOAT:
     case SA_NUMBER:
+    case SA_MONEY:
         propose_numbers(spellings, type);
         break;
     case SA_STRING:
@@ -131,6 +172,28 @@ pg_propose_types(const SaType *type, const SaDialect *dialect, GPtrArray *spelli
         break;
     case SA_ARRAY:
         propose_arrays(spellings, type, dialect);
+        break;
+    case SA_RANGE:
+    case SA_MULTIRANGE:
+        propose_ranges(spellings, type);
+        break;
+    case SA_IP_ADDRESS:
+        if (g_str_equal(type->neutral, "cidr"))
+            propose(spellings, "cidr");
+        propose(spellings, "inet");
+        propose(spellings, "text");
+        break;
+    case SA_MAC_ADDRESS:
+    case SA_XML:
+    case SA_HSTORE: /* These are spelt the same here. */
+        propose(spellings, "%s", type->neutral);
+        propose(spellings, "text");
+        break;
+    case SA_VECTOR:
+        propose_vectors(spellings, type);
+        break;
+    case SA_GEOMETRY:
+        propose_geometries(spellings, type);
         break;
     default:
         break;

@@ -8,6 +8,10 @@
 enum {
     FLOAT_TRAITS = SA_HOLDS_NAN | SA_HOLDS_INFINITY,
     JSON_TRAITS = SA_HOLDS_JSON_LONG_NUMBERS | SA_HOLDS_JSON_DEPTH_32 | SA_HOLDS_JSON_DEPTH_101,
+    JSON_TEXT_TRAITS = JSON_TRAITS | SA_HOLDS_JSON_DUPLICATES | SA_HOLDS_NUL | SA_HOLDS_JSON_SURROGATE,
+    POSTGIS_TRAITS = SA_HOLDS_EMPTY_SHAPE | SA_HOLDS_CURVE_INSIDE,
+    MOST_VECTOR_DIMENSIONS = 16000,
+    LARGEST_SRID = 999999,
 };
 
 typedef struct Form Form;
@@ -23,6 +27,7 @@ struct Form {
     const char *names;
     SaType *(*read)(const Reading *reading);
     const char *neutral; /* The neutral name, where read() serves several. */
+    const char *subtype; /* Of a range or a multirange. */
     guint traits;
     guint most_parameters;
     int default_length; /* 0 for no limit. */
@@ -134,14 +139,77 @@ read_string(const Reading *reading)
     return type;
 }
 
+static gboolean
+holds_all_of_unicode(const SaDialect *dialect)
+{
+    const char *charset = charset_of(dialect);
+
+    return g_str_equal(charset, "utf8") || g_str_equal(charset, "raw");
+}
+
 static SaType *
 read_json(const Reading *reading)
 {
-    const char *charset = charset_of(reading->dialect);
-
-    if (!g_str_equal(charset, "utf8") && !g_str_equal(charset, "raw"))
-        return unknown_in_charset(reading->form->names, charset);
+    if (!holds_all_of_unicode(reading->dialect))
+        return unknown_in_charset(reading->form->names, charset_of(reading->dialect));
     return sa_type_new(reading->form->traits, "json");
+}
+
+/* XML and hstore, whose neutral types hold any character. */
+static SaType *
+read_document(const Reading *reading)
+{
+    if (!holds_all_of_unicode(reading->dialect))
+        return read_unmodelled(reading);
+    return read_plain(reading);
+}
+
+static SaType *
+read_range(const Reading *reading)
+{
+    SaType *subtype = sa_type_read(reading->form->subtype, reading->dialect);
+
+    if (g_str_has_suffix(g_ptr_array_index(reading->spelling->words, 0), "multirange"))
+        return sa_type_new_multirange(subtype);
+    return sa_type_new_range(subtype);
+}
+
+static SaType *
+read_vector(const Reading *reading)
+{
+    const char *elements = sa_spelling_is(reading->spelling, "halfvec") ? "float16" : "";
+    gint64 dimensions = 0;
+
+    if (!sa_spelling_number(reading->spelling, 0, 1, MOST_VECTOR_DIMENSIONS, &dimensions))
+        return NULL;
+    if (dimensions == 0)
+        return sa_type_new(0, "varvector(%d) %s", MOST_VECTOR_DIMENSIONS, elements);
+    return sa_type_new(0, "vector(%d) %s", (int)dimensions, elements);
+}
+
+/* An SRID of 0 is the same as none: a geometry then takes any, and a geography takes WGS 84. */
+static SaType *
+read_postgis(const Reading *reading)
+{
+    const GPtrArray *parameters = reading->spelling->parameters;
+    const char *name = reading->form->names;
+    const gboolean is_geography = g_str_equal(name, "geography");
+    guint traits = POSTGIS_TRAITS;
+    gint64 srid = 0;
+
+    if (reading->spelling->labelled || !sa_spelling_number(reading->spelling, 1, 0, LARGEST_SRID, &srid))
+        return NULL;
+    if (!is_geography && (srid == 0 || srid == SA_WGS84_SRID))
+        traits |= SA_HOLDS_OFF_GLOBE;
+    if (parameters->len == 0)
+        return sa_type_new(traits, "%s", name);
+
+    const char *shape = g_ptr_array_index(parameters, 0);
+    if (is_geography && srid == 0)
+        srid = SA_WGS84_SRID;
+    if (srid == 0)
+        return sa_type_new(traits, "%s(%s)", name, shape);
+    return sa_type_new(traits, "%s(%s,%d)", name, shape, (int)srid);
 }
 
 static SaType *
@@ -250,15 +318,31 @@ static const Form forms[] = {
     { .names = "interval day", .read = read_coarse_interval, .neutral = "interval day" },
     { .names = "interval month|interval year to month", .read = read_coarse_interval, .neutral = "interval month" },
     { .names = "interval year", .read = read_coarse_interval, .neutral = "interval year" },
-    { .names = "json", .read = read_json, .traits = JSON_TRAITS | SA_HOLDS_JSON_DUPLICATES | SA_HOLDS_NUL },
+    { .names = "json", .read = read_json, .traits = JSON_TEXT_TRAITS },
     { .names = "jsonb", .read = read_json, .traits = JSON_TRAITS },
     { .names = "enum", .read = read_enum, .most_parameters = G_MAXUINT },
-    { .names =
-          "money|inet|cidr|macaddr|macaddr8|xml|jsonpath|tsvector|tsquery|\"char\"|point|line|lseg|box|path|polygon|"
-          "circle|int4range|int8range|numrange|tsrange|tstzrange|daterange|int4multirange|int8multirange|"
-          "nummultirange|tsmultirange|tstzmultirange|datemultirange|oid|xid|xid8|cid|tid|pg_lsn|pg_snapshot|"
-          "txid_snapshot|aclitem|refcursor|int2vector|oidvector|regclass|regcollation|regconfig|regdictionary|"
-          "regnamespace|regoper|regoperator|regproc|regprocedure|regrole|regtype",
+    /* The catalog's reader knows the scale of money. Without a server, it is that of most locales. */
+    { .names = "money", .read = read_plain, .neutral = "money(2)" },
+    { .names = "inet", .read = read_plain, .neutral = "inet" },
+    { .names = "cidr", .read = read_plain, .neutral = "cidr" },
+    { .names = "macaddr", .read = read_plain, .neutral = "macaddr" },
+    { .names = "macaddr8", .read = read_plain, .neutral = "macaddr8" },
+    { .names = "xml", .read = read_document, .neutral = "xml" },
+    { .names = "int4range|int4multirange", .read = read_range, .subtype = "int4" },
+    { .names = "int8range|int8multirange", .read = read_range, .subtype = "int8" },
+    { .names = "numrange|nummultirange", .read = read_range, .subtype = "numeric" },
+    { .names = "daterange|datemultirange", .read = read_range, .subtype = "date" },
+    { .names = "tsrange|tsmultirange", .read = read_range, .subtype = "timestamp" },
+    { .names = "tstzrange|tstzmultirange", .read = read_range, .subtype = "timestamptz" },
+    /* Those of extensions. */
+    { .names = "hstore", .read = read_document, .neutral = "hstore" },
+    { .names = "vector|halfvec", .read = read_vector, .most_parameters = 1 },
+    { .names = "geometry", .read = read_postgis, .most_parameters = 2 },
+    { .names = "geography", .read = read_postgis, .most_parameters = 2 },
+    { .names = "jsonpath|tsvector|tsquery|\"char\"|point|line|lseg|box|path|polygon|circle|oid|xid|xid8|cid|tid|pg_lsn|"
+               "pg_snapshot|txid_snapshot|aclitem|refcursor|int2vector|oidvector|regclass|regcollation|regconfig|"
+               "regdictionary|"
+               "regnamespace|regoper|regoperator|regproc|regprocedure|regrole|regtype",
       .read = read_unmodelled },
 };
 

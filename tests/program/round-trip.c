@@ -195,8 +195,9 @@ static const char *const *const values[] = {
                            NULL },
     (const char *const[]){ "1", "{\"a\": [1, \"é中😀\", null]}", "[{\"a\": 1}, {\"a\": 2}]", "\"\\\\u0000\"",
                            "\"300 x 'a'\"", "\"70000 x 'a'\"", "31 x '['31 x ']'", "nul-character|[\"\\u0000\"]",
-                           "json-form|{\"a\": 1, \"a\": 2}", "json-form|[1.]", "json-form|0.12345678901234567890123",
-                           "json-form|32 x '['32 x ']'", "json-form|101 x '['101 x ']'", NULL },
+                           "json-form|{\"a\": 1, \"a\": 2}", "json-form|[1.]", "json-form|\"\\ud83d\"",
+                           "json-form|0.12345678901234567890123", "json-form|32 x '['32 x ']'",
+                           "json-form|101 x '['101 x ']'", NULL },
     (const char *const[]){ "0", "1", NULL },
 };
 
@@ -368,6 +369,15 @@ survives(const Column *from, Column *to, const char *value)
     if (to->family == NUMBER && sa_decimal_is_valid(value) &&
         !to->float_bits) /* PostgreSQL's integers take no 1e3 or 1.0. */
         value = replaced(strchr(value, 'e') ? sql(calculator, "SELECT '%s'::numeric", value) : value, "\\.0+$", "");
+    if (spelt(from->spelling, "^set") && to->is_array) {
+        g_auto(GStrv) labels = g_strsplit(value, ",", -1);
+
+        for (char **label = labels; *label; label++) {
+            if (g_strcmp0(store_and_read(to, text("%s", *label)), *label) != 0)
+                return FALSE;
+        }
+        return TRUE;
+    }
     if (!*value && spelt(from->spelling, "^set") && spelt(to->spelling, "^enum"))
         return try_sql(to->db, text("INSERT INTO scratch_%s VALUES ('')", to->table)) != NULL;
     const char *got = store_and_read(to, value);

@@ -1,6 +1,7 @@
 /* Snapshots of real servers: what they hold, and those of format 1 beside today's reading. */
 #include "support/audits.h"
 #include "support/support.h"
+#include "support/types.h"
 
 #include "catalog/snapshot.h"
 #include "rules/drift.h"
@@ -12,7 +13,7 @@ static SaCatalog *
 load(const char *path)
 {
     g_autoptr(GError) error = NULL;
-    SaCatalog *catalog = sa_snapshot_load(path, &error);
+    SaCatalog *catalog = sa_modules_load_snapshot(test_modules(), path, &error);
 
     if (!catalog)
         fail_msg("%s", error->message);
@@ -50,6 +51,13 @@ TEST(postgres_has_not_changed_since_its_snapshot_of_format_1)
     const Db *db = database(PG, ok("cat " FORMAT_1 "postgres.sql"));
 
     assert_unchanged_since_format_1("postgres.json", db->url);
+}
+
+TEST(nor_have_the_types_that_format_1_did_not_know)
+{
+    const Db *db = database(PG, ok("cat " FORMAT_1 "postgres-types.sql"));
+
+    assert_unchanged_since_format_1("postgres-types.json", db->url);
 }
 
 TEST(mariadb_has_not_changed_since_its_snapshot_of_format_1)
@@ -133,6 +141,7 @@ int
 main(void)
 {
     ADD(postgres_has_not_changed_since_its_snapshot_of_format_1);
+    ADD(nor_have_the_types_that_format_1_did_not_know);
     ADD(mariadb_has_not_changed_since_its_snapshot_of_format_1);
     ADD(a_fingerprint_follows_meaning_and_not_spelling);
     ADD(a_renamed_serial_keeps_the_fingerprint);

@@ -7,7 +7,7 @@ build=$1 flags=$2
 conda=tests/scripts/conda.sh
 
 # The older PostgreSQL is the system's, since conda-forge builds 15 without ICU.
-postgres18=$($conda postgresql=18)/bin
+postgres18=$($conda postgresql=18 postgis pgvector)/bin
 mysql8=$($conda mysql-server=8.4 mysql-devel=8.4)
 mysql9=$($conda mysql-server=9)
 
@@ -19,7 +19,7 @@ printf 'Name: mysqlclient\nDescription: Oracle\nVersion: 8.4\nCflags: -I%s\nLibs
 mkdir -p "$build/oracle/lib"
 ln -sf "$mysql8"/lib/lib{mysqlclient,ssl,crypto}.so.* "$build/oracle/lib"
 
-read -r -a tests <<<"${MATRIX_TESTS:-round-trip target capacity commands contracts privileges connections probes probe-counts postgres-catalog postgres-details mysql-catalog printed-expressions snapshots accepted-risks logins}"
+read -r -a tests <<<"${MATRIX_TESTS:-round-trip special-types target capacity commands contracts privileges connections probes probe-counts postgres-catalog postgres-details mysql-catalog printed-expressions snapshots accepted-risks logins}"
 failed=()
 run() {
     local library=$1 name="$2 and $3, through $1"

@@ -77,6 +77,7 @@ static const char *const postgres_grid[] = {
     "integer[]",
     "numeric(5,2)[]",
     "varchar(3)[]",
+    "varchar(1)[]",
     "text[]",
     "date[]",
     "timestamp[]",

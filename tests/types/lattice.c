@@ -68,7 +68,10 @@ static const struct Pair {
       "01:00:00", "interval hour" },
     { "a boolean as tinyint(1)", "postgres:bool", "mysql:boolean", "equal" },
     { "and back", "mysql:tinyint(1)", "postgres:boolean", "equal boolean-range" },
-    { "but not as any integer", "boolean", "postgres:smallint", "incompatible kind", "", "boolean" },
+    { "a boolean as any integer", "boolean", "postgres:smallint", "widening" },
+    { "that has room for 0", "boolean", "whole(1..9)", "lossy range", "0" },
+    { "an integer of 0 or 1 as a boolean", "whole(0..1)", "boolean", "equal" },
+    { "a boolean is no float", "boolean", "postgres:real", "incompatible kind", "", "boolean" },
     { "nor as two bits", "boolean", "mysql:bit(2)", "incompatible kind" },
     { "a uuid as text", "postgres:uuid", "mysql:char(35)", "lossy length", NULL, "char(36) character set ascii" },
     { "MariaDB's uuid", "postgres:uuid", "mariadb:uuid", "equal uuid-form" },
@@ -96,8 +99,37 @@ static const struct Pair {
     { "arrays", "postgres:bigint[]", "postgres:int array[3]", "lossy range", "{\"9223372036854775807\"}", "bigint[]" },
     { "the same unmodelled type", "postgres:point", "postgres:point", "equal" },
     { "but not on another engine", "postgres:point", "mysql:point", "unknown" },
-    { "nor with an SRID", "mysql:point", "mysql:point srid 4326", "unknown" },
-    { "an unmodelled type is not text", "postgres:inet", "postgres:text", "unknown" },
+    { "an unmodelled type is not text", "postgres:tsvector", "postgres:text", "unknown" },
+    { "a set as an array of its labels", "mysql:set('a','bb')", "postgres:enum('bb','a')[]", "widening" },
+    { "each of which must fit", "mysql:set('a','bb')", "postgres:varchar(1)[]", "lossy length", "bb", "text[]" },
+    { "a set is no array of numbers", "mysql:set('1')", "postgres:int[]", "incompatible kind" },
+    { "an address as text", "postgres:inet", "mysql:varchar(43)", "widening" },
+    { "one character short of it", "postgres:inet", "mysql:varchar(42)", "lossy length", NULL,
+      "varchar(43) character set ascii" },
+    { "an address in wide characters", "ipv4", "string(29 bytes) utf16", "lossy length", "255.255.255.255" },
+    { "a network is an address", "postgres:cidr", "postgres:inet", "widening" },
+    { "a host in a network is no network", "postgres:inet", "postgres:cidr", "lossy range", "192.0.2.1/24", "inet" },
+    { "inet6 takes no IPv4", "mariadb:inet4", "mariadb:inet6", "lossy range", "192.0.2.1", "inet4" },
+    { "a MAC address widens", "postgres:macaddr", "postgres:macaddr8", "widening" },
+    { "money as a decimal", "postgres:money", "postgres:numeric(19,2)", "widening" },
+    { "one digit short of it", "postgres:money", "postgres:numeric(18,2)", "lossy range", "92233720368547758.07",
+      "numeric(19,2)" },
+    { "money in another locale", "money(2)", "money(0)", "lossy scale" },
+    { "money is no float either", "postgres:money", "float64", "lossy exactness" },
+    { "XML as text", "postgres:xml", "mysql:text", "lossy length", NULL, "longtext character set utf8mb4" },
+    { "hstore is no JSON", "postgres:hstore", "postgres:jsonb", "incompatible kind", "", "hstore" },
+    { "a range widens", "postgres:int4range", "postgres:int8range", "widening" },
+    { "and does not narrow", "postgres:int8range", "postgres:int4range", "lossy range", NULL, "int8range" },
+    { "MySQL's vector takes shorter ones", "postgres:vector(3)", "mysql:vector(4)", "widening" },
+    { "pgvector's does not", "mysql:vector(3)", "postgres:vector(3)", "lossy length", "[1]", "vector" },
+    { "half a float", "postgres:vector(2)", "postgres:halfvec(2)", "lossy range precision", "[0,70000]", "vector(2)" },
+    { "a shape is a geometry", "postgres:geometry(Point,4326)", "postgres:geometry", "widening" },
+    { "another shape", "mysql:geometry", "mysql:point", "lossy shape", "LINESTRING(0 0,1 1)", "geometry" },
+    { "an SRID", "mysql:point", "mysql:point srid 4326", "lossy srid", "SRID=3857;POINT(1 1)", "point" },
+    { "a third coordinate", "postgres:geometry(PointZ)", "mysql:point", "lossy shape", "POINT Z (1 1 5)", "" },
+    { "empty points", "postgres:geometry(Point,3857)", "mysql:point srid 3857", "equal geometry-form" },
+    { "a projection is no geography", "postgres:geometry(Point,3857)", "postgres:geography", "lossy srid", NULL,
+      "geometry(point,3857)" },
 };
 
 TEST(check_pair)
@@ -145,7 +177,16 @@ static const char *const spellings[][2] = {
     { "mysql:timestamp", "timestamptz(0) until 2038" },
     { "mysql:text character set swe7", "unknown('string(65535 bytes) swe7')" },
     { "mysql:enum('a,b', 'c)', '', \"d \", 'e\\\\f\\n')", "enum('a,b','c)','','d','e\\f\n')" },
-    { "mysql:vector(3)", "unknown('vector 3')" },
+    { "mysql:vector(3)", "varvector(3)" },
+    { "mariadb:vector(3)", "vector(3)" },
+    { "postgres:halfvec", "varvector(16000) float16" },
+    { "postgres:geography(MultiPointZM)", "geography(multipointzm,4326)" },
+    { "postgres:geometry(Point,0)", "geometry(point)" },
+    { "mysql:point srid 0", "geometry(point,0)" },
+    { "postgres:datemultirange[]", "multirange(date {far-date vast-date})[]" },
+    { "postgres:geometry(blob)", NULL },
+    { "vector(0)", NULL },
+    { "money(11)", NULL },
     { "mysql:varchar", NULL },
     { "mysql:char(256)", NULL },
     { "mysql:decimal(66)", NULL },
@@ -410,7 +451,7 @@ TEST(check_join)
 TEST(types_that_are_not_modelled_have_no_join)
 {
     assert_null(
-        sa_lattice_join(sa_lattice_new(test_arena(), NULL), type_named("postgres:point"), type_named("postgres:inet")));
+        sa_lattice_join(sa_lattice_new(test_arena(), NULL), type_named("postgres:point"), type_named("postgres:line")));
 }
 
 TEST(a_pair_is_judged_once)
@@ -423,7 +464,7 @@ TEST(a_pair_is_judged_once)
 /* When this fails because a verdict has changed, raise SA_LATTICE_VERSION and add a row. Never edit one. */
 TEST(verdicts_change_only_with_the_version)
 {
-    static const char *const digests[] = { [1] = "9294839349b5e835" };
+    static const char *const digests[] = { [1] = "9294839349b5e835", [2] = "aefff23f18568e70" };
     char digest[17];
     SaHash hash;
 

@@ -53,8 +53,10 @@ TEST(check_pair)
     assert_string_equal(verdict_text(verdict), pair->verdict);
     if (pair->witness != NULL)
         assert_string_equal(verdict->witness, pair->witness);
-    SA_EACH(const SaLoss, loss, verdict->losses)
-        assert_int_equal(loss->limit.kind, SA_LIMIT_UNCOUNTED);
+    SA_EACH(const SaLoss, loss, verdict->losses) {
+        if (loss->cause != 1U << SA_CAUSE_ZONE) /* A probe must look inside the value. */
+            assert_non_null(loss->limit.inner);
+    }
 }
 
 static const struct Spelling {
