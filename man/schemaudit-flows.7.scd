@@ -165,7 +165,7 @@ collation, as by concatenating two that conflict.
 
 A join of two sources has no one server to refuse it. If only one of its keys
 ignores case, or accents, the rows that match depend on where it runs
-(*join-key-case*, a warning).
+(*join-key-case*, a notice).
 
 # SEE ALSO
 

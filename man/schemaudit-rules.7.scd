@@ -47,7 +47,8 @@ see is listed as *not_compared*, with the GRANT that shows it.
 	unless only a time zone is lost.
 
 *null-rejected* (error), *null-allowed* (warning)
-	The target refuses NULL and the source does not; or the reverse.
+	The target refuses NULL and the source does not; or the reverse. The first is
+	also found where a flow puts a nullable field into such a column.
 
 # CHECKS
 
@@ -195,7 +196,7 @@ value at most 64 bytes.
 *join-key-type*, *union-field-count*, *union-field-name*, *union-field-type* (error)
 	See *schemaudit-flows*(7).
 
-*collation-mix* (error), *join-key-case* (warning)
+*collation-mix* (error), *join-key-case* (notice)
 	See *schemaudit-flows*(7).
 
 *unknown-input*, *unknown-field*, *duplicate-field*, *function-argument*, *target-format* (error)

@@ -79,7 +79,7 @@ const SaRule sa_rules[SA_N_RULES] = {
                               "A table has another number of fields than stated" },
     [SA_RULE_JOIN_KEY_TYPE] = { "join-key-type", NULL, SA_SEVERITY_ERROR, SA_FEATURE_FLOW,
                                 "A join pairs keys of different data types" },
-    [SA_RULE_JOIN_KEY_CASE] = { "join-key-case", NULL, SA_SEVERITY_WARNING, SA_FEATURE_FLOW,
+    [SA_RULE_JOIN_KEY_CASE] = { "join-key-case", NULL, SA_SEVERITY_NOTICE, SA_FEATURE_FLOW,
                                 "Only one key of a join across sources ignores case or accents" },
     [SA_RULE_COLLATION_MIX] = { "collation-mix", NULL, SA_SEVERITY_ERROR, SA_FEATURE_FLOW,
                                 "A step mixes collations that their server refuses to mix" },

@@ -188,6 +188,7 @@ TEST(check_case)
     const struct Case *row = *state;
 
     put_flow(row->flow);
+    ok("echo 'fail_on = notice' >>jobs.ini");
     audit(*row->findings != '\0');
     assert_string_equal(findings(), row->findings);
     assert_string_equal(report("[.findings[] | select(.file != \"f.ini\" or .line < 1)]"), "[]");
