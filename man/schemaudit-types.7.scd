@@ -148,7 +148,8 @@ Bytes to a uuid
 Text to JSON
 	Counts text that is not JSON, and documents with a special value that the
 	target lacks (see CAVEATS). A MariaDB source also counts a document of 32
-	levels or more. On MySQL, one of over 100 levels ends the probe with an error.
+	levels or more. The probe ends with an error at a document of over 100 levels
+	on MySQL, and at a number too large for numeric on PostgreSQL.
 
 Bytes to text
 	Counts bytes that are not UTF-8, and text that the target would refuse or

@@ -26,8 +26,11 @@ static const struct Stated {
     { "a domain by its name", PG, "email", "public.EMAIL" },
     { "or by its base", PG, "email", "varchar(9)" },
     { "a spelling that nothing reads", PG, "integer", "NUMBER(38,0) x", TRUE },
-    { "an unmodelled type", PG, "inet", "INET" },
-    { "is not another", PG, "inet", "text", TRUE },
+    { "an unmodelled type", PG, "tsvector", "TSVECTOR" },
+    { "is not another", PG, "tsvector", "text", TRUE },
+    { "a reader of text reads an address", PG, "inet", "text", FALSE, 1 },
+    { "a reader of a wider range", PG, "int4range", "int8range", FALSE, 1 },
+    { "a reader of one shape", MY, "geometry", "point", TRUE },
 };
 
 TEST(check_stated)
