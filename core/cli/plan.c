@@ -12,7 +12,7 @@ can_plan_for(SaCli *cli, const char *engine)
     const SaModule *module = sa_modules_load(cli->sources.modules, engine, &error);
 
     if (!module)
-        sa_cli_complain(SA_EXIT_USAGE, "--to takes postgres, mysql or mariadb: %s", error->message);
+        sa_cli_complain(SA_EXIT_USAGE, "--to takes the name of a provider: %s", error->message);
     else if (!module->provider->ddl)
         sa_cli_complain(SA_EXIT_USAGE, "--to: the %s provider cannot write plans", engine);
     return module && module->provider->ddl;
@@ -57,7 +57,7 @@ sa_command_plan(SaCli *cli)
     g_autofree char *to = NULL;
     const GOptionEntry options[] = {
         SA_OPTION_CONFIG(cli),
-        SA_OPTION("to", 0, FILENAME, &to, "Write the whole schema for a new target", "postgres|mysql|mariadb"),
+        SA_OPTION("to", 0, FILENAME, &to, "Write the whole schema for a new target of this engine", "ENGINE"),
         SA_URL_JOB_OPTIONS(&job_options),
         G_OPTION_ENTRY_NULL,
     };

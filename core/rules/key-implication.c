@@ -112,6 +112,19 @@ same_meaning(const Keys *keys, const SaExpr *known, const SaExpr *wanted)
     return sa_row_search_same_meaning(search, wanted, known);
 }
 
+/* A catalog that does not record indexes in full does not record how to read their SQL, so its text decides. */
+static gboolean
+has_same_text(const Keys *keys, const SaSql *known, const SaSql *wanted)
+{
+    const SaPairing *pairing = keys->audit->pairing;
+
+    if (sa_diff_details(pairing) & SA_DETAIL_INDEXES)
+        return FALSE;
+    if (keys->known_side == SA_SOURCE)
+        return sa_diff_same_sql(pairing, keys->pair, known, wanted);
+    return sa_diff_same_sql(pairing, keys->pair, wanted, known);
+}
+
 static gboolean
 has_expression(const Keys *keys, const SaExpr *known)
 {
@@ -126,7 +139,7 @@ has_expression(const Keys *keys, const SaExpr *known)
 static gboolean
 has_all_expressions(const Keys *keys)
 {
-    if (!keys->known->expression_sql)
+    if (!keys->known->expression_sql || has_same_text(keys, keys->known->expression_sql, keys->wanted->expression_sql))
         return TRUE;
     SA_EACH(const SaExpr, known, keys->known->expression_sql->normal->arguments)
         if (!has_expression(keys, known))
@@ -157,7 +170,7 @@ covers_the_rows(const Keys *keys)
 
     if (keys->known->partition && g_strcmp0(keys->known->partition, keys->wanted->partition) != 0)
         return FALSE;
-    if (!known || (wanted && same_meaning(keys, known->normal, wanted->normal)))
+    if (!known || has_same_text(keys, known, wanted) || (wanted && same_meaning(keys, known->normal, wanted->normal)))
         return TRUE;
     g_autoptr(SaArena) scratch = sa_arena_new();
     SaRowSearch *search = sa_row_search_new(scratch, keys->audit, keys->pair, keys->known_side, FALSE);

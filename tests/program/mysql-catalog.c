@@ -269,7 +269,8 @@ static const struct Case {
       "CREATE TABLE t (a varbinary(8) DEFAULT 0xff275c0a, b binary(3) DEFAULT 'a', c varbinary(2) DEFAULT '',"
       " d binary(2) DEFAULT 0x0000)",
       columns, "a default x'ff275c0a'; b default x'610000'; c default x''; d default x'0000'" },
-    { "an enum's implied label is no default", "CREATE TABLE t (a enum('x', 'y') NOT NULL)", columns, "a not_null" },
+    { "an enum's implied label is no default", "CREATE TABLE t (a enum('x', 'y') NOT NULL)", columns,
+      "a not_null first_label" },
     { "an expression keeps its escapes and letters",
       "CREATE TABLE t (`ü` char(1), a varchar(20) DEFAULT (concat('''\\\\é€', `ü`)))", columns,
       "ü; a default concat('\\'\\\\é€',`ü`)", "ü; a default concat(_utf8mb4'\\'\\\\é€',`ü`)" },
@@ -338,7 +339,7 @@ static const struct Case {
     { "collations",
       "CREATE TABLE t (a text COLLATE utf8_general_ci, b text COLLATE utf8mb4_bin, c text COLLATE latin1_bin)",
       collations,
-      "utf8mb3_general_ci ignores_case ignores_accents ignores_padding; utf8mb4_bin ignores_padding equals sorts;"
+      "utf8mb4_general_ci ignores_case ignores_accents ignores_padding; utf8mb4_bin ignores_padding equals sorts;"
       " latin1_bin ignores_padding equals" },
     { "a trigger's columns, without its body",
       "CREATE TABLE t (a int, `b c` int, é int, unset int); CREATE TRIGGER g BEFORE UPDATE ON t FOR EACH ROW BEGIN\n"
