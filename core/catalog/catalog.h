@@ -50,6 +50,8 @@ struct SaCatalog {
     guint n_columns;
     guint pause; /* Milliseconds before another read may do better; 0 if none would. */
 
+    gconstpointer plan_facts; /* The provider's own; or NULL. */
+
     const char *misuse; /* The first call that a provider got wrong, which sa_catalog_finish() reports; or NULL. */
 
     /* Set by sa_snapshot_seal(), or as the snapshot that it was read from has them. */

@@ -31,8 +31,8 @@ const char *const sa_size_flag_names[] = {
 };
 
 const char *const sa_detail_names[] = {
-    "default",   "check",   "index",   "foreign-key-action", "partition", "sequence", "table-kind",
-    "collation", "trigger", "routine", "definition",         "privilege", "comment",  NULL,
+    "default", "check",   "index",      "foreign-key-action", "partition", "sequence",  "table-kind", "collation",
+    "trigger", "routine", "definition", "privilege",          "comment",   "plan-fact", NULL,
 };
 
 const char *const sa_constraint_kind_names[] = { "key", "foreign_key", "check", "index", NULL };

@@ -243,6 +243,7 @@ typedef enum {
         1 << 10, /* Of views, triggers, routines and types; policies, extensions and table options. */
     SA_DETAIL_PRIVILEGES = 1 << 11,
     SA_DETAIL_COMMENTS = 1 << 12,
+    SA_DETAIL_PLAN_FACTS = 1 << 13, /* What the provider needs to write a plan. No snapshot keeps it. */
 } SaDetail;
 
 /* What a server does with values that its types hold, when a new session writes them. */
@@ -357,3 +358,7 @@ SA_API SaSizeLimit *sa_catalog_add_size_limit(SaCatalog *catalog);
 SA_API void sa_catalog_measure_types(SaCatalog *catalog, void (*measure)(const SaType *type, SaTypeStorage *storage));
 /* An empty list that lives as long as the catalog. */
 SA_API GPtrArray *sa_catalog_list(SaCatalog *catalog);
+/* Keeps what was read under SA_DETAIL_PLAN_FACTS, in the provider's own form, as long as the catalog lives. */
+SA_API void sa_catalog_set_plan_facts(SaCatalog *catalog, gpointer facts, GDestroyNotify destroy);
+/* NULL if none were set. */
+SA_API gconstpointer sa_catalog_plan_facts(const SaCatalog *catalog);

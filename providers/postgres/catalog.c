@@ -1,6 +1,6 @@
 /* Reading pg_catalog, in one snapshot and a fixed number of queries. It shows every object to every role.
  * Only an expression that names a table's columns needs a lock, and none is asked for where it would wait. */
-#include "reader.h"
+#include "plan-facts.h"
 #include "size-limits.h"
 
 #define KNOWN_DETAILS                                                                                                  \
@@ -72,13 +72,21 @@ static const struct {
     { .read = pg_read_routines, .only_if = ALWAYS, .detail = SA_DETAIL_ROUTINES },
     { .read = pg_read_definitions, .only_if = ALWAYS, .detail = SA_DETAIL_DEFINITIONS },
     { .read = pg_read_privileges, .only_if = ALWAYS, .detail = SA_DETAIL_PRIVILEGES },
+    { .read = pg_read_plan_facts, .only_if = ALWAYS, .detail = SA_DETAIL_PLAN_FACTS },
     { .read = pg_check_printed_texts, .only_if = ALWAYS },
 };
+
+void
+pg_set_syntax(SaCatalog *catalog)
+{
+    const SaSyntax syntax = { .size = sizeof(SaSyntax), .synonyms = synonyms };
+
+    sa_catalog_set_syntax(catalog, &syntax);
+}
 
 static gboolean
 read_server(PgReader *reader, GError **error)
 {
-    const SaSyntax syntax = { .size = sizeof(SaSyntax), .synonyms = synonyms };
     g_auto(GStrv) server = NULL;
     g_auto(GStrv) identifier = NULL;
 
@@ -91,7 +99,7 @@ read_server(PgReader *reader, GError **error)
     g_autofree char *identity = g_strdup_printf("%s/%s", identifier ? *identifier : "", server[SERVER_DATABASE]);
     sa_catalog_set_server(reader->catalog, "postgresql", server[SERVER_VERSION], identity,
                           pg_charset(server[SERVER_ENCODING]));
-    sa_catalog_set_syntax(reader->catalog, &syntax);
+    pg_set_syntax(reader->catalog);
     sa_catalog_write_settings(reader->catalog); /* No setting refuses or changes a value that its type holds. */
     pg_add_size_limits(reader->catalog, (guint)pg_int(server[SERVER_PAGE_BYTES]));
     return TRUE;

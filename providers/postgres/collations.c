@@ -124,10 +124,17 @@ qualify_ambiguous_names(PgReader *reader)
     }
 }
 
+gboolean
+pg_bytes_sort_by_code_point(const SaCatalog *catalog)
+{
+    static const char *const charsets[] = { "utf8", "iso8859_1", NULL };
+
+    return g_strv_contains(charsets, sa_catalog_dialect(catalog)->charset);
+}
+
 const SaCollation *
 pg_use_collation(PgReader *reader, Oid oid)
 {
-    static const char *const charsets_in_code_point_order[] = { "utf8", "iso8859_1", NULL };
     PgCollation *collation = g_hash_table_lookup(reader->collations, GUINT_TO_POINTER(oid));
 
     if (!collation)
@@ -139,8 +146,7 @@ pg_use_collation(PgReader *reader, Oid oid)
     added->comparison = collation->comparison;
     added->equals_by_code_point = collation->is_deterministic;
     if (collation->sorts_by_bytes)
-        added->sorts_by_code_point =
-            g_strv_contains(charsets_in_code_point_order, sa_catalog_dialect(reader->catalog)->charset);
+        added->sorts_by_code_point = pg_bytes_sort_by_code_point(reader->catalog);
     collation->in_catalog = added;
     return added;
 }

@@ -1,5 +1,5 @@
 #include "collation-mix.h"
-#include "postgres.h"
+#include "ddl.h"
 #include "probes.h"
 
 static const char *
@@ -23,6 +23,7 @@ const SaProvider sa_provider = {
     .open_session = pg_open_session,
     .scan = pg_scan,
     .close_session = pg_close_session,
+    .ddl = &pg_ddl,
     .mix_collations = pg_mix_collations,
     .case_changes_length = pg_case_changes_length,
 };

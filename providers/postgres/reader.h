@@ -57,8 +57,14 @@ SaConstraint *pg_add_constraint(PgReader *reader, const PgRelation *relation, Sa
 guint pg_next_number(const char **list);
 gboolean pg_has_number(const char *list);
 
+/* catalog.c */
+
+void pg_set_syntax(SaCatalog *catalog);
+
 /* sql-text.c */
 
+/* The end of the word, quoted text or other character that starts here. */
+const char *pg_token_end(const char *start);
 /* The name with which the text starts. The caller frees it. */
 char *pg_unquote_name(const char *sql);
 /* The text without "qualifier." before any name. The caller frees it. */
@@ -83,6 +89,7 @@ gboolean pg_check_printed_texts(PgReader *reader, GError **error);
 /* collations.c */
 
 gboolean pg_read_collations(PgReader *reader, GError **error);
+gboolean pg_bytes_sort_by_code_point(const SaCatalog *catalog);
 /* Adds it to the catalog. NULL for the OID 0, which stands for a type that has no collation. */
 const SaCollation *pg_use_collation(PgReader *reader, Oid oid);
 

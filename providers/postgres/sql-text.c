@@ -9,9 +9,8 @@ is_name_byte(char c)
     return g_ascii_isalnum(c) || c == '_' || c == '$' || (guchar)c >= 0x80;
 }
 
-/* The end of the word, quoted text or other character that starts here. */
-static const char *
-token_end(const char *start)
+const char *
+pg_token_end(const char *start)
 {
     const char *at = start + 1;
 
@@ -42,7 +41,7 @@ unquote(const char *start, const char *end)
 char *
 pg_unquote_name(const char *sql)
 {
-    const char *end = token_end(sql);
+    const char *end = pg_token_end(sql);
 
     if (*sql == '"')
         return unquote(sql, end);
@@ -76,7 +75,7 @@ pg_remove_qualifier(const char *sql, const char *qualifier)
     const char *start = sql;
 
     while (*start) {
-        const char *end = token_end(start);
+        const char *end = pg_token_end(start);
         const gboolean follows_dot = start > sql && start[-1] == '.';
 
         if (*end == '.' && !follows_dot && token_is_name(start, qualifier))
@@ -128,7 +127,7 @@ pg_split_list(const char **sql)
     const char *at = *sql;
     int depth = 0;
 
-    for (; *at; at = token_end(at)) {
+    for (; *at; at = pg_token_end(at)) {
         if (*at == '(' || *at == '[')
             depth++;
         if (*at == ')' || *at == ']')

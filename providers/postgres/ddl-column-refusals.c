@@ -1,0 +1,272 @@
+/* The names, columns and changes of columns that the server would refuse. */
+#include "ddl.h"
+
+#include <string.h>
+
+enum {
+    MOST_COLUMNS = 1600,
+    FIRST_MAJOR_WITH_SET_EXPRESSION = 17,
+};
+
+char *
+pg_refuses_name(const char *name)
+{
+    if (*name == '\0')
+        return g_strdup("a name cannot be empty");
+    if (strlen(name) > PG_LONGEST_NAME)
+        return g_strdup_printf("the name %s has %zu bytes, and PostgreSQL keeps only %d", name, strlen(name),
+                               PG_LONGEST_NAME);
+    return NULL;
+}
+
+char *
+pg_refuses_table(const SaTable *table)
+{
+    if (table->flags & SA_TABLE_VIEW)
+        return g_strdup_printf("%s is a view", table->name);
+    if (table->flags & SA_TABLE_OF_EXTENSION)
+        return g_strdup_printf("%s belongs to an extension", table->name);
+    if (table->flags & SA_TABLE_EXTERNAL)
+        return g_strdup_printf("%s keeps its rows on another server", table->name);
+    return NULL;
+}
+
+static char *
+refuses_column_name(const char *name)
+{
+    static const char *const system_columns[] = { "tableoid", "xmin", "cmin", "xmax", "cmax", "ctid", NULL };
+
+    if (g_strv_contains(system_columns, name))
+        return g_strdup_printf("%s is the name of a system column", name);
+    return pg_refuses_name(name);
+}
+
+static char *
+refuses_labels(const SaType *type)
+{
+    SA_EACH(const char, label, pg_scalar_type(type)->labels)
+        if (strlen(label) > PG_LONGEST_NAME)
+            return g_strdup_printf("an enum's label cannot be longer than %d bytes", PG_LONGEST_NAME);
+    return NULL;
+}
+
+/* A column that takes its default from a sequence is no identity column, and may be of any type or allow NULL. */
+static char *
+refuses_counter(const SaColumn *column, const SaColumn *wanted)
+{
+    const SaSequence *sequence = pg_sequence_of(column);
+    const gboolean has_sequence = sequence && sequence->name && *sequence->name != '\0';
+
+    if (!(wanted->flags & SA_COLUMN_IDENTITY))
+        return NULL;
+    if (wanted->type->base != SA_INTEGER) {
+        if (!has_sequence || column->type->base == SA_INTEGER)
+            return g_strdup("an identity column must be smallint, integer or bigint");
+    }
+    if (!has_sequence && wanted->type->alias)
+        return g_strdup("an identity column cannot be of a domain");
+    if (!(wanted->flags & SA_COLUMN_NOT_NULL)) {
+        if (!has_sequence || column->flags & SA_COLUMN_NOT_NULL)
+            return g_strdup("an identity column cannot allow NULL");
+    }
+    return NULL;
+}
+
+static char *
+refuses_generated(const SaTable *table, const SaColumn *column, const SaColumn *wanted)
+{
+    if (!(wanted->flags & SA_COLUMN_GENERATED) || !wanted->default_value)
+        return NULL;
+    if (wanted->flags & ~column->flags & SA_COLUMN_VIRTUAL)
+        return g_strdup("a generated column must be stored, so that it can be indexed");
+    if (!pg_is_immutable(table, wanted->default_value->tree))
+        return g_strdup("a generated column's expression must be immutable");
+    SA_EACH(const SaColumn, other, table->columns)
+        if (other->flags & SA_COLUMN_GENERATED && pg_expr_names_column(wanted->default_value->tree, other->name))
+            return g_strdup_printf("a generated column cannot use %s, which is generated too", other->name);
+    return NULL;
+}
+
+static char *
+refuses_default(const SaTable *table, const SaColumn *wanted)
+{
+    if (wanted->flags & SA_COLUMN_GENERATED || !wanted->default_value)
+        return NULL;
+    const SaExpr *tree = wanted->default_value->tree;
+
+    /* What was not understood lists each word that might be a column. */
+    if (!tree->arguments && tree->kind != SA_EXPR_COLUMN)
+        return NULL;
+    if (tree->kind == SA_EXPR_UNKNOWN)
+        return NULL;
+    SA_EACH(const SaColumn, other, table->columns)
+        if (pg_expr_names_column(tree, other->name))
+            return g_strdup_printf("a default cannot use the column %s", other->name);
+    return NULL;
+}
+
+static char *
+refuses_in_index(const SaConstraint *index, const SaColumn *column, const SaColumn *wanted)
+{
+    if (index->kind != SA_KEY && index->kind != SA_INDEX)
+        return NULL;
+    if (!pg_indexes_column(index, column->name))
+        return NULL;
+    if (index->flags & SA_CONSTRAINT_PRIMARY && !(wanted->flags & SA_COLUMN_NOT_NULL))
+        return g_strdup("a column of a primary key cannot allow NULL");
+    if (!index->method && !pg_has_btree(wanted->type))
+        return g_strdup_printf("a key or index cannot be on a %s column", wanted->type->native);
+    return NULL;
+}
+
+static char *
+refuses_in_indexes(const GPtrArray *indexes, const SaColumn *column, const SaColumn *wanted)
+{
+    SA_EACH(const SaConstraint, index, indexes) {
+        char *reason = refuses_in_index(index, column, wanted);
+
+        if (reason)
+            return reason;
+    }
+    return NULL;
+}
+
+char *
+pg_refuses_column(const SaCatalog *catalog, const SaTable *table, const SaColumn *column, const SaColumn *wanted)
+{
+    if (table->columns->len > MOST_COLUMNS)
+        return g_strdup_printf("a table cannot have more than %d columns", MOST_COLUMNS);
+    if (pg_find_fact(pg_plan_facts(catalog)->other_names, table->schema, table->name, NULL))
+        return g_strdup_printf("the schema has a type or a partition that is named %s", table->name);
+
+    char *reason = refuses_column_name(wanted->name);
+    if (!reason)
+        reason = refuses_labels(wanted->type);
+    if (!reason)
+        reason = refuses_counter(column, wanted);
+    if (!reason)
+        reason = refuses_generated(table, column, wanted);
+    if (!reason)
+        reason = refuses_default(table, wanted);
+    if (!reason)
+        reason = refuses_in_indexes(table->constraints, column, wanted);
+    if (!reason)
+        reason = refuses_in_indexes(table->indexes, column, wanted);
+    return reason;
+}
+
+static gboolean
+is_in_partition_key(const SaPartitioning *partitioning, const char *column)
+{
+    if (!partitioning)
+        return FALSE;
+    if (pg_expr_names_column(partitioning->key->tree, column))
+        return TRUE;
+    SA_EACH(const SaPartition, partition, partitioning->partitions)
+        if (is_in_partition_key(partition->partitioning, column))
+            return TRUE;
+    return FALSE;
+}
+
+/* Whether a check or an index has SQL, or an operator class, that was written for the column's type. */
+static gboolean
+relies_on_type(const SaConstraint *constraint, const char *column)
+{
+    if (constraint->flags & SA_CONSTRAINT_OF_DOMAIN)
+        return FALSE;
+    if (constraint->expression_sql && pg_expr_names_column(constraint->expression_sql->tree, column))
+        return TRUE;
+    if (constraint->predicate_sql && pg_expr_names_column(constraint->predicate_sql->tree, column))
+        return TRUE;
+    SA_EACH(const SaIndexTerm, term, constraint->terms) {
+        if (term->expression && pg_expr_names_column(term->expression->tree, column))
+            return TRUE;
+        if (term->column && term->options && g_str_equal(term->column->name, column))
+            return TRUE;
+    }
+    return constraint->method && pg_indexes_column(constraint, column);
+}
+
+static char *
+refuses_other_family(const SaTable *table, const SaColumn *column)
+{
+    SA_EACH(const SaConstraint, constraint, table->constraints)
+        if (relies_on_type(constraint, column->name))
+            return g_strdup_printf("the constraint %s is written for a %s", constraint->name, column->type->native);
+    SA_EACH(const SaConstraint, index, table->indexes)
+        if (relies_on_type(index, column->name))
+            return g_strdup_printf("the index %s is written for a %s", index->name, column->type->native);
+    return NULL;
+}
+
+static char *
+refuses_for_dependents(const SaCatalog *catalog, const SaTable *table, const SaColumn *before, const SaColumn *after)
+{
+    g_autoptr(GPtrArray) dependents = pg_column_dependents(catalog, table, before->name);
+
+    SA_EACH(const PgDependent, dependent, dependents) {
+        if (dependent->obstacle)
+            return g_strdup_printf("the %s depends on it, and cannot be recreated: %s", dependent->description,
+                                   dependent->obstacle);
+        if (!pg_is_same_family(before->type, after->type))
+            return g_strdup_printf("the %s is written for a %s", dependent->description, before->type->native);
+    }
+    return NULL;
+}
+
+static char *
+refuses_new_type(const SaCatalog *catalog, const SaTable *table, const SaColumn *before, const SaColumn *after)
+{
+    const PgColumnFacts *facts = pg_column_facts(catalog, table, before->name);
+
+    if (facts->is_inherited)
+        return g_strdup("an inherited column changes its type only with its parent's");
+    if (facts->generated_column)
+        return g_strdup_printf("the generated column %s is computed from it", facts->generated_column);
+    if (is_in_partition_key(table->partitioning, before->name))
+        return g_strdup("a column of a partition key cannot change its type");
+    if (!pg_can_convert(before->type, after->type))
+        return g_strdup_printf("PostgreSQL has no cast from %s to %s that keeps the values", before->type->native,
+                               after->type->native);
+    if (!pg_is_same_family(before->type, after->type)) {
+        if (before->flags & SA_COLUMN_GENERATED)
+            return g_strdup_printf("its generating expression gives a %s", before->type->native);
+        char *reason = refuses_other_family(table, before);
+        if (reason)
+            return reason;
+    }
+    return refuses_for_dependents(catalog, table, before, after);
+}
+
+static char *
+refuses_new_expression(const SaCatalog *catalog, const SaColumn *before, const SaColumn *after)
+{
+    if (!(after->flags & SA_COLUMN_GENERATED)) {
+        if (before->flags & SA_COLUMN_VIRTUAL)
+            return g_strdup("a virtual column cannot become an ordinary one");
+        return NULL;
+    }
+    if (!(before->flags & SA_COLUMN_GENERATED))
+        return g_strdup("an existing column cannot become a generated one");
+    if (after->default_value != before->default_value && pg_major_version(catalog) < FIRST_MAJOR_WITH_SET_EXPRESSION)
+        return g_strdup("a generated column's expression cannot be changed before PostgreSQL 17");
+    return NULL;
+}
+
+char *
+pg_refuses_change(const SaCatalog *catalog, const SaTable *table, const SaColumn *before, const SaColumn *after)
+{
+    char *reason = pg_refuses_table(table);
+
+    if (!reason)
+        reason = refuses_new_expression(catalog, before, after);
+    if (reason)
+        return reason;
+    if (before->flags & SA_COLUMN_NOT_NULL && !(after->flags & SA_COLUMN_NOT_NULL)) {
+        if (pg_column_facts(catalog, table, before->name)->is_inherited)
+            return g_strdup("an inherited column loses NOT NULL only with its parent's");
+    }
+    if (pg_changes_type(before, after))
+        return refuses_new_type(catalog, table, before, after);
+    return NULL;
+}

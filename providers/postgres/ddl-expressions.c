@@ -1,0 +1,308 @@
+/* Literals and calls in PostgreSQL's SQL, and which expressions it takes for immutable. */
+#include "ddl.h"
+
+#include <string.h>
+
+static char *
+write_bytes(const char *hexadecimal)
+{
+    return g_strdup_printf("'\\x%s'::bytea", hexadecimal);
+}
+
+static char *
+write_text_as_bytes(const char *text)
+{
+    g_autoptr(GString) hexadecimal = g_string_new(NULL);
+
+    for (const char *at = text; *at; at++)
+        g_string_append_printf(hexadecimal, "%02x", (guchar)*at);
+    return write_bytes(hexadecimal->str);
+}
+
+static char *
+write_boolean(const char *text)
+{
+    if (g_str_equal(text, "1") || g_str_equal(text, "true"))
+        return g_strdup("true");
+    if (g_str_equal(text, "0") || g_str_equal(text, "false"))
+        return g_strdup("false");
+    return NULL;
+}
+
+/* MySQL has dates such as 0000-00-00 and 2024-02-30. */
+static gboolean
+is_impossible_date(const char *text)
+{
+    if (!g_regex_match_simple("^\\d{4}-\\d\\d-\\d\\d", text, 0, 0))
+        return !g_str_has_suffix(text, "infinity");
+    return !g_date_valid_dmy(pg_int(text + strlen("YYYY-MM-")), pg_int(text + strlen("YYYY-")), pg_int(text));
+}
+
+static gboolean
+takes_text(const SaType *type, const char *text)
+{
+    switch (type->base) {
+    case SA_INTEGER:
+        return g_regex_match_simple("^[-+]?\\d+$", text, 0, 0);
+    case SA_DECIMAL:
+    case SA_FLOAT:
+        return g_regex_match_simple("^([-+]?(\\d+\\.?\\d*|\\.\\d+)(e[-+]?\\d+)?|NaN|-?Infinity)$", text,
+                                    G_REGEX_CASELESS, 0);
+    case SA_DATE:
+    case SA_TIMESTAMP:
+        return !is_impossible_date(text);
+    case SA_TIME:
+        return g_regex_match_simple("^([01]\\d|2[0-3]):|^24:00:00", text, 0, 0);
+    case SA_UUID:
+        return g_uuid_string_is_valid(text);
+    case SA_ENUM:
+        return pg_has_label(type, text);
+    case SA_BITS:
+        return text[strspn(text, "01")] == '\0';
+    case SA_ARRAY:
+        return *text == '{';
+    case SA_JSON:
+    case SA_INTERVAL:
+        return *text != '\0';
+    default:
+        return TRUE;
+    }
+}
+
+static char *
+write_string(const char *text, const SaType *type)
+{
+    if (!type)
+        return pg_quote_text(text);
+    if (type->base == SA_BINARY)
+        return write_text_as_bytes(text);
+    if (type->base == SA_BOOLEAN)
+        return write_boolean(text);
+    if (!takes_text(type, text))
+        return NULL;
+    return pg_quote_text(text);
+}
+
+static char *
+write_bits(const char *bits, const SaType *type)
+{
+    const int length = (int)strlen(bits);
+
+    if (!type)
+        return g_strdup_printf("B'%s'", bits);
+    if (type->base == SA_BITS) {
+        if (length > type->length)
+            return NULL;
+        g_autofree char *zeros = g_strnfill(type->fixed ? type->length - length : 0, '0');
+        return g_strdup_printf("B'%s%s'", zeros, bits);
+    }
+    if (length > 64)
+        return NULL;
+    g_autofree char *number = g_strdup_printf("%" G_GUINT64_FORMAT, g_ascii_strtoull(bits, NULL, 2));
+    if (type->base == SA_BOOLEAN)
+        return write_boolean(number);
+    return sa_type_is_number(type) ? g_steal_pointer(&number) : NULL;
+}
+
+char *
+pg_write_literal(const SaExpr *literal, const SaType *type)
+{
+    switch (literal->kind) {
+    case SA_EXPR_STRING:
+        return write_string(literal->text, type);
+    case SA_EXPR_BITS:
+        return write_bits(literal->text, type);
+    case SA_EXPR_BYTES:
+        if (type && type->base != SA_BINARY)
+            return NULL;
+        return write_bytes(literal->text);
+    default:
+        return NULL;
+    }
+}
+
+/* In the SQL, $1 and $2 are the first two arguments, and $* is all of them. */
+typedef struct {
+    const char *name;
+    guint fewest_arguments, most_arguments;
+    const char *sql;
+    guint since_major;
+} Function;
+
+static const Function functions[] = {
+    { "char_length", 1, 1, "char_length($*)", 13 },
+    { "octet_length", 1, 1, "octet_length($*)", 13 },
+    { "lower", 1, 1, "lower($*)", 13 },
+    { "upper", 1, 1, "upper($*)", 13 },
+    { "concat_skipping_nulls", 1, G_MAXUINT, "concat($*)", 13 },
+    { "substring", 2, 3, "substring($*)", 13 },
+    { "trim", 1, 2, "btrim($*)", 13 },
+    { "ltrim", 1, 2, "ltrim($*)", 13 },
+    { "rtrim", 1, 2, "rtrim($*)", 13 },
+    { "strpos", 2, 2, "strpos($*)", 13 },
+    { "regexp", 2, 2, "($1 ~ $2)", 13 },
+    { "json_valid", 1, 1, "($1 IS JSON)", 16 },
+    { "abs", 1, 1, "abs($*)", 13 },
+    { "ceiling", 1, 1, "ceiling($*)", 13 },
+    { "power", 2, 2, "power($*)", 13 },
+    { "random", 0, 0, "random()", 13 },
+    { "current_timestamp", 0, 0, "CURRENT_TIMESTAMP", 13 },
+    { "current_timestamp", 1, 1, "CURRENT_TIMESTAMP($*)", 13 },
+    { "localtimestamp", 0, 0, "LOCALTIMESTAMP", 13 },
+    { "localtimestamp", 1, 1, "LOCALTIMESTAMP($*)", 13 },
+    { "current_date", 0, 0, "CURRENT_DATE", 13 },
+    { "current_time", 0, 0, "CURRENT_TIME", 13 },
+    { "current_time", 1, 1, "CURRENT_TIME($*)", 13 },
+    { "localtime", 0, 0, "LOCALTIME", 13 },
+    { "localtime", 1, 1, "LOCALTIME($*)", 13 },
+    { "utc_timestamp", 0, 0, "timezone('UTC', CURRENT_TIMESTAMP)", 13 },
+    { "utc_timestamp", 1, 1, "timezone('UTC', CURRENT_TIMESTAMP($*))", 13 },
+    { "unix_timestamp", 0, 0, "extract('epoch' FROM CURRENT_TIMESTAMP)", 13 },
+    { "extract", 2, 2, "extract($1 FROM $2)", 13 },
+    { "timezone", 2, 2, "timezone($*)", 13 },
+    { "year", 1, 1, "extract('year' FROM $1)", 13 },
+    { "date", 1, 1, "date($*)", 13 },
+    { "current_user", 0, 0, "CURRENT_USER", 13 },
+    { "session_user", 0, 0, "SESSION_USER", 13 },
+    { "system_user", 0, 0, "SYSTEM_USER", 16 },
+    { "current_role", 0, 0, "CURRENT_ROLE", 13 },
+    { "current_schema", 0, 0, "CURRENT_SCHEMA", 13 },
+    { "current_catalog", 0, 0, "CURRENT_CATALOG", 13 },
+    { "coalesce", 1, G_MAXUINT, "coalesce($*)", 13 },
+    { "uuid", 0, 0, "gen_random_uuid()", 13 },
+};
+
+static char *
+fill_in(const char *pattern, const char *const *arguments)
+{
+    g_autofree char *all = g_strjoinv(", ", (char **)arguments);
+    GString *sql = g_string_new(NULL);
+
+    for (const char *at = pattern; *at; at++) {
+        if (*at != '$') {
+            g_string_append_c(sql, *at);
+            continue;
+        }
+        at++;
+        g_string_append(sql, *at == '*' ? all : arguments[*at - '1']);
+    }
+    return g_string_free(sql, FALSE);
+}
+
+/* concat() skips NULLs, and || is immutable only between texts. */
+static char *
+write_concat(const char *const *arguments, const SaType *type)
+{
+    g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func(g_free);
+    const gboolean joins_bytes = type && type->base == SA_BINARY;
+
+    for (const char *const *argument = arguments; *argument; argument++) {
+        const gboolean is_one_token = *pg_token_end(*argument) == '\0';
+
+        if (joins_bytes || (is_one_token && **argument == '\''))
+            pg_add_text(parts, "%s", *argument);
+        else
+            pg_add_text(parts, is_one_token ? "%s::text" : "(%s)::text", *argument);
+    }
+    g_autofree char *joined = pg_join(parts, " || ");
+    return g_strdup_printf("(%s)", joined);
+}
+
+/* The server turns any result into text by itself, but it turns none of these into anything else. */
+static gboolean
+result_suits(const char *name, const SaType *type)
+{
+    if (!type || type->base == SA_STRING)
+        return TRUE;
+    if (g_str_equal(name, "uuid"))
+        return type->base == SA_UUID;
+    if (g_str_has_suffix(name, "timestamp") && !g_str_equal(name, "unix_timestamp"))
+        return type->base == SA_TIMESTAMP || type->base == SA_DATE || type->base == SA_TIME;
+    return TRUE;
+}
+
+char *
+pg_write_call(const char *name, const char *const *arguments, const SaDialect *dialect, const SaType *type)
+{
+    const guint count = g_strv_length((char **)arguments);
+
+    if (!result_suits(name, type))
+        return NULL;
+    if (g_str_equal(name, "concat") && count > 0)
+        return write_concat(arguments, type);
+    for (gsize i = 0; i < G_N_ELEMENTS(functions); i++) {
+        const Function *function = &functions[i];
+
+        if (!g_str_equal(function->name, name))
+            continue;
+        if (count < function->fewest_arguments || count > function->most_arguments)
+            continue;
+        if (dialect->version < function->since_major * 10000)
+            return NULL;
+        return fill_in(function->sql, arguments);
+    }
+    return NULL;
+}
+
+/* NULL unless the expression is a column. */
+static const SaType *
+type_of_column(const SaTable *table, const SaExpr *expr)
+{
+    if (expr->kind != SA_EXPR_COLUMN)
+        return NULL;
+    SA_EACH(const SaColumn, column, table->columns)
+        if (g_str_equal(column->name, expr->text))
+            return column->type;
+    return NULL;
+}
+
+/* Whether what is done to a column of that type depends on the session's time zone or styles, or on the catalog. */
+static gboolean
+depends_on_settings(const SaExpr *parent, const SaType *type)
+{
+    const gboolean is_cast = parent->kind == SA_EXPR_CAST;
+    const gboolean makes_text = is_cast && (strstr(parent->text, "text") || strstr(parent->text, "char"));
+
+    switch (type->base) {
+    case SA_TIMESTAMP:
+        if (type->zoned && parent->kind == SA_EXPR_CALL)
+            return !g_str_equal(parent->text, "timezone") && !g_str_equal(parent->text, "coalesce");
+        if (type->zoned)
+            return is_cast;
+        return makes_text;
+    case SA_DATE:
+    case SA_INTERVAL:
+    case SA_ENUM:
+    case SA_ARRAY:
+        return makes_text;
+    default:
+        return FALSE;
+    }
+}
+
+static gboolean
+is_mutable_function(const char *name)
+{
+    static const char *const names[] = {
+        "concat_skipping_nulls", "random",       "uuid",        "nextval", "now", "localtime",
+        "localtimestamp",        "session_user", "system_user", NULL,
+    };
+
+    return g_str_has_prefix(name, "current_") || g_strv_contains(names, name);
+}
+
+gboolean
+pg_is_immutable(const SaTable *table, const SaExpr *expr)
+{
+    if (expr->kind == SA_EXPR_CALL && is_mutable_function(expr->text))
+        return FALSE;
+    SA_EACH(const SaExpr, argument, expr->arguments) {
+        const SaType *type = type_of_column(table, argument);
+
+        if (type && depends_on_settings(expr, type))
+            return FALSE;
+        if (!pg_is_immutable(table, argument))
+            return FALSE;
+    }
+    return TRUE;
+}
