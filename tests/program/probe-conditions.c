@@ -176,7 +176,6 @@ TEST(check_case)
 }
 
 #define LABELS "CREATE TYPE e AS ENUM ('a', 'A', 'b');"
-#define SPAN "CREATE TYPE span AS RANGE (subtype = numeric);"
 #define PERIODS                                                                                                        \
     "(1, '[1,9)'); (1, '[2,3)'); (1, '[4,5)'); (1, '[9,10]'); (1, '(10,11)'); (2, '(,2]'); (2, '[2,3)'); (2, "         \
     "'empty'); (3, '(,)'); (3, '[5,)'); (NULL, '[1,9)'); (1, NULL)"
@@ -214,8 +213,11 @@ static const struct Pair {
     { "a character set of single bytes", MY, "CREATE TABLE t (a varchar(9))", MY,
       "CREATE TABLE t (a varchar(9) COLLATE latin1_swedish_ci, CHECK (length(a) = 3 AND a <> 'bar'))",
       "('Bär'); ('BAR'); ('ba')" },
-    { "an exclusion by another operator", PG, SPAN "CREATE TABLE t (k int, r span)", PG,
-      SPAN "CREATE TABLE t (k int, r span, EXCLUDE USING gist (r WITH -|-))", PERIODS, UNCOUNTED },
+    { "an exclusion constraint", PG, "CREATE TABLE t (k int, r numrange)", PG,
+      "CREATE EXTENSION btree_gist; CREATE TABLE t (k int, r numrange, EXCLUDE USING gist (k WITH =, r WITH &&))",
+      PERIODS },
+    { "an exclusion by another operator", PG, "CREATE TABLE t (k int, r numrange)", PG,
+      "CREATE TABLE t (k int, r numrange, EXCLUDE USING gist (r WITH -|-))", PERIODS, UNCOUNTED },
 };
 
 #define STAYS "CREATE TABLE t (k int NOT NULL, s date NOT NULL, e date NOT NULL"
@@ -233,6 +235,12 @@ static const struct Pair mysql_pairs[] = {
     { "a functional key", MY, "CREATE TABLE t (a varchar(9), b int)", MY,
       "CREATE TABLE t (a varchar(9), b int, UNIQUE ((left(a, 1)), (abs(b))))",
       "('ab', 1); ('Áx', -1); ('b', 1); (NULL, 1); (NULL, 1)" },
+};
+
+static const struct Pair postgres_18_pairs[] = {
+    { "WITHOUT OVERLAPS of ranges", PG, "CREATE TABLE t (r int4range NOT NULL, k int NOT NULL)", PG,
+      "CREATE EXTENSION btree_gist; CREATE TABLE t (r int4range, k int, PRIMARY KEY (k, r WITHOUT OVERLAPS))",
+      "('[1,9)', 1); ('[2,3)', 1); ('[4,5)', 1); ('[9,10)', 1); ('[1,9)', 2)" },
 };
 
 TEST(check_pair)
@@ -380,6 +388,8 @@ main(void)
         ADD_ROWS(mariadb_pairs, check_pair);
     else
         ADD_ROWS(mysql_pairs, check_pair);
+    if (postgres_major() >= 18)
+        ADD_ROWS(postgres_18_pairs, check_pair);
     ADD(a_zero_that_is_not_exact_settles_nothing);
     ADD(dates_that_no_calendar_has_spoil_no_count);
     ADD(a_condition_is_counted_though_the_targets_character_set_lacks_many_values);

@@ -48,7 +48,9 @@ TEST(check_large_value)
         return;
     }
     audit_with_default_packet(source, target, row->unfit);
-    assert_string_equal(report(UNFIT), row->unfit ? "[[\"a\",1]]" : "[]");
+    /* A MySQL target's packet size refuses such a value too. */
+    assert_string_equal(report("del(.findings[] | select(.rule == \"row-too-large\")) | " UNFIT),
+                        row->unfit ? "[[\"a\",1]]" : "[]");
 }
 
 TEST(a_warning_leaves_the_table_unprobed_even_behind_harmless_ones)
