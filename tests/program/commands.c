@@ -46,7 +46,7 @@ static const struct Case {
     { "explain postgres:numeric mysql:decimal", 1, "none: no mysql type holds every value" },
     { "explain mysql:text postgres:text", 0, "caveat      nul-character" },
     { "explain int32 string", 1, "cause       kind" },
-    { "explain postgres:inet string", 1, "a type is not modelled" },
+    { "explain postgres:tsvector string", 1, "a type is not modelled" },
     { "explain mysql:nonsense int32", 2, "cannot read the type 'mysql:nonsense'" },
     { "explain int32 'int unsigned'", 2, "is written ENGINE:spelling" },
     { "explain oracle:number int32", 2, "no provider oracle" },

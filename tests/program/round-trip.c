@@ -596,8 +596,13 @@ TEST(verdicts_witnesses_and_probes_hold_in_all_four_directions)
     const GPtrArray *const grids[] = { load_grid(PG), load_grid(MY) };
 
     calculator = ((const Column *)grids[PG]->pdata[0])->db;
+    /* The types are judged here, and not a target's sql_mode, which may refuse values that they hold. */
+    const Db *mysql = ((const Column *)grids[MY]->pdata[0])->db;
+    const char *usual_mode = sql(mysql, "SELECT @@GLOBAL.sql_mode");
+    sql(mysql, "SET GLOBAL sql_mode = ''");
     for (int direction = 0; direction < 4; direction++)
         check_direction(grids[direction / 2], grids[direction % 2]);
+    sql(mysql, "SET GLOBAL sql_mode = '%s'", usual_mode);
     assert_int_equal(faults, 0);
 }
 

@@ -150,6 +150,7 @@ is_geometry(const Column *column)
 static const char *
 mysql_geometry(const Column *column, const char *value)
 {
+    g_assert(value != NULL);
     const char *semicolon = strchr(value, ';');
     const char *options = is_mariadb() ? "" : ", 'axis-order=long-lat'";
     g_autoptr(GString) shape = g_string_new(semicolon ? semicolon + 1 : value);

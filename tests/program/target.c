@@ -37,13 +37,13 @@ static const struct Case {
     { "types", MY, T("a bigint, b int, c point"), PG, T("a int, b text, c point"),
       "type-mismatch t.a, type-mismatch t.b, type-unknown t.c" },
     { "a user's type that has a built-in's name", PG, "CREATE TYPE public.int4 AS (x text);" T("a public.int4"), PG,
-      T("a int4"), "type-unknown t.a" },
+      T("a int4"), "type-mismatch t.a" },
     { "composite types are compared by what they hold", PG,
       "CREATE TYPE c AS (x int8); CREATE TYPE d AS (x int); CREATE TYPE r AS RANGE (subtype = int8);" T(
           "a c, b d, c r"),
       PG,
       "CREATE TYPE c AS (x int); CREATE TYPE d AS (x int); CREATE TYPE r AS RANGE (subtype = int4);" T("a c, b d, c r"),
-      "type-unknown t.a, type-unknown t.c" },
+      "type-mismatch t.a, type-unknown t.c" },
     { "nested domains", PG, "CREATE DOMAIN i AS varchar(9) NOT NULL DEFAULT 'x'; CREATE DOMAIN o AS i;" T("a o, b o[]"),
       PG, T("a varchar(8), b varchar(9)[]"), "check-lost t.b, default-lost t.a, null-allowed t.a, type-mismatch t.a" },
     { "enums by their labels", MY, T("a enum('x','it''s','a\\\\b'), b enum('x','y')"), PG,
@@ -272,7 +272,7 @@ TEST(what_only_one_of_mariadb_and_mysql_has)
             " WITH SYSTEM VERSIONING; SET system_versioning_alter_history = KEEP; ALTER TABLE t RENAME COLUMN a TO z"),
         database(PG, T("z jsonb, b jsonb, c uuid, d text, e int, f int8 UNIQUE, g inet")), "caveats = report");
     audit(1);
-    assert_string_equal(findings(), "default-lost t.f, type-mismatch t.b, type-unknown t.g");
+    assert_string_equal(findings(), "default-lost t.f, type-mismatch t.b");
 }
 
 TEST(not_null_that_is_not_valid_holds_nulls)
