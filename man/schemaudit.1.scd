@@ -37,7 +37,11 @@ _./jobs.ini_, or else the installed config.
 
 	*--all*
 		Lists every finding, including waived ones. Without it, the summary is
-		cut to about one screen.
+		one screen of decisions; see *THE SUMMARY*.
+
+	*--accept* _HABIT_|all
+		Prints, in place of the summary, the sections of the config that accept
+		a habit of one job, and archives nothing; see *THE SUMMARY*.
 
 	*--no-archive*
 		Prints the results, and writes no file.
@@ -52,8 +56,8 @@ _./jobs.ini_, or else the installed config.
 
 *compare* _URL_ _URL_
 	Checks whether the second database can hold the first one's data, with no
-	config and no archive. It takes *--format* and *--all*, as *run* does. The
-	options *--names*, *--map*, *--exclude*, *--probe*, *--caveats* and *--timeout*
+	config and no archive. It takes *--format*, *--all* and *--accept*, as
+	*run* does. The options *--names*, *--map*, *--exclude*, *--probe*, *--caveats* and *--timeout*
 	mean what the keys of those names mean in *schemaudit.ini*(5). If a map pairs
 	one schema with many, the schemas that the maps name are the ones read.
 
@@ -108,6 +112,86 @@ _./jobs.ini_, or else the installed config.
 
 *rules*
 	Lists the rules, with their default severities.
+
+# THE SUMMARY
+
+The first line has the job's verdict and its counts of findings, and the next
+say what was checked. Then each line is one _decision_: findings that one change
+would settle. These are one decision each:
+
+- a key and the columns that refer to it;
+- a character set, a domain or an enum type;
+- a collation, with the keys and foreign keys that follow from it;
+- one pair of types, one check, one default or one foreign-key action, on any
+  number of tables;
+- a missing table, or a missing column of one name.
+
+A line has the severity, the rule and cause, the objects, and the message of the
+first of them. One about a contract or flow starts with its file and line, and
+has its severity and rule at the end, in brackets. Advice that would take a line past 160 columns goes on the next, if there is
+room. A type is advised only if it suits every column of the line.
+
+Decisions are ranked by what is at stake: *Rows that do not fit today*, which
+only probes find; *Declared differences*, such as 255 characters to 64; *Habits
+of the engines*, with their caveats; and *Notices*. If some findings are new
+since the last run, the headings are *New* and *Continuing*, and the ranking
+holds within each. Tenants that differ in the same way share a line.
+
+The summary fits in 45 lines, and names every rule and cause that has an open
+finding. Where there are more decisions than lines, the least important of each
+kind share a line, and then the last kinds are only counted. *--all* and the
+JSON and CSV reports have every finding. If SQL can settle some, a line at the
+end points to *plan*.
+
+Where a counter's type is narrower in the target, the line says where the
+counter would end. With probes, it also says what share of that range is left.
+
+## Habits
+
+A _habit_ is a loss that comes from how two engines differ. Between two
+databases of one engine there is none, and a finding with rows that do not fit
+is never one. A column with two habits has both names, as in
+_large-text+3-byte-charset_.
+
+*unsigned-to-signed*, *signed-to-unsigned*
+	Integers of one width.
+
+*text-to-varchar*
+	Text with no limit, to a number of characters.
+
+*large-text*, *large-binary*
+	Values with no limit, to a type of 65,535 bytes or more.
+
+*3-byte-charset*
+	A character set that lacks the characters of four bytes, such as emoji.
+
+*whole-seconds*
+	A time with no fractions of a second.
+
+*char-padding*
+	Text, to a type that pads it with spaces.
+
+*trailing-spaces*
+	Keys that differ only in whether trailing spaces count.
+
+Run the same command with *--accept* and the name on a habit's line to accept it:
+
+```
+schemaudit run migration --accept unsigned-to-signed >>jobs.ini
+```
+
+This prints [coercion] sections that remove that line's findings, with your
+login name as *reviewed_by*. One that would also cover another of the job's
+findings, or a length that someone declares later, is limited with *columns*.
+Like any coercion, it applies to every job, and a probe that finds a row out of
+range, length or character set brings the finding back. Once a column's type is
+accepted, what that finding stood for is reported: the column's caveats, and a
+foreign key too narrow for its parent. For *trailing-spaces*, which is no matter
+of types, it prints a [waiver] that lasts a year and holds for the job of that
+name.
+
+With *--accept*, the exit status is 0 if sections were printed, 2 if the job has
+no such habit, and 3 if the run is incomplete.
 
 # EXIT STATUS
 

@@ -3,9 +3,7 @@
 
 #include "archive/stored-report.h"
 #include "base/text.h"
-#include "types/spelling.h"
-
-#include <string.h>
+#include "config/ini.h"
 
 typedef struct {
     const SaWaiverTerms *terms;
@@ -13,20 +11,6 @@ typedef struct {
     const char *last_lines; /* Those that every section ends with. */
     SaOut *out;
 } Writer;
-
-/* A line that jobs.ini reads back as the same text. */
-static void
-append_key(GString *out, const char *key, const char *value)
-{
-    g_autoptr(GString) text = g_string_new(NULL);
-
-    if (strpbrk(value, ";#\"'`"))
-        sa_append_quoted(text, value, '"');
-    else
-        g_string_append(text, value);
-    g_string_replace(text, "${", "$${", 0);
-    g_string_append_printf(out, "%s = %s\n", key, text->str);
-}
 
 static gboolean
 needs_waiver(const SaStoredFinding *finding, const SaWaiverTerms *terms)
@@ -59,7 +43,7 @@ put_waiver(const SaStoredFinding *stored, gpointer data, GError **error G_GNUC_U
         sa_append_line(out, "[waiver %s-%s-%" G_GINT64_FORMAT "]", finding->id, writer->terms->expires, rows);
     else
         sa_append_line(out, "[waiver %s-%s]", finding->id, writer->terms->expires);
-    append_key(out, "job", writer->job);
+    sa_ini_append_key(out, "job", writer->job);
     sa_append_line(out, "finding = %s", finding->id);
     sa_append_line(out, "rows = %" G_GINT64_FORMAT, rows);
     g_string_append(out, writer->last_lines);
@@ -96,9 +80,9 @@ sa_waivers_write(const char *folder, const SaWaiverTerms *terms, SaOut *out, GEr
         return FALSE;
     if (!check_complete(report, error))
         return FALSE;
-    append_key(last_lines, "reason", terms->reason);
-    append_key(last_lines, "owner", terms->owner);
-    append_key(last_lines, "expires", terms->expires);
+    sa_ini_append_key(last_lines, "reason", terms->reason);
+    sa_ini_append_key(last_lines, "owner", terms->owner);
+    sa_ini_append_key(last_lines, "expires", terms->expires);
     Writer writer = { .terms = terms, .job = report->job, .last_lines = last_lines->str, .out = out };
     return sa_stored_report_each_finding(report, put_waiver, &writer, error);
 }

@@ -6,11 +6,13 @@ SaExit
 sa_command_compare(SaCli *cli)
 {
     SaCliRun run = { .archiving = SA_IGNORE_RUNS, .jobs_at_once = 1 };
+    g_autofree char *accept = NULL;
     g_auto(SaUrlJobOptions) job_options = { 0 };
     const GOptionEntry options[] = {
         SA_OPTION_FORMAT(cli, SA_REPORT_FORMATS),
         SA_URL_JOB_OPTIONS(&job_options),
         SA_OPTION_ALL(&run.all),
+        SA_OPTION_ACCEPT(&accept),
         G_OPTION_ENTRY_NULL,
     };
 
@@ -18,5 +20,6 @@ sa_command_compare(SaCli *cli)
         return SA_EXIT_USAGE;
     if (!sa_cli_url_job(cli, &job_options, cli->arguments[0], cli->arguments[1]))
         return SA_EXIT_USAGE;
+    run.accept = accept;
     return sa_cli_run_jobs(cli, &run, cli->config->jobs);
 }

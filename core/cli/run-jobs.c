@@ -81,6 +81,45 @@ write_after_header(const char *data, gsize length, gpointer user_data)
     late->out->drain(data, length, late->out->user_data);
 }
 
+typedef struct {
+    const char *habit;
+    gboolean *is_found;
+} Accepting;
+
+static void
+print_accepting_sections(const SaResult *result, SaOut *out, gconstpointer data)
+{
+    const Accepting *accepting = data;
+    g_autofree char *reviewer = g_utf8_make_valid(g_get_user_name(), -1);
+    g_autoptr(GError) error = NULL;
+
+    if (sa_report_accept(result, accepting->habit, reviewer, out, &error))
+        *accepting->is_found = TRUE;
+    else
+        sa_cli_complain(SA_EXIT_USAGE, "job %s: %s", result->job->section.name, error->message);
+}
+
+/* The findings are no failure here, as they are what is asked for. */
+static SaExit
+accept_habit(const SaCli *cli, const char *habit, SaRunOptions options, const GPtrArray *jobs)
+{
+    gboolean is_found = FALSE;
+    const Accepting accepting = { .habit = habit, .is_found = &is_found };
+
+    if (cli->format)
+        return sa_cli_complain(SA_EXIT_USAGE, "--accept prints sections of jobs.ini, so it takes no --format");
+    /* A coercion applies to every job, so two jobs would each print the same. */
+    if (jobs->len > 1)
+        return sa_cli_complain(SA_EXIT_USAGE,
+                               "--accept is for one job; name it, as in: schemaudit run JOB --accept HABIT");
+    options.archiving = SA_IGNORE_RUNS;
+    options.emit = print_accepting_sections;
+    options.data = &accepting;
+    if (sa_jobs_run(&options, jobs) == SA_INCOMPLETE)
+        return SA_EXIT_INCOMPLETE;
+    return is_found ? SA_EXIT_CLEAN : SA_EXIT_USAGE;
+}
+
 SaExit
 sa_cli_run_jobs(SaCli *cli, const SaCliRun *run, const GPtrArray *jobs)
 {
@@ -102,6 +141,8 @@ sa_cli_run_jobs(SaCli *cli, const SaCliRun *run, const GPtrArray *jobs)
     LateHeader late = { .out = &cli->out };
     SaOut out_with_late_header = { .text = buffer, .drain = write_after_header, .user_data = &late };
 
+    if (run->accept)
+        return accept_habit(cli, run->accept, options, jobs);
     if (!sa_cli_read_format(cli, SA_REPORT_FORMATS, &printing.format))
         return SA_EXIT_USAGE;
     if (printing.format == SA_FORMAT_CSV) {

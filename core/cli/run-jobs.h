@@ -4,12 +4,16 @@
 #include "cli/cli.h"
 
 #define SA_REPORT_FORMATS "text|json|csv"
+#define SA_OPTION_ACCEPT(variable)                                                                                     \
+    SA_OPTION("accept", 0, FILENAME, variable, "Print the config that accepts a habit that the summary names",         \
+              "HABIT|all")
 
 typedef struct {
     SaArchiving archiving;
     guint jobs_at_once;
-    gboolean quiet; /* Print only the jobs that do not pass. */
-    gboolean all;   /* List every finding, not one screen of them. */
+    gboolean quiet;     /* Print only the jobs that do not pass. */
+    gboolean all;       /* List every finding, not one screen of them. */
+    const char *accept; /* Print, in place of a report, the sections that accept this habit; or NULL. */
 } SaCliRun;
 
 /* Runs the jobs (of SaJob), and prints each in the --format that was given. */

@@ -28,6 +28,7 @@ SaExit
 sa_command_run(SaCli *cli)
 {
     SaCliRun run = { .archiving = SA_FILE_RUNS };
+    g_autofree char *accept = NULL;
     gboolean no_archive = FALSE;
     int jobs_at_once = DEFAULT_JOBS_AT_ONCE;
     const GOptionEntry options[] = {
@@ -37,6 +38,7 @@ sa_command_run(SaCli *cli)
         SA_OPTION("quiet", 'q', NONE, &run.quiet, "Print only the jobs that do not pass", NULL),
         SA_OPTION("jobs", 'j', INT, &jobs_at_once, "Run so many jobs at a time (4)", "N"),
         SA_OPTION_ALL(&run.all),
+        SA_OPTION_ACCEPT(&accept),
         G_OPTION_ENTRY_NULL,
     };
 
@@ -53,6 +55,7 @@ sa_command_run(SaCli *cli)
         return SA_EXIT_USAGE;
 
     run.jobs_at_once = (guint)jobs_at_once;
+    run.accept = accept;
     if (no_archive)
         run.archiving = SA_COMPARE_RUNS;
     if (run.quiet)

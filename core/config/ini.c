@@ -232,3 +232,16 @@ sa_ini_read(SaArena *arena, const char *name, GBytes *bytes, gboolean verbatim, 
     }
     return reader.sections;
 }
+
+void
+sa_ini_append_key(GString *out, const char *key, const char *value)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+
+    if (strpbrk(value, ";#\"'`"))
+        sa_append_quoted(text, value, '"');
+    else
+        g_string_append(text, value);
+    g_string_replace(text, "${", "$${", 0);
+    g_string_append_printf(out, "%s = %s\n", key, text->str);
+}

@@ -24,3 +24,5 @@ SaIniSection *sa_ini_add_section(SaArena *arena, GPtrArray *sections, const char
 SaIniEntry *sa_ini_add_entry(SaArena *arena, SaIniSection *section, const char *key, const char *value);
 /* The value without the quotes that enclose all of it, if any do. */
 const char *sa_ini_unquote(SaArena *arena, const char *value);
+/* Appends a line that jobs.ini reads back as the same text. */
+void sa_ini_append_key(GString *out, const char *key, const char *value);

@@ -43,6 +43,15 @@ static const struct {
     { SA_RULE_FOREIGN_KEY_ACTION, sa_fix_foreign_key_action },
 };
 
+gboolean
+sa_plan_has_fix(SaRuleId rule)
+{
+    for (gsize i = 0; i < G_N_ELEMENTS(fixes); i++)
+        if (fixes[i].rule == rule)
+            return TRUE;
+    return FALSE;
+}
+
 /* "type-mismatch shop.orders.total: ..." */
 static const char *
 describe(SaArena *arena, const SaFinding *finding)

@@ -22,3 +22,5 @@ typedef struct {
 /* Writes the script, or nothing if there is nothing to change or to decide. Returns SA_FAIL if a person must decide
  * something. If it returns SA_INCOMPLETE, it wrote nothing, and added the reasons to problems (of char, owned). */
 SaStatus sa_plan_write(const SaPlanRequest *request, GString *text, GPtrArray *problems);
+/* Whether a plan can settle some findings of this rule. */
+gboolean sa_plan_has_fix(SaRuleId rule);

@@ -1,7 +1,5 @@
 #include "report/groups.h"
 
-#include "report/tenants.h"
-
 static guint
 hash_cause(gconstpointer data)
 {
@@ -22,37 +20,15 @@ share_cause(gconstpointer a, gconstpointer b)
     return CLAMP(x->rows_unfit, -1, 1) == CLAMP(y->rows_unfit, -1, 1);
 }
 
-static gboolean
-needs_own_line(const SaFinding *finding)
-{
-    return finding->place.file || finding->rows_unfit > 0;
-}
-
-static guint
-hash_message(gconstpointer finding)
-{
-    return needs_own_line(finding) ? g_direct_hash(finding) : g_str_hash(((const SaFinding *)finding)->message);
-}
-
-static gboolean
-share_message(gconstpointer a, gconstpointer b)
-{
-    if (needs_own_line(a) || needs_own_line(b))
-        return a == b;
-    return g_str_equal(((const SaFinding *)a)->message, ((const SaFinding *)b)->message);
-}
-
 static GPtrArray *
-group_by(SaArena *arena, const GPtrArray *findings, GHashFunc hash, GEqualFunc equal, guint most)
+group_by_cause(SaArena *arena, const GPtrArray *findings)
 {
-    g_autoptr(GHashTable) by_first = g_hash_table_new(hash, equal);
+    g_autoptr(GHashTable) by_first = g_hash_table_new(hash_cause, share_cause);
     GPtrArray *groups = sa_arena_list(arena);
 
     SA_EACH(SaFinding, finding, findings) {
         SaGroup *group = g_hash_table_lookup(by_first, finding);
 
-        if (!group && groups->len == most)
-            continue;
         if (!group) {
             group = sa_arena_make(arena, SaGroup, 1);
             *group = (SaGroup){ .first = finding, .findings = sa_arena_list(arena) };
@@ -64,34 +40,24 @@ group_by(SaArena *arena, const GPtrArray *findings, GHashFunc hash, GEqualFunc e
     return groups;
 }
 
-GPtrArray *
-sa_group_split_by_message(SaArena *arena, const SaGroup *group, guint most)
-{
-    return group_by(arena, group->findings, hash_message, share_message, most);
-}
-
 SaGroups *
-sa_groups_new(SaArena *arena, const SaResult *result, gboolean by_tenant)
+sa_groups_new(SaArena *arena, const SaResult *result)
 {
     SaGroups *groups = sa_arena_make(arena, SaGroups, 1);
     g_autoptr(GPtrArray) new_findings = g_ptr_array_new();
     g_autoptr(GPtrArray) continuing = g_ptr_array_new();
     g_autoptr(GPtrArray) waived = g_ptr_array_new();
-    g_autoptr(GPtrArray) of_tenants = g_ptr_array_new();
 
     SA_EACH(SaFinding, finding, result->findings) {
         if (finding->waiver)
             g_ptr_array_add(waived, finding);
-        else if (by_tenant && result->tenants > 0 && finding->target_schema && finding->table)
-            g_ptr_array_add(of_tenants, finding);
         else if (finding->continuing)
             g_ptr_array_add(continuing, finding);
         else
             g_ptr_array_add(new_findings, finding);
     }
-    groups->new_findings = group_by(arena, new_findings, hash_cause, share_cause, G_MAXUINT);
-    groups->continuing = group_by(arena, continuing, hash_cause, share_cause, G_MAXUINT);
-    groups->waived = group_by(arena, waived, hash_cause, share_cause, G_MAXUINT);
-    groups->tenant_groups = sa_group_tenants(arena, of_tenants, &groups->differing_tenants);
+    groups->new_findings = group_by_cause(arena, new_findings);
+    groups->continuing = group_by_cause(arena, continuing);
+    groups->waived = group_by_cause(arena, waived);
     return groups;
 }

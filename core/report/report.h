@@ -20,6 +20,9 @@ typedef struct {
 } SaStyle;
 
 void sa_report_summary(const SaResult *result, SaStyle style, SaOut *out);
+/* The sections of jobs.ini that accept a habit which the summary names, or "all". Fails if the result is incomplete or
+ * has no such habit. */
+gboolean sa_report_accept(const SaResult *result, const char *habit, const char *reviewer, SaOut *out, GError **error);
 
 /* The record format after each step. */
 void sa_report_flow_text(const SaResult *result, SaOut *out);

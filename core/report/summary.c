@@ -2,12 +2,18 @@
 #include "report/report.h"
 
 #include "base/text.h"
+#include "plan/plan.h"
+#include "report/decisions.h"
 #include "report/summary-findings.h"
 
 #include <string.h>
 
 enum {
+    SCREEN_LINES = 45,
+    FEWEST_FINDING_LINES = 16,
+    BLANK_LINES = 2, /* Around the findings. */
     MOST_OF_A_LIST = 5,
+    MOST_LINES_BESIDE_FINDINGS = 22, /* Past so many, each list shows only its first item. */
 };
 
 typedef struct {
@@ -15,6 +21,7 @@ typedef struct {
     SaStyle style;
     GString *text;
     SaArena *arena;
+    guint most_of_a_list;
 } Summary;
 
 static const char *
@@ -117,7 +124,7 @@ typedef const char *(*Describe)(SaArena *arena, gconstpointer item);
 static void
 put_list(const Summary *summary, const char *label, const GPtrArray *items, Describe describe)
 {
-    const guint shown = summary->style.all ? items->len : MIN(items->len, MOST_OF_A_LIST);
+    const guint shown = summary->style.all ? items->len : MIN(items->len, summary->most_of_a_list);
 
     for (guint i = 0; i < shown; i++)
         sa_append_line(summary->text, "%s: %s", label, describe(summary->arena, items->pdata[i]));
@@ -187,7 +194,20 @@ put_not_compared(const Summary *summary)
     }
 }
 
-/* Names the columns that no probe has settled and no finding tells of. */
+static gboolean
+caveat_has_finding(const SaResult *result, SaCaveat caveat)
+{
+    SA_EACH(const SaFinding, finding, result->findings) {
+        if (!sa_finding_is_caveat(finding) || finding->waiver)
+            continue;
+        if (g_str_equal(finding->cause, sa_caveat_names[caveat]))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* Names the columns that no probe has settled and no finding tells of. On one screen, a caveat that has a finding is
+ * told only on that finding's line. */
 static void
 put_caveat(const Summary *summary, SaCaveat caveat)
 {
@@ -203,6 +223,8 @@ put_caveat(const Summary *summary, SaCaveat caveat)
             first = listed;
     }
     if (!first)
+        return;
+    if (!summary->style.all && caveat_has_finding(summary->result, caveat))
         return;
     const char *columns = sa_path_text(summary->arena, first->table->name, first->column->name, NULL);
     if (others > 0)
@@ -228,26 +250,94 @@ put_accepted(const Summary *summary)
         sa_append_line(summary->text, "accepted: %s", widenings);
 }
 
+static gboolean
+sql_can_settle(const SaFinding *finding)
+{
+    if (finding->waiver)
+        return FALSE;
+    if (finding->rule == SA_RULE_COLUMN_EXTRA && !finding->cause) /* A plan drops no column. */
+        return FALSE;
+    if (finding->rule == SA_RULE_TYPE_MISMATCH && !finding->suggestion)
+        return FALSE;
+    return sa_plan_has_fix(finding->rule);
+}
+
+static void
+put_plan_hint(const Summary *summary)
+{
+    const SaSection *job = &summary->result->job->section;
+
+    if (!summary->result->job->target)
+        return;
+    SA_EACH(const SaFinding, finding, summary->result->findings) {
+        if (!sql_can_settle(finding))
+            continue;
+        sa_append_line(summary->text, "schemaudit plan %s prints the SQL that makes the target fit.",
+                       job->place.file ? job->name : "SOURCE_URL TARGET_URL");
+        return;
+    }
+}
+
+/* What stands before the findings, and what stands after them. */
+static void
+write_surroundings(Summary *summary, GString *before, GString *after)
+{
+    const SaResult *result = summary->result;
+
+    summary->text = g_string_truncate(before, 0);
+    put_verdict(summary);
+    put_coverage(summary);
+    put_list(summary, "not checked", result->problems, describe_text);
+
+    summary->text = g_string_truncate(after, 0);
+    put_list(summary, "suppressed", result->suppressed, describe_suppressed);
+    put_list(summary, "changed", result->drift, describe_drift);
+    for (SaCaveat caveat = 0; caveat < SA_N_CAVEATS; caveat++)
+        put_caveat(summary, caveat);
+    put_accepted(summary);
+    put_not_compared(summary);
+    put_list(summary, "note", result->unused_edges, describe_unused_edge);
+    put_list(summary, "note", result->notes, describe_text);
+}
+
+static guint
+count_lines_beside_findings(const GString *before, const GString *after, const GString *end)
+{
+    const guint hint_of_all = 1;
+
+    return sa_summary_count_lines(before) + BLANK_LINES + sa_summary_count_lines(after) + hint_of_all +
+           sa_summary_count_lines(end);
+}
+
 void
 sa_report_summary(const SaResult *result, SaStyle style, SaOut *out)
 {
     g_autoptr(SaArena) arena = sa_arena_new();
-    const Summary summary = { .result = result, .style = style, .text = out->text, .arena = arena };
+    g_autoptr(GString) before = g_string_new(NULL);
+    g_autoptr(GString) after = g_string_new(NULL);
+    g_autoptr(GString) end = g_string_new(NULL);
+    Summary summary = {
+        .result = result, .style = style, .text = end, .arena = arena, .most_of_a_list = MOST_OF_A_LIST
+    };
+    SaPrinter printer = sa_printer_begin(arena, result, style, out);
 
-    put_verdict(&summary);
-    put_coverage(&summary);
-    put_list(&summary, "not checked", result->problems, describe_text);
-    const gboolean shows_every_finding = sa_summary_findings(result, style, out);
-    put_list(&summary, "suppressed", result->suppressed, describe_suppressed);
-    put_list(&summary, "changed", result->drift, describe_drift);
-    for (SaCaveat caveat = 0; caveat < SA_N_CAVEATS; caveat++)
-        put_caveat(&summary, caveat);
-    put_accepted(&summary);
-    put_not_compared(&summary);
-    put_list(&summary, "note", result->unused_edges, describe_unused_edge);
-    put_list(&summary, "note", result->notes, describe_text);
-    if (!shows_every_finding)
-        g_string_append(out->text, "--all lists every finding.\n");
+    put_plan_hint(&summary);
     if (result->folder)
-        sa_append_line(out->text, "report: %s", result->folder);
+        sa_append_line(end, "report: %s", result->folder);
+    write_surroundings(&summary, before, after);
+    if (count_lines_beside_findings(before, after, end) > MOST_LINES_BESIDE_FINDINGS && !style.all) {
+        summary.most_of_a_list = 1;
+        write_surroundings(&summary, before, after);
+    }
+    const guint taken = MIN(count_lines_beside_findings(before, after, end), SCREEN_LINES - FEWEST_FINDING_LINES);
+
+    g_string_append(out->text, before->str);
+    if (style.all)
+        sa_summary_all_findings(&printer);
+    else
+        sa_summary_decisions(&printer, SCREEN_LINES - taken);
+    g_string_append(out->text, after->str);
+    if (printer.is_cut)
+        g_string_append(out->text, "--all lists every finding.\n");
+    g_string_append(out->text, end->str);
 }

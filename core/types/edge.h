@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/patterns.h"
+#include "types/public.h"
 
 typedef enum {
     SA_ONLY_AUTO_INCREMENT = 1 << 0,
@@ -33,3 +34,4 @@ extern const char *const sa_only_names[];
 
 /* Splits ENGINE:spelling. */
 SaTypeName sa_type_name_split(SaArena *arena, const char *text);
+gboolean sa_type_name_matches(const SaTypeName *name, const SaType *type);

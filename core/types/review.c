@@ -14,8 +14,8 @@ typedef struct {
     GHashTable *verdicts; /* By the names of those that applied. */
 } Review;
 
-static gboolean
-names_type(const SaTypeName *name, const SaType *type)
+gboolean
+sa_type_name_matches(const SaTypeName *name, const SaType *type)
 {
     const gboolean is_native = name->engine != NULL;
 
@@ -37,7 +37,7 @@ find_review(SaLattice *lattice, const SaVerdict *verdict)
     SA_EACH(SaEdge, edge, lattice->edges) {
         if (!(edge->allow & verdict->causes))
             continue;
-        if (names_type(&edge->from, verdict->from) && names_type(&edge->to, verdict->to))
+        if (sa_type_name_matches(&edge->from, verdict->from) && sa_type_name_matches(&edge->to, verdict->to))
             g_ptr_array_add(review->edges, edge);
     }
     g_hash_table_insert(lattice->reviews, (gpointer)verdict, review);

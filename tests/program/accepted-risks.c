@@ -143,7 +143,7 @@ TEST(a_caveat_is_one_warning_until_a_probe_settles_it)
     put_job(source, target, "");
     const char *summary = expect(1, "schemaudit run -q");
     assert_has(summary, "FAIL, 1 warning\n");
-    assert_has(summary, "In t.a, t.b and 2 more columns, dates like 0000-00-00");
+    assert_has(summary, "t.a and 3 more: dates like 0000-00-00");
     assert_has(summary, "probe = yes");
     assert_has(summary, "caveats = report");
 

@@ -271,12 +271,11 @@ TEST(hundreds_of_findings_stay_on_one_screen)
                                        i + 1 < G_N_ELEMENTS(types) ? "" : ");");
     put_job(database(MY, ours->str), database(PG, theirs->str), "");
     const char *summary = expect(1, "schemaudit run | tee summary");
-    assert_has(summary, "j: FAIL, 280 errors, 100 warnings\n");
-    assert_has(summary, "error type-mismatch (range): 40\n  t0.c0, t1.c0 and 18 more: int unsigned -> integer refuses "
-                        "values out of its range (e.g. 4294967295). Use bigint.");
-    assert_has(summary, "20 check-added");
+    assert_has(summary, "j: FAIL, 300 errors, 80 warnings\n");
+    assert_has(summary, "error type-mismatch (range): 20 columns: int unsigned -> integer");
+    assert_has(summary, "error check-added: t0.");
     assert_lacks(summary, "\033");
-    ok("[ $(wc -l <summary) -le 42 ]");
+    ok("[ $(wc -l <summary) -le 45 ]");
     assert_string_equal(expect(1, "schemaudit run --all | grep -c '^  t[0-9]*\\.c'"), "380");
     assert_has(expect(1, "TERM=xterm NO_COLOR= script -qec 'schemaudit run' /dev/null"), "\033[1;31mFAIL");
 }

@@ -88,7 +88,7 @@ TEST(rows_at_stake_come_first_and_a_caveat_with_rows_is_a_finding)
                         "[\"type-caveat\",[\"zero-date\"],2]");
     const char *summary = expect(1, "schemaudit run; grep -r . audit; exit 1");
     assert_has(summary, "t.loses loses 2 rows today, of 2");
-    assert_has(summary, "(range): 1; no existing row is affected");
+    assert_has(summary, "No existing row is affected.");
     assert_lacks(summary, "98765432198");
     drop_databases();
     ok("schemaudit verify --replay audit");

@@ -1,0 +1,264 @@
+#include "report/decisions.h"
+
+#include "report/habits.h"
+#include "report/subjects.h"
+#include "types/decimal.h"
+
+/* A decision, while its findings are gathered. */
+typedef struct {
+    SaDecision decision;
+    SaDecisionKey key;
+    guint example_position;
+    gboolean has_uncounted;
+} Draft;
+
+static const SaSequence *
+sequence_of(const SaColumn *column)
+{
+    return column->extras ? column->extras->sequence : NULL;
+}
+
+static gboolean
+is_on_rising_counter(const SaFinding *finding)
+{
+    if (finding->rule != SA_RULE_TYPE_MISMATCH || !(finding->verdict->causes & 1U << SA_CAUSE_RANGE))
+        return FALSE;
+    const SaColumn *column = finding->difference.source.column;
+    if (!(column->flags & SA_COLUMN_IDENTITY) || !sa_type_is_number(finding->verdict->to))
+        return FALSE;
+    return !sequence_of(column) || sequence_of(column)->increment > 0;
+}
+
+static gboolean
+is_better_example(const Draft *draft, const SaFinding *finding)
+{
+    const SaFinding *example = draft->decision.example;
+
+    if (finding->continuing != example->continuing)
+        return example->continuing;
+    if (draft->key.has_rows)
+        return finding->rows_unfit > example->rows_unfit;
+    if (draft->key.subject == SA_SUBJECT_KEY)
+        return finding->difference.source.column == draft->key.object;
+    if (draft->key.subject == SA_SUBJECT_COLLATION || draft->key.habits == SA_HABIT_TRAILING_SPACES)
+        return finding->rule == SA_RULE_KEY_CASE && example->rule != SA_RULE_KEY_CASE;
+    if (sa_habits_causes(draft->key.habits) & 1U << SA_CAUSE_LENGTH)
+        return finding->verdict->to->length < example->verdict->to->length;
+    return is_on_rising_counter(finding) && !is_on_rising_counter(example);
+}
+
+static void
+add_finding(Draft *draft, const SaFinding *finding)
+{
+    SaDecision *decision = &draft->decision;
+
+    if (!decision->example || is_better_example(draft, finding)) {
+        decision->example = finding;
+        draft->example_position = decision->findings->len;
+    }
+    g_ptr_array_add(decision->findings, (gpointer)finding);
+    decision->severity = MAX(decision->severity, finding->severity);
+    if (!finding->continuing)
+        decision->new_findings++;
+    if (finding->rows_unfit < 0)
+        draft->has_uncounted = TRUE;
+    else
+        decision->rows_unfit += finding->rows_unfit;
+}
+
+static SaStake
+stake_of(const SaDecision *decision)
+{
+    if (decision->rows_unfit > 0)
+        return SA_STAKE_ROWS;
+    if (decision->habits || sa_finding_is_caveat(decision->example))
+        return SA_STAKE_HABIT;
+    if (decision->severity == SA_SEVERITY_NOTICE)
+        return SA_STAKE_NOTICE;
+    return SA_STAKE_DECLARED;
+}
+
+static SaDecision *
+finish(SaArena *arena, Draft *draft)
+{
+    SaDecision *decision = &draft->decision;
+
+    decision->subject = draft->key.subject;
+    decision->name = draft->key.name;
+    decision->habits = draft->key.habits;
+    if (decision->habits)
+        decision->name = sa_habits_name(arena, decision->habits);
+    if (draft->has_uncounted)
+        decision->rows_unfit = -1;
+    decision->stake = stake_of(decision);
+    if (draft->example_position > 0)
+        g_ptr_array_insert(decision->findings, 0, g_ptr_array_steal_index(decision->findings, draft->example_position));
+    return decision;
+}
+
+/* The sort is stable, so what ties stays in the order of the result's findings. */
+static int
+compare_decisions(gconstpointer a, gconstpointer b)
+{
+    const SaDecision *x = *(SaDecision *const *)a;
+    const SaDecision *y = *(SaDecision *const *)b;
+
+    if ((x->new_findings > 0) != (y->new_findings > 0))
+        return x->new_findings > 0 ? -1 : 1;
+    if (x->stake != y->stake)
+        return (int)x->stake - (int)y->stake;
+    if (x->severity != y->severity)
+        return (int)y->severity - (int)x->severity;
+    if (x->stake == SA_STAKE_ROWS && x->rows_unfit != y->rows_unfit)
+        return x->rows_unfit > y->rows_unfit ? -1 : 1;
+    return 0;
+}
+
+GPtrArray *
+sa_decisions_new(SaArena *arena, const SaResult *result, const GPtrArray *findings)
+{
+    g_autoptr(GHashTable) by_key = g_hash_table_new(sa_decision_key_hash, sa_decision_key_equal);
+    g_autoptr(GPtrArray) drafts = g_ptr_array_new();
+    SaSubjects *subjects = sa_subjects_new(arena, result, findings);
+    GPtrArray *decisions = sa_arena_list(arena);
+
+    SA_EACH(const SaFinding, finding, findings) {
+        const SaDecisionKey key = sa_subjects_key(subjects, finding);
+        Draft *draft = g_hash_table_lookup(by_key, &key);
+
+        if (!draft) {
+            draft = sa_arena_make(arena, Draft, 1);
+            draft->key = key;
+            draft->decision.findings = sa_arena_list(arena);
+            g_hash_table_insert(by_key, &draft->key, draft);
+            g_ptr_array_add(drafts, draft);
+        }
+        add_finding(draft, finding);
+    }
+    SA_EACH(Draft, draft, drafts)
+        g_ptr_array_add(decisions, finish(arena, draft));
+    g_ptr_array_sort(decisions, compare_decisions);
+    return decisions;
+}
+
+static SaKindCount *
+find_kind(const GPtrArray *kinds, const SaFinding *finding)
+{
+    SA_EACH(SaKindCount, kind, kinds)
+        if (kind->first->rule == finding->rule && g_strcmp0(kind->first->cause, finding->cause) == 0)
+            return kind;
+    return NULL;
+}
+
+void
+sa_kinds_count(SaArena *arena, GPtrArray *kinds, const GPtrArray *findings)
+{
+    SA_EACH(const SaFinding, finding, findings) {
+        SaKindCount *kind = find_kind(kinds, finding);
+
+        if (!kind) {
+            kind = sa_arena_make(arena, SaKindCount, 1);
+            kind->first = finding;
+            g_ptr_array_add(kinds, kind);
+        }
+        kind->count++;
+    }
+}
+
+static gboolean
+ends_before(const char *end, const char *other)
+{
+    if (!end)
+        return FALSE;
+    return !other || sa_decimal_compare(end, other) < 0;
+}
+
+/* The last value that a rising counter can put into a column of this type. */
+static const char *
+end_of_counter(SaArena *arena, const SaColumn *column, const SaType *type)
+{
+    const SaSequence *sequence = sequence_of(column);
+
+    if (!sequence)
+        return type->max;
+    const char *end_of_sequence = sa_arena_printf(arena, "%" G_GINT64_FORMAT, sequence->max);
+    return ends_before(end_of_sequence, type->max) ? end_of_sequence : type->max;
+}
+
+/* ends has the end in the target of some columns of the source. */
+static double
+largest_share_used(const SaResult *result, GHashTable *ends)
+{
+    double largest = -1;
+
+    SA_EACH(const SaFinding, finding, result->probed) {
+        const SaProbe *probe = &finding->planned_probe->probe;
+
+        if (probe->kind != SA_PROBE_COUNTER || !sa_decimal_is_valid(probe->counter.passed))
+            continue;
+        const char *end = g_hash_table_lookup(ends, probe->column);
+        if (!end)
+            continue;
+        const double share = g_ascii_strtod(probe->counter.passed, NULL) / MAX(g_ascii_strtod(end, NULL), 1);
+        largest = MAX(largest, MAX(share, 0));
+    }
+    return largest;
+}
+
+SaHeadroom
+sa_decision_headroom(SaArena *arena, const SaResult *result, const SaDecision *decision)
+{
+    g_autoptr(GHashTable) short_ends = g_hash_table_new(NULL, NULL);
+    SaHeadroom headroom = { .used = -1 };
+
+    SA_EACH(const SaFinding, finding, decision->findings) {
+        if (!is_on_rising_counter(finding))
+            continue;
+        const char *source_end = end_of_counter(arena, finding->difference.source.column, finding->verdict->from);
+        const char *target_end = end_of_counter(arena, finding->difference.target.column, finding->verdict->to);
+        gboolean is_shown = headroom.count == 0;
+
+        if (ends_before(target_end, source_end)) {
+            is_shown = headroom.cut_short == 0 || ends_before(target_end, headroom.target_end);
+            headroom.cut_short++;
+            g_hash_table_insert(short_ends, (gpointer)finding->difference.source.column, (gpointer)target_end);
+        }
+        if (is_shown) {
+            headroom.source_end = source_end;
+            headroom.target_end = target_end;
+        }
+        headroom.count++;
+    }
+    if (headroom.cut_short > 0)
+        headroom.used = largest_share_used(result, short_ends);
+    return headroom;
+}
+
+static guint
+hash_type_pair(gconstpointer data)
+{
+    const SaVerdict *verdict = data;
+
+    return g_str_hash(verdict->from->native) * 31 + g_str_hash(verdict->to->native);
+}
+
+static gboolean
+equal_type_pairs(gconstpointer a, gconstpointer b)
+{
+    const SaVerdict *x = a;
+    const SaVerdict *y = b;
+
+    return g_str_equal(x->from->native, y->from->native) && g_str_equal(x->to->native, y->to->native);
+}
+
+GPtrArray *
+sa_decision_type_pairs(SaArena *arena, const SaDecision *decision)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(hash_type_pair, equal_type_pairs);
+    GPtrArray *pairs = sa_arena_list(arena);
+
+    SA_EACH(const SaFinding, finding, decision->findings)
+        if (finding->rule == SA_RULE_TYPE_MISMATCH && g_hash_table_add(seen, (gpointer)finding->verdict))
+            g_ptr_array_add(pairs, (gpointer)finding);
+    return pairs;
+}

@@ -1,0 +1,312 @@
+#include "report/subjects.h"
+
+#include "base/names.h"
+#include "expr/expr.h"
+#include "report/habits.h"
+
+#include <string.h>
+
+enum {
+    LONGEST_CHAIN_OF_KEYS = 16, /* Foreign keys may form a circle. */
+};
+
+/* A column that foreign keys refer to. */
+typedef struct {
+    const char *name;
+    guint findings; /* Of its own type, and of those of the columns that refer to it. */
+} ReferencedKey;
+
+struct SaSubjects {
+    SaArena *arena;
+    const SaCatalog *source;
+    GHashTable *referenced_keys; /* By SaColumn. */
+    GHashTable *check_shapes;    /* By SaSql. */
+};
+
+/* Keys and the columns that refer to them */
+
+/* Moves from a column to the one that it refers to. FALSE if there is none. */
+static gboolean
+follow_foreign_key(const SaCatalog *catalog, SaColumnOf *at)
+{
+    SA_EACH(const SaConstraint, constraint, at->table->constraints) {
+        if (constraint->kind != SA_FOREIGN_KEY)
+            continue;
+        SA_EACH(const SaPart, part, constraint->parts) {
+            if (part->column != at->column)
+                continue;
+            const SaTable *parent = sa_catalog_find_table(catalog, constraint->parent_schema, constraint->parent_table);
+            if (!parent)
+                continue;
+            SA_EACH(const SaColumn, column, parent->columns) {
+                if (sa_name_equal(column->name, part->references)) {
+                    *at = (SaColumnOf){ parent, column };
+                    return TRUE;
+                }
+            }
+        }
+    }
+    return FALSE;
+}
+
+/* The key at the end of the foreign keys from a finding's column, which may be that column itself. */
+static SaColumnOf
+key_behind(const SaSubjects *subjects, const SaFinding *finding)
+{
+    SaColumnOf at = { finding->difference.source.table, finding->difference.source.column };
+
+    for (guint hops = 0; hops < LONGEST_CHAIN_OF_KEYS; hops++)
+        if (!follow_foreign_key(subjects->source, &at))
+            break;
+    return at;
+}
+
+static void
+count_referenced_keys(SaSubjects *subjects, const GPtrArray *findings)
+{
+    g_autoptr(GPtrArray) unreferring = g_ptr_array_new();
+
+    SA_EACH(const SaFinding, finding, findings) {
+        if (finding->rule != SA_RULE_TYPE_MISMATCH || sa_habits_of(finding))
+            continue;
+        const SaColumnOf at = key_behind(subjects, finding);
+
+        if (at.column == finding->difference.source.column) {
+            g_ptr_array_add(unreferring, (gpointer)at.column);
+            continue;
+        }
+        ReferencedKey *key = g_hash_table_lookup(subjects->referenced_keys, at.column);
+        if (!key) {
+            key = sa_arena_make(subjects->arena, ReferencedKey, 1);
+            key->name = sa_path_text(subjects->arena, at.table->name, at.column->name, NULL);
+            g_hash_table_insert(subjects->referenced_keys, (gpointer)at.column, key);
+        }
+        key->findings++;
+    }
+    SA_EACH(const SaColumn, column, unreferring) {
+        ReferencedKey *key = g_hash_table_lookup(subjects->referenced_keys, column);
+
+        if (key)
+            key->findings++;
+    }
+}
+
+SaSubjects *
+sa_subjects_new(SaArena *arena, const SaResult *result, const GPtrArray *findings)
+{
+    SaSubjects *subjects = sa_arena_make(arena, SaSubjects, 1);
+
+    subjects->arena = arena;
+    subjects->source = sa_result_catalog(result, result->job->source);
+    subjects->referenced_keys = sa_arena_map(arena, NULL, NULL);
+    subjects->check_shapes = sa_arena_map(arena, NULL, NULL);
+    count_referenced_keys(subjects, findings);
+    return subjects;
+}
+
+/* The subject of each rule's findings */
+
+/* The name of a domain, or of an enum that is a type of its own; else NULL. */
+static const char *
+name_of_type(const SaType *type)
+{
+    if (type->alias)
+        return type->alias;
+    if (g_str_has_prefix(type->neutral, "enum") && !strchr(type->native, '('))
+        return type->native;
+    return NULL;
+}
+
+static void
+describe_types(const SaSubjects *subjects, const SaFinding *finding, SaDecisionKey *key)
+{
+    const SaVerdict *verdict = finding->verdict;
+    const SaColumn *key_column = key_behind(subjects, finding).column;
+    const ReferencedKey *referenced = g_hash_table_lookup(subjects->referenced_keys, key_column);
+    const char *domain = name_of_type(verdict->to);
+
+    if (!domain)
+        domain = name_of_type(verdict->from);
+
+    if (verdict->causes == 1U << SA_CAUSE_CHARSET && verdict->to->charset) {
+        key->subject = SA_SUBJECT_CHARSET;
+        key->name = verdict->to->charset;
+    } else if (domain) {
+        key->subject = SA_SUBJECT_DOMAIN;
+        key->name = domain;
+    } else if (referenced && referenced->findings > 1) {
+        key->subject = SA_SUBJECT_KEY;
+        key->name = referenced->name;
+        key->object = key_column;
+    } else {
+        key->source_text = verdict->from->native;
+        key->target_text = verdict->to->native;
+    }
+}
+
+/* Keys and foreign keys that disagree on which texts are equal. Their cause starts with the side that ignores more. */
+static void
+describe_collation(const SaFinding *finding, SaDecisionKey *key)
+{
+    const SaSide side = g_str_has_prefix(finding->cause, "source") ? SA_SOURCE : SA_TARGET;
+    const SaConstraint *constraint = sa_difference_side(&finding->difference, side)->constraint;
+
+    key->subject = SA_SUBJECT_COLLATION;
+    key->rule = SA_RULE_KEY_CASE;
+    if (!constraint)
+        return;
+    SA_EACH(const SaPart, part, constraint->parts)
+        if (!key->name)
+            key->name = part->collation;
+}
+
+static const char *
+name_by_position(const char *name, gconstpointer names)
+{
+    static const char *const placeholders[] = { "first", "second", "third", "fourth" };
+    guint position = 0;
+
+    g_ptr_array_find_with_equal_func((GPtrArray *)names, name, g_str_equal, &position);
+    return position < G_N_ELEMENTS(placeholders) ? placeholders[position] : name;
+}
+
+/* A check's text without the names of its columns, so that length(a) = 16 and length(b) = 16 are one. */
+static const char *
+shape_of_check(SaSubjects *subjects, const SaSql *sql)
+{
+    const char *shape = g_hash_table_lookup(subjects->check_shapes, sql);
+
+    if (shape)
+        return shape;
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    sa_expr_list_columns(sql->normal, names);
+    shape =
+        sa_expr_print(subjects->arena, sa_expr_rename_columns(subjects->arena, sql->normal, name_by_position, names));
+    g_hash_table_insert(subjects->check_shapes, (gpointer)sql, (gpointer)shape);
+    return shape;
+}
+
+static void
+describe_check(SaSubjects *subjects, const SaFinding *finding, SaDecisionKey *key)
+{
+    const SaSide side = finding->actual ? SA_TARGET : SA_SOURCE;
+    const SaConstraint *check = sa_difference_side(&finding->difference, side)->constraint;
+
+    if (!check || !check->expression_sql)
+        return;
+    if (check->flags & SA_CONSTRAINT_OF_DOMAIN) {
+        key->subject = SA_SUBJECT_DOMAIN;
+        key->name = check->name;
+    } else {
+        key->source_text = shape_of_check(subjects, check->expression_sql);
+    }
+}
+
+/* NULL for a counter, whose default names a sequence of its own. */
+static const char *
+default_of(const SaColumn *column)
+{
+    if (!column || !column->default_value || column->flags & SA_COLUMN_IDENTITY)
+        return NULL;
+    return column->default_value->normal_text;
+}
+
+static void
+describe_by_rule(SaSubjects *subjects, const SaFinding *finding, SaDecisionKey *key)
+{
+    switch (finding->rule) {
+    case SA_RULE_TYPE_MISMATCH:
+        describe_types(subjects, finding, key);
+        break;
+    case SA_RULE_CHECK_ADDED:
+    case SA_RULE_CHECK_LOST:
+    case SA_RULE_CHECK_UNKNOWN:
+        describe_check(subjects, finding, key);
+        break;
+    case SA_RULE_DEFAULT_LOST:
+    case SA_RULE_DEFAULT_DIFFERS:
+        key->source_text = default_of(finding->difference.source.column);
+        key->target_text = default_of(finding->difference.target.column);
+        break;
+    case SA_RULE_TABLE_MISSING:
+        key->object = finding->difference.source.table;
+        break;
+    case SA_RULE_COLUMN_MISSING:
+    case SA_RULE_COLUMN_EXTRA:
+    case SA_RULE_NULL_REJECTED:
+        key->source_text = finding->column;
+        break;
+    case SA_RULE_TYPE_CAVEAT:
+    case SA_RULE_NULL_ALLOWED:
+        break;
+    case SA_RULE_SEQUENCE_BEHIND: /* Each has a statement of its own to run. */
+        key->object = finding;
+        break;
+    default:
+        key->source_text = finding->expected;
+        key->target_text = finding->actual;
+        break;
+    }
+}
+
+SaDecisionKey
+sa_subjects_key(SaSubjects *subjects, const SaFinding *finding)
+{
+    SaDecisionKey key = {
+        .subject = SA_SUBJECT_DIFFERENCE,
+        .rule = finding->rule,
+        .cause = finding->cause,
+        .has_rows = finding->rows_unfit > 0,
+    };
+    const guint habits = sa_habits_of(finding);
+
+    if (finding->place.file)
+        return (SaDecisionKey){ .subject = SA_SUBJECT_FINDING, .object = finding };
+    if (habits)
+        return (SaDecisionKey){ .subject = SA_SUBJECT_HABIT, .habits = habits };
+    if (finding->cause && strstr(finding->cause, " ignores "))
+        describe_collation(finding, &key);
+    else if (sa_rules[finding->rule].severity != SA_SEVERITY_NOTICE || finding->severity != SA_SEVERITY_NOTICE)
+        describe_by_rule(subjects, finding, &key);
+    return key;
+}
+
+static guint
+hash_text(const char *text)
+{
+    return text ? g_str_hash(text) : 0;
+}
+
+guint
+sa_decision_key_hash(gconstpointer data)
+{
+    const SaDecisionKey *key = data;
+    const guint parts[] = {
+        key->rule,
+        key->habits,
+        g_direct_hash(key->object),
+        hash_text(key->name),
+        hash_text(key->source_text),
+        hash_text(key->target_text),
+    };
+    guint hash = 0;
+
+    for (gsize i = 0; i < G_N_ELEMENTS(parts); i++)
+        hash = hash * 31 + parts[i];
+    return hash;
+}
+
+gboolean
+sa_decision_key_equal(gconstpointer a, gconstpointer b)
+{
+    const SaDecisionKey *x = a;
+    const SaDecisionKey *y = b;
+
+    if (x->subject != y->subject || x->rule != y->rule || x->object != y->object)
+        return FALSE;
+    if (x->has_rows != y->has_rows || x->habits != y->habits)
+        return FALSE;
+    if (g_strcmp0(x->cause, y->cause) != 0 || g_strcmp0(x->name, y->name) != 0)
+        return FALSE;
+    return g_strcmp0(x->source_text, y->source_text) == 0 && g_strcmp0(x->target_text, y->target_text) == 0;
+}
