@@ -8,6 +8,10 @@
 
 #include <string.h>
 
+enum {
+    LONGEST_OPAQUE_LIST_SPLIT = 6, /* Each item may triple the rows that a proof tries. */
+};
+
 typedef struct {
     SaSearch *search;
     SaArena *arena;
@@ -57,12 +61,17 @@ is_opaque(const SaFormula *term)
     return FALSE;
 }
 
+static const char *
+meaning_of(const Compiler *compiler, const SaExpr *expr)
+{
+    return sa_opaque_meaning(compiler->arena, expr, compiler->engine, compiler->bind, compiler->data);
+}
+
 /* Gives the term a variable that a proof takes in its place, and that every term of the same meaning shares. */
 static SaFormula *
 add_stand_in(const Compiler *compiler, SaFormula *term, const SaExpr *expr, gboolean is_boolean)
 {
-    const char *meaning = sa_opaque_meaning(compiler->arena, expr, compiler->engine, compiler->bind, compiler->data);
-    char *key = sa_arena_printf(compiler->arena, "%c%s", is_boolean ? 'b' : 'n', meaning);
+    char *key = sa_arena_printf(compiler->arena, "%c%s", is_boolean ? 'b' : 'n', meaning_of(compiler, expr));
 
     term->stand_in = g_hash_table_lookup(compiler->search->stand_ins, key);
     if (!term->stand_in) {
@@ -299,8 +308,34 @@ choose_rules(SaFormula *comparison, const SaFormula *other)
     }
 }
 
+/* Which of two collations decides differs between engines, and some refuse to choose. */
+static gboolean
+mixes_collations(const SaFormula *left, const SaFormula *right)
+{
+    if (left->sort != SA_SORT_TEXT || left->literal || right->literal)
+        return FALSE;
+    return g_strcmp0(left->column.rules.collation, right->column.rules.collation) != 0;
+}
+
+/* a > b is b < a, and a = b is b = a, so both spellings must have one stand-in. */
+static const SaExpr *
+one_way_round(const Compiler *compiler, const SaExpr *comparison)
+{
+    const SaExpr *left = sa_expr_argument(comparison, 0);
+    const SaExpr *right = sa_expr_argument(comparison, 1);
+
+    if (sa_literal_of(right) || g_str_equal(comparison->text, "<"))
+        return comparison;
+    if (g_str_equal(comparison->text, ">"))
+        return sa_expr_new_binary(compiler->arena, SA_EXPR_COMPARE, "<", right, left);
+    const SaExpr *swapped = sa_expr_new_binary(compiler->arena, SA_EXPR_COMPARE, "=", right, left);
+
+    return strcmp(meaning_of(compiler, swapped), meaning_of(compiler, comparison)) < 0 ? swapped : comparison;
+}
+
+/* Of =, < or >. */
 static SaFormula *
-compile_comparison(const Compiler *compiler, const SaExpr *expr)
+compile_strict_comparison(const Compiler *compiler, const SaExpr *expr)
 {
     SaFormula *left = compile_value(compiler, sa_expr_argument(expr, 0));
     SaFormula *right = compile_value(compiler, sa_expr_argument(expr, 1));
@@ -309,13 +344,33 @@ compile_comparison(const Compiler *compiler, const SaExpr *expr)
     sa_list_add(compiler->arena, &term->arguments, right);
     term->symbol = expr->text;
     stand_in_for_number(compiler, left, sa_expr_argument(expr, 0), right);
-    if (!unify(compiler, term, (SaFormula *const *)term->arguments->pdata, 2))
-        return add_stand_in(compiler, new_term(compiler, SA_FORMULA_FUNCTION, SA_SORT_NUMBER), expr, TRUE);
+    if (!unify(compiler, term, (SaFormula *const *)term->arguments->pdata, 2) || mixes_collations(left, right))
+        return add_stand_in(compiler, new_term(compiler, SA_FORMULA_FUNCTION, SA_SORT_NUMBER),
+                            one_way_round(compiler, expr), TRUE);
     choose_rules(term, right);
     const gboolean covers_all = sa_variables_note_comparison(compiler->search, left, right);
     if (!covers_all || is_opaque(term) || !sa_comparison_is_exact(term, left, right))
-        add_stand_in(compiler, term, expr, TRUE);
+        add_stand_in(compiler, term, one_way_round(compiler, expr), TRUE);
     return term;
+}
+
+/* a <> b is NOT a = b, so that an opaque comparison and its opposite are seen to be that. */
+static SaFormula *
+compile_comparison(const Compiler *compiler, const SaExpr *expr)
+{
+    static const struct {
+        const char *symbol, *opposite;
+    } negations[] = { { "<>", "=" }, { ">=", "<" }, { "<=", ">" } };
+
+    for (gsize i = 0; i < G_N_ELEMENTS(negations); i++) {
+        if (!g_str_equal(expr->text, negations[i].symbol))
+            continue;
+        const SaExpr *opposite = sa_expr_new_binary(compiler->arena, SA_EXPR_COMPARE, negations[i].opposite,
+                                                    sa_expr_argument(expr, 0), sa_expr_argument(expr, 1));
+
+        return new_unary(compiler, SA_FORMULA_NOT, compile_strict_comparison(compiler, opposite));
+    }
+    return compile_strict_comparison(compiler, expr);
 }
 
 static int
@@ -337,7 +392,7 @@ add_item(const Compiler *compiler, SaFormula *in, const SaValue *item)
         g_array_append_vals(in->sorted_items, item, 1);
 }
 
-/* NULL unless every item is a literal other than NULL, of the value's sort. */
+/* NULL if it is to be taken as an OR, as it must be unless every item is a literal of the value's sort. */
 static SaFormula *
 compile_list_of_literals(const Compiler *compiler, const SaExpr *expr)
 {
@@ -363,7 +418,12 @@ compile_list_of_literals(const Compiler *compiler, const SaExpr *expr)
             is_exact = FALSE;
     }
     g_array_sort(in->sorted_items, compare_items);
-    return is_exact ? in : add_stand_in(compiler, in, expr, TRUE);
+    if (is_exact)
+        return in;
+    /* Item by item, a short list is seen to mean what the same comparisons do when they are written out. */
+    if (sa_expr_count_arguments(expr) <= LONGEST_OPAQUE_LIST_SPLIT || in->column.rules.is_unknown)
+        return NULL;
+    return add_stand_in(compiler, in, expr, TRUE);
 }
 
 static SaFormula *

@@ -83,6 +83,8 @@ compare_texts(SaSearch *search, const SaFormula *comparison, const SaValue *left
         return SA_TRUE | SA_FALSE;
     if (g_strcmp0(left_key, right_key) == 0)
         return truth_of_order(comparison->symbol, 0);
+    if (rules->is_unknown && left_key && right_key && sa_texts_may_be_equal(left_key, right_key))
+        return SA_TRUE | SA_FALSE;
     if (g_str_equal(comparison->symbol, "=") || g_str_equal(comparison->symbol, "<>"))
         return truth_of_order(comparison->symbol, 1);
     if (type && type->base == SA_ENUM)

@@ -30,27 +30,44 @@ sa_expr_is_condition(const SaExpr *expr)
     }
 }
 
+/* Whether the spelling is the type's own, with or without its length or precision. */
+static gboolean
+names_type(const char *spelling, const SaType *type)
+{
+    const gsize before = strcspn(type->native, "(");
+    const char *closing = strchr(type->native, ')');
+
+    if (g_str_equal(spelling, type->native))
+        return TRUE;
+    return closing && strncmp(spelling, type->native, before) == 0 && g_str_equal(spelling + before, closing + 1);
+}
+
+static gboolean
+is_wider_integer(const char *spelling, const SaType *type)
+{
+    return g_str_equal(spelling, "bigint") || (type->bits <= 32 && g_str_equal(spelling, "integer")) ||
+           names_type(spelling, type);
+}
+
 gboolean
 sa_cast_keeps_values(const SaType *type, SaSort sort, const char *spelling)
 {
     static const char *const texts[] = { "text", "character varying", "varchar", NULL };
-    const gsize own_length = strcspn(type->native, "(");
 
     if (sort != sa_sort_of(type))
         return sort == SA_SORT_NUMBER && g_str_equal(spelling, "numeric"); /* A length, or another whole number. */
     /* A column of a domain is cast to the type under it. */
-    if (g_str_equal(spelling, type->native) ||
-        (strlen(spelling) == own_length && g_str_has_prefix(type->native, spelling)))
+    if (names_type(spelling, type))
         return TRUE;
     if (sort == SA_SORT_TEXT)
-        return sa_word_find(texts, spelling) >= 0;
+        return sa_word_find(texts, spelling) >= 0 || (type->fixed && g_str_equal(spelling, "bpchar"));
     if (type->base == SA_DATE)
         return g_str_equal(spelling, "timestamp without time zone");
     if (type->base == SA_DECIMAL)
         return g_str_equal(spelling, "numeric");
     if (type->base != SA_INTEGER)
         return FALSE;
-    if (g_str_equal(spelling, "numeric") || g_str_equal(spelling, "bigint"))
+    if (g_str_equal(spelling, "numeric") || is_wider_integer(spelling, type))
         return TRUE;
     return type->bits <= 32 && g_str_equal(spelling, "double precision");
 }
@@ -78,6 +95,16 @@ is_float(const SaFormula *term)
     return term->kind != SA_FORMULA_CONSTANT && term->column.type && term->column.type->base == SA_FLOAT;
 }
 
+/* Whether some collation takes a label for the text, which it is not. */
+static gboolean
+resembles_a_label(const SaType *type, const char *text)
+{
+    SA_EACH(const char, label, type->labels)
+        if (!g_str_equal(label, text) && sa_texts_may_be_equal(label, text))
+            return TRUE;
+    return FALSE;
+}
+
 static gboolean
 text_comparison_is_exact(const SaFormula *comparison, const SaFormula *other)
 {
@@ -90,6 +117,8 @@ text_comparison_is_exact(const SaFormula *comparison, const SaFormula *other)
         return TRUE;
     if (!asks_equality) /* Nothing sorts before the empty text, except among labels, which sort as they are listed. */
         return !*other->constant.text && type && type->base != SA_ENUM;
+    if (comparison->column.rules.is_unknown && resembles_a_label(type, other->constant.text))
+        return FALSE;
     /* What a collation makes of other letters than those of ASCII is its own affair. */
     return other->sort == SA_SORT_BYTES || comparison->column.rules.equals_by_code_point ||
            g_str_is_ascii(other->constant.text);
@@ -198,6 +227,11 @@ append_text_rules(GString *name, const SaBinding *binding, Dependence depends_on
     if (depends_on.character_set && binding->type->charset)
         g_string_append_printf(name, " %s %d", binding->type->charset,
                                binding->type->fixed ? binding->type->length : 0);
+    /* Only some engines count the padding of char(n) among its bytes. */
+    if (depends_on.character_set && binding->type->fixed)
+        g_string_append_printf(name, " padded by %s", binding->type->dialect->engine);
+    if (rules->is_unknown && (depends_on.case_and_accents || depends_on.padding))
+        g_string_append(name, " unknown collation");
 }
 
 static const char *
@@ -228,11 +262,13 @@ is_needless_cast(const Naming *naming, const SaExpr *cast, const SaExpr *value)
         return FALSE;
     const SaBinding binding = naming->bind(value->text, naming->data);
 
-    if (!binding.type || binding.folds_case_by_type || binding.type->fixed)
+    if (!binding.type || binding.folds_case_by_type)
         return FALSE;
+    if (binding.type->fixed) /* A cast to text drops the padding. */
+        return g_str_equal(cast->text, "bpchar");
     /* Under a division, a cast of an integer is what keeps the fraction. */
     if (binding.type->base == SA_INTEGER && naming->depends_on.engine)
-        return FALSE;
+        return is_wider_integer(cast->text, binding.type);
     return sa_cast_keeps_values(binding.type, sa_sort_of(binding.type), cast->text);
 }
 

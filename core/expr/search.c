@@ -109,14 +109,25 @@ run_pass(SaSearch *search, gboolean is_proof)
     return find_row(search, chosen, 0);
 }
 
+gboolean
+sa_search_is_impossible(SaSearch *search)
+{
+    if (search->variables->len > MOST_VARIABLES)
+        return FALSE;
+    SA_EACH(SaVariable, variable, search->variables) {
+        variable->value = NULL;
+        g_array_set_size(variable->candidates, 0);
+        sa_variable_list_candidates(search, variable);
+    }
+    return !run_pass(search, TRUE) && search->steps_left > 0;
+}
+
 SaSearchOutcome
 sa_search_run(SaSearch *search)
 {
     if (search->variables->len > MOST_VARIABLES)
         return SA_ROW_UNDECIDED;
-    SA_EACH(SaVariable, variable, search->variables)
-        sa_variable_list_candidates(search, variable);
-    if (!run_pass(search, TRUE) && search->steps_left > 0)
+    if (sa_search_is_impossible(search))
         return SA_ROW_IMPOSSIBLE;
     return run_pass(search, FALSE) ? SA_ROW_FOUND : SA_ROW_UNDECIDED;
 }

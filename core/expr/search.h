@@ -54,6 +54,8 @@ void sa_search_require(SaSearch *search, const SaExpr *condition, guint wanted, 
                        gpointer data);
 /* It takes a bounded time, after which it is undecided. */
 SaSearchOutcome sa_search_run(SaSearch *search);
+/* Whether it proves that no row meets the conditions so far. More may be added afterwards. */
+gboolean sa_search_is_impossible(SaSearch *search);
 /* After SA_ROW_FOUND: "lo = 2, hi = 1". Empty if any row will do. It lives in the arena given. */
 const char *sa_search_witness(const SaSearch *search, SaArena *arena);
 

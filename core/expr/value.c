@@ -324,6 +324,16 @@ sa_text_fold(const char *text, const SaTextRules *rules)
     return folded;
 }
 
+gboolean
+sa_texts_may_be_equal(const char *a, const char *b)
+{
+    const SaTextRules loosest = { .ignores_case = TRUE, .ignores_accents = TRUE, .ignores_padding = TRUE };
+    g_autofree char *first = sa_text_fold(a, &loosest);
+    g_autofree char *second = sa_text_fold(b, &loosest);
+
+    return g_str_equal(first, second);
+}
+
 static const char *
 sample_of(SaArena *arena, const SaValue *value, SaCharClass char_class)
 {

@@ -5,6 +5,7 @@
 #include "rules/fit-rules.h"
 #include "rules/partition-bounds.h"
 #include "rules/probe-conditions.h"
+#include "rules/probe-plan.h"
 #include "rules/row-search.h"
 
 static gboolean
@@ -20,7 +21,7 @@ find_refused_row(const SaAudit *audit, const SaPair *pair, SaSide side, const Sa
     g_autoptr(SaArena) scratch = sa_arena_new();
     SaRowSearch *search = sa_row_search_new(scratch, audit, pair, sa_other_side(side), is_on_elements(check));
 
-    sa_row_search_require(search, side, sa_check_condition(scratch, sa_pair_table(pair, side), check), SA_FALSE);
+    sa_row_search_require_check(search, side, check, SA_FALSE);
     return sa_row_search_run(search, witness);
 }
 
@@ -66,11 +67,24 @@ example_of(SaAudit *audit, const SaConstraint *check, const char *witness)
                            sa_shorten(audit->arena, witness));
 }
 
+static gboolean
+is_on_collated_column(const SaConstraint *check)
+{
+    SA_EACH(const SaPart, part, check->parts)
+        if (part->column->collation)
+            return TRUE;
+    return FALSE;
+}
+
 static void
 probe_check(SaAudit *audit, SaFinding *finding, const SaDifference *difference)
 {
     const SaConstraint *check = difference->target.constraint;
 
+    if (finding && audit->job->probe && check->flags & SA_CONSTRAINT_OF_DOMAIN && is_on_collated_column(check)) {
+        sa_finding_say_uncounted(audit->result, finding, "a domain's check does not go by its column's collation");
+        return;
+    }
     sa_probe_target_condition(audit, finding, difference->pair,
                               sa_check_condition(audit->arena, difference->target.table, check), is_on_elements(check));
 }
@@ -166,6 +180,13 @@ judge_source_check(SaAudit *audit, const SaDifference *difference)
 static gboolean
 mean_the_same(const SaAudit *audit, const SaDifference *difference)
 {
+    const SaConstraint *target = difference->target.constraint;
+
+    /* A domain's check does not go by the column's collation. */
+    if ((difference->source.constraint->flags ^ target->flags) & SA_CONSTRAINT_OF_DOMAIN) {
+        if (is_on_collated_column(difference->source.constraint) || is_on_collated_column(target))
+            return FALSE;
+    }
     g_autoptr(SaArena) scratch = sa_arena_new();
     const SaConstraint *source = difference->source.constraint;
     SaRowSearch *search = sa_row_search_new(scratch, audit, difference->pair, SA_SOURCE, is_on_elements(source));

@@ -34,9 +34,11 @@ SaRuleFunc sa_rule_check;       /* checks.c */
 /* These judge what a pair of tables may have in common, and so need no difference. */
 typedef void SaPairRuleFunc(SaAudit *audit, const SaPair *pair);
 
-SaPairRuleFunc sa_judge_external_nulls;  /* columns.c */
-SaPairRuleFunc sa_judge_sequence_ranges; /* sequences.c */
-SaPairRuleFunc sa_judge_table_writes;    /* table-writes.c */
-SaPairRuleFunc sa_judge_write_settings;  /* write-settings.c */
-SaPairRuleFunc sa_judge_row_sizes;       /* row-size.c */
-SaPairRuleFunc sa_probe_sequences;       /* sequences.c */
+SaPairRuleFunc sa_judge_external_nulls;       /* columns.c */
+SaPairRuleFunc sa_judge_sequence_ranges;      /* sequences.c */
+SaPairRuleFunc sa_judge_table_writes;         /* table-writes.c */
+SaPairRuleFunc sa_judge_write_settings;       /* write-settings.c */
+SaPairRuleFunc sa_judge_expression_errors;    /* expression-errors.c */
+SaPairRuleFunc sa_judge_partition_collations; /* partitions.c */
+SaPairRuleFunc sa_judge_row_sizes;            /* row-size.c */
+SaPairRuleFunc sa_probe_sequences;            /* sequences.c */

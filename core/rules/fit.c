@@ -29,8 +29,8 @@ static SaRuleFunc *const rules[SA_N_DIFFERENCE_KINDS][SA_N_CHANGES] = {
 };
 
 static SaPairRuleFunc *const pair_rules[] = {
-    sa_judge_external_nulls, sa_judge_sequence_ranges, sa_probe_sequences,
-    sa_judge_table_writes,   sa_judge_write_settings,  sa_judge_row_sizes,
+    sa_judge_external_nulls, sa_judge_sequence_ranges, sa_probe_sequences,         sa_judge_table_writes,
+    sa_judge_write_settings, sa_judge_row_sizes,       sa_judge_expression_errors, sa_judge_partition_collations,
 };
 
 /* A view has only columns and types to judge. */

@@ -135,12 +135,14 @@ work_out(SaAudit *audit, const SaTable *table, const SaColumn *column, Narrowed 
     g_autoptr(SaArena) scratch = sa_arena_new();
     SaSearch *search = sa_search_new(scratch);
     Subject subject = { column, sa_binding_of(sa_catalog_holding(audit, column), column, column->type) };
+    Subject in_domain = { column, sa_binding_in_domain(sa_catalog_holding(audit, column), column, column->type) };
 
     subject.binding.variable = sa_search_add_variable(search, column->name, column->type, NULL, TRUE);
+    in_domain.binding.variable = subject.binding.variable;
     SA_EACH(const SaConstraint, check, table->constraints)
         if (narrows(table, check, column))
             sa_search_require(search, check->expression_sql->normal, SA_NOT_FALSE, column->type->dialect->engine,
-                              bind_subject, &subject);
+                              bind_subject, check->flags & SA_CONSTRAINT_OF_DOMAIN ? &in_domain : &subject);
     const SaBounds bounds = sa_search_bounds(search, subject.binding.variable);
     apply_bounds(audit, column->type, &bounds, narrowed);
 }

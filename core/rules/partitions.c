@@ -1,5 +1,6 @@
 /* Rows of the source that no partition of the target takes. */
 #include "diff/describe.h"
+#include "diff/walk.h"
 #include "expr/expr.h"
 #include "rules/findings.h"
 #include "rules/fit-rules.h"
@@ -40,4 +41,34 @@ sa_rule_partitions(SaAudit *audit, const SaDifference *difference)
                                  "row. Add the missing partitions, or a default one.",
                                  key);
     sa_probe_target_condition(audit, finding, pair, has_partition, FALSE);
+}
+
+static gboolean
+key_changes_its_collation(const SaAudit *audit, const SaPair *pair)
+{
+    g_autoptr(SaArena) scratch = sa_arena_new();
+    SaRowSearch *search = sa_row_search_new(scratch, audit, pair, SA_SOURCE, FALSE);
+    const SaExpr *source = sa_partitioning_condition(scratch, pair->source->partitioning);
+    const SaExpr *target = sa_partitioning_condition(scratch, pair->target->partitioning);
+
+    return source && target && !sa_row_search_same_meaning(search, source, target);
+}
+
+/* The same bounds take other texts under another collation. */
+void
+sa_judge_partition_collations(SaAudit *audit, const SaPair *pair)
+{
+    const SaPartitioning *source = pair->source->partitioning;
+    const SaPartitioning *target = pair->target->partitioning;
+    const SaDifference difference = { .kind = SA_DIFF_PARTITIONS,
+                                      .change = SA_CHANGED,
+                                      .pair = pair,
+                                      .target_schema = pair->target->schema,
+                                      .source.table = pair->source,
+                                      .target.table = pair->target };
+
+    if (!source || !target || !sa_diff_same_partitioning(audit->pairing, pair, source, target))
+        return;
+    if (key_changes_its_collation(audit, pair))
+        sa_rule_partitions(audit, &difference);
 }

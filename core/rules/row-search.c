@@ -10,6 +10,7 @@
 typedef struct {
     SaRowSearch *search;
     SaSide side;
+    gboolean is_in_domain;
 } Binder;
 
 struct SaRowSearch {
@@ -21,7 +22,7 @@ struct SaRowSearch {
     gboolean keeps_refused_nulls;
     SaSearch *search;
     GHashTable *variables; /* By the column of the rows' own table. */
-    Binder binders[2];
+    Binder binders[2], domain_binders[2];
 };
 
 gboolean
@@ -43,6 +44,9 @@ sa_binding_of(const SaCatalog *catalog, const SaColumn *column, const SaType *ty
     binding.rules.ignores_padding =
         column->flags & SA_COLUMN_IGNORES_PADDING || (type->base == SA_STRING && type->fixed);
     binding.rules.equals_by_code_point = !binding.rules.ignores_case && !binding.rules.ignores_accents;
+    /* Only PostgreSQL's enums have no collation, and no catalog records one. */
+    if (type->base == SA_ENUM && !g_str_equal(catalog->dialect.engine, "postgres"))
+        binding.rules.is_unknown = TRUE;
     if (collation) {
         binding.rules.collation = collation->identity;
         binding.rules.sorts_by_code_point = collation->sorts_by_code_point && binding.rules.equals_by_code_point;
@@ -51,6 +55,18 @@ sa_binding_of(const SaCatalog *catalog, const SaColumn *column, const SaType *ty
             binding.rules.equals_by_code_point = FALSE;
     }
     return binding;
+}
+
+SaBinding
+sa_binding_in_domain(const SaCatalog *catalog, const SaColumn *column, const SaType *type)
+{
+    const SaCollation *collation = sa_catalog_find_collation(catalog, column->collation);
+    SaColumn of_base_type = *column;
+
+    of_base_type.collation = NULL;
+    if (collation)
+        of_base_type.flags &= ~collation->comparison;
+    return sa_binding_of(catalog, &of_base_type, type);
 }
 
 static const SaType *
@@ -83,7 +99,7 @@ variable_of(SaRowSearch *search, const SaColumn *own)
         nullable = FALSE;
     variable = sa_search_add_variable(search->search, in_source->name, type_of(search, in_source),
                                       beside ? type_of(search, beside) : NULL, nullable || search->on_elements);
-    if (own->flags & SA_COLUMN_GENERATED)
+    if (own->flags & SA_COLUMN_GENERATED || (other && other->flags & SA_COLUMN_GENERATED))
         sa_variable_set_computed(variable);
     g_hash_table_insert(search->variables, (gpointer)own, variable);
     return variable;
@@ -111,8 +127,9 @@ bind_column(const char *name, gpointer data)
 
     if (sa_lookup_column(search->audit->lookup, sa_pair_table(search->pair, binder->side), name, &column) != SA_FOUND)
         return (SaBinding){ .variable = NULL };
-    SaBinding binding =
-        sa_binding_of(sa_pairing_catalog(search->audit->pairing, binder->side), column, type_of(search, column));
+    const SaCatalog *catalog = sa_pairing_catalog(search->audit->pairing, binder->side);
+    SaBinding binding = binder->is_in_domain ? sa_binding_in_domain(catalog, column, type_of(search, column))
+                                             : sa_binding_of(catalog, column, type_of(search, column));
     const SaColumn *own =
         binder->side == search->rows_of ? column : sa_pair_counterpart(search->pair, binder->side, column);
 
@@ -132,8 +149,10 @@ sa_row_search_new(SaArena *arena, const SaAudit *audit, const SaPair *pair, SaSi
         (SaRowSearch){ .arena = arena, .audit = audit, .pair = pair, .rows_of = rows_of, .on_elements = on_elements };
     search->search = sa_search_new(arena);
     search->variables = sa_arena_map(arena, NULL, NULL);
-    for (SaSide side = SA_SOURCE; side <= SA_TARGET; side++)
-        search->binders[side] = (Binder){ search, side };
+    for (SaSide side = SA_SOURCE; side <= SA_TARGET; side++) {
+        search->binders[side] = (Binder){ search, side, FALSE };
+        search->domain_binders[side] = (Binder){ search, side, TRUE };
+    }
     return search;
 }
 
@@ -155,6 +174,15 @@ sa_row_search_require(SaRowSearch *search, SaSide side, const SaExpr *condition,
     sa_search_require(search->search, condition, wanted, engine_of(search, side), bind_column, &search->binders[side]);
 }
 
+void
+sa_row_search_require_check(SaRowSearch *search, SaSide side, const SaConstraint *check, guint wanted)
+{
+    const SaExpr *condition = sa_check_condition(search->arena, sa_pair_table(search->pair, side), check);
+    Binder *binders = check->flags & SA_CONSTRAINT_OF_DOMAIN ? search->domain_binders : search->binders;
+
+    sa_search_require(search->search, condition, wanted, engine_of(search, side), bind_column, &binders[side]);
+}
+
 gboolean
 sa_row_search_same_meaning(SaRowSearch *search, const SaExpr *source, const SaExpr *target)
 {
@@ -168,21 +196,26 @@ sa_row_search_same_meaning(SaRowSearch *search, const SaExpr *source, const SaEx
 }
 
 static gboolean
-names_a_variable(const SaRowSearch *search, const SaExpr *expr)
+names_a_variable(const SaRowSearch *search, const SaExpr *expr, gboolean follows_generated)
 {
     const SaColumn *column = NULL;
 
     if (expr->kind == SA_EXPR_COLUMN) {
         sa_lookup_column(search->audit->lookup, sa_pair_table(search->pair, search->rows_of), expr->text, &column);
-        return g_hash_table_contains(search->variables, column);
+        if (g_hash_table_contains(search->variables, column))
+            return TRUE;
+        /* A condition on a generated column limits the columns that it is computed from. */
+        if (follows_generated && column && column->flags & SA_COLUMN_GENERATED && column->default_value)
+            return names_a_variable(search, column->default_value->normal, FALSE);
+        return FALSE;
     }
     SA_EACH(const SaExpr, argument, expr->arguments)
-        if (names_a_variable(search, argument))
+        if (names_a_variable(search, argument, follows_generated))
             return TRUE;
     return FALSE;
 }
 
-/* Of SaExpr: conditions that are not false in any of the table's rows. */
+/* Of SaConstraint: the checks that are not false in any of the table's rows. */
 static GPtrArray *
 list_guarantees(const SaRowSearch *search)
 {
@@ -197,12 +230,8 @@ list_guarantees(const SaRowSearch *search)
         /* The target will have only new rows, which a check that is NOT VALID holds for too. */
         if (search->rows_of == SA_SOURCE && !sa_constraint_is_guaranteed(table, check))
             continue;
-        g_ptr_array_add(guarantees, (gpointer)sa_check_condition(search->arena, table, check));
+        g_ptr_array_add(guarantees, (gpointer)check);
     }
-    const SaExpr *has_partition =
-        search->on_elements ? NULL : sa_partitioning_condition(search->arena, table->partitioning);
-    if (has_partition)
-        g_ptr_array_add(guarantees, (gpointer)has_partition);
     return guarantees;
 }
 
@@ -210,16 +239,28 @@ SaSearchOutcome
 sa_row_search_run(SaRowSearch *search, const char **witness)
 {
     g_autoptr(GPtrArray) guarantees = list_guarantees(search);
+    const SaTable *table = sa_pair_table(search->pair, search->rows_of);
+    const SaExpr *has_partition =
+        search->on_elements ? NULL : sa_partitioning_condition(search->arena, table->partitioning);
     guint variables_before = 0;
 
+    /* Guarantees that the proof does not need could use up its time. */
+    if (guarantees->len > 0 && sa_search_is_impossible(search->search))
+        return SA_ROW_IMPOSSIBLE;
     /* A guarantee may bring in another column, and with that another guarantee. */
     while (variables_before < g_hash_table_size(search->variables)) {
         variables_before = g_hash_table_size(search->variables);
         for (guint i = 0; i < guarantees->len; i++) {
-            if (!guarantees->pdata[i] || !names_a_variable(search, guarantees->pdata[i]))
+            const SaConstraint *check = guarantees->pdata[i];
+
+            if (!check || !names_a_variable(search, sa_check_condition(search->arena, table, check), TRUE))
                 continue;
-            sa_row_search_require(search, search->rows_of, guarantees->pdata[i], SA_NOT_FALSE);
+            sa_row_search_require_check(search, search->rows_of, check, SA_NOT_FALSE);
             guarantees->pdata[i] = NULL;
+        }
+        if (has_partition && names_a_variable(search, has_partition, TRUE)) {
+            sa_row_search_require(search, search->rows_of, has_partition, SA_NOT_FALSE);
+            has_partition = NULL;
         }
     }
     const SaSearchOutcome outcome = sa_search_run(search->search);

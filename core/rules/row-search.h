@@ -14,6 +14,7 @@ SaRowSearch *sa_row_search_new(SaArena *arena, const SaAudit *audit, const SaPai
 void sa_row_search_keep_refused_nulls(SaRowSearch *search);
 /* The condition is in the names and collations of its own side. wanted is SaTruth bits. */
 void sa_row_search_require(SaRowSearch *search, SaSide side, const SaExpr *condition, guint wanted);
+void sa_row_search_require_check(SaRowSearch *search, SaSide side, const SaConstraint *check, guint wanted);
 /* Adds what the rows' own table guarantees of the columns in those conditions, and searches. The witness is set if a
  * row is found, and lives in the audit's arena. */
 SaSearchOutcome sa_row_search_run(SaRowSearch *search, const char **witness);
@@ -24,6 +25,8 @@ gboolean sa_row_search_same_meaning(SaRowSearch *search, const SaExpr *source, c
 gboolean sa_constraint_is_guaranteed(const SaTable *table, const SaConstraint *constraint);
 /* How one side compares a column's texts. */
 SaBinding sa_binding_of(const SaCatalog *catalog, const SaColumn *column, const SaType *type);
+/* A domain's check sees the value as the type under the domain, without the domain's or the column's collation. */
+SaBinding sa_binding_in_domain(const SaCatalog *catalog, const SaColumn *column, const SaType *type);
 /* What a copied row has in a column that only the target has. NULL if that is not known. */
 const SaExpr *sa_value_of_extra_column(const SaAudit *audit, SaArena *arena, const SaPair *pair,
                                        const SaColumn *column);

@@ -92,7 +92,7 @@ static const struct Case {
       T("a int[] DEFAULT ARRAY[]::integer[], b text[] DEFAULT ARRAY['x'::text, 'y'::text]"), "" },
     { "a refused NULL is the one cause", T("n int"), T("n int NOT NULL DEFAULT 1"), "null-rejected t.n" },
     { "an extra NOT NULL column that is computed from a NULL", T("a int"), T("a int, b int NOT NULL AS (a + 1)"),
-      "column-extra! t.b" },
+      "check-unknown t, column-extra! t.b" },
     { "or never is", T("a int NOT NULL, c int"),
       T("a int NOT NULL, c int, b int NOT NULL AS (f(a)), d int NOT NULL AS (coalesce(c, 0))"),
       "column-extra t.b, column-extra t.d", "Exclude it" },

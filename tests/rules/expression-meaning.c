@@ -1,0 +1,61 @@
+/* Expressions that are spelt apart and mean the same, and those that are spelt alike and do not. */
+#include "support/audits.h"
+#include "support/support.h"
+
+#define PG_TO_PG "postgres", "postgres"
+#define MARIADB_TO_PG "mariadb", "postgres"
+
+static const struct Case {
+    const char *name;
+    const char *from, *to;
+    const char *source, *target;
+    const char *findings;
+} cases[] = {
+    { "a cast of a domain to its type", PG_TO_PG,
+      "t (a timestamp(0) without time zone, b int, CHECK (a < '2024-03-01' OR b > 0))",
+      "t (a timestamp(0) without time zone, b int, CHECK (a::timestamp without time zone < '2024-03-01' OR b > 0))",
+      "" },
+    { "a cast to a wider integer", PG_TO_PG, "t (a int2, b int AS (a / 2))", "t (a int2, b int AS (a::integer / 2))",
+      "" },
+    { "a cast that keeps the fraction", PG_TO_PG, "t (a int2, b int AS (a / 2))",
+      "t (a int2, b int AS (a::numeric / 2))", "default-differs t.b" },
+    { "an opaque list, written out", PG_TO_PG, "t (a text, CHECK (lower(a) NOT IN ('x', 'y')))",
+      "t (a text, CHECK (lower(a) <> 'y' AND lower(a) <> 'x'))", "" },
+    { "columns compared the other way round", PG_TO_PG, "t (a text, b text, CHECK (a < b))",
+      "t (a text, b text, CHECK (b > a))", "" },
+    { "columns in the other order", PG_TO_PG, "t (a text, b text, CHECK (a < b))", "t (a text, b text, CHECK (a > b))",
+      "check-added t, check-lost t" },
+    { "a MySQL enum may ignore trailing spaces", "mariadb", "mariadb",
+      "t (a enum('x','y') NOT NULL, n int, CHECK (a = 'x '))",
+      "t (a enum('x','y') NOT NULL, n int, CHECK (a = 'x ' AND n > 0))", "check-unknown t" },
+    { "only PostgreSQL counts the bytes of padding", MARIADB_TO_PG, "t (a char(4), CHECK (octet_length(a) <= 2))",
+      "t (a char(4), CHECK (octet_length(a) <= 2))", "check-unknown t.a" },
+    { "a column that the target computes has no witness", PG_TO_PG, "t (a int, b int)",
+      "t (a int, b int AS (a), CHECK (b > 0))", "check-unknown t.b, column-generated t.b" },
+    { "a sum that only the target keeps in 32 bits", MARIADB_TO_PG, "t (a int, b int, CHECK (a + b > 0))",
+      "t (a int, b int, CHECK (a + b > 0))", "check-unknown t" },
+    { "a sum that both keep in 32 bits", PG_TO_PG, "t (a int, b int, CHECK (a + b > 0))",
+      "t (a int, b int, CHECK (b + a > 0))", "" },
+    { "a difference that a check keeps in range", MARIADB_TO_PG, "t (a int CHECK (a > 0), b int AS (a - 1))",
+      "t (a int CHECK (a > 0), b int AS (a - 1))", "" },
+    { "a result that MariaDB cuts to fit", MARIADB_TO_PG, "t (a bigint, b int AS (coalesce(a, 0)))",
+      "t (a bigint, b int AS (coalesce(a, 0)))", "check-unknown t" },
+    { "and that a wider column does not", MARIADB_TO_PG, "t (a bigint, b int AS (coalesce(a, 0)))",
+      "t (a bigint, b bigint AS (coalesce(a, 0)))", "check-unknown t" },
+};
+
+TEST(check_case)
+{
+    const struct Case *row = *state;
+    const SaResult *result =
+        audit_of(catalog_of(row->from, row->source), catalog_of(row->to, row->target), "caveats = report");
+
+    assert_string_equal(findings_of(result), row->findings);
+}
+
+int
+main(void)
+{
+    ADD_ROWS(cases, check_case);
+    return run_added_tests();
+}
