@@ -19,7 +19,7 @@ UNIT_TESTS := $(call tests_in,$(UNIT_FOLDERS))
 TESTS ?= $(UNIT_TESTS) $(call tests_in,program)
 TEST_FLAGS = $(CORE_FLAGS) -iquote tests $(call flags_of,cmocka libpq mysqlclient)
 TEST_PROGRAMS := $(TESTS:%=$(BUILD)/tests/%)
-SUPPORT := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard tests/support/*.c))
+SUPPORT := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard tests/support/*.c tests/generator/*.c))
 LIBRARY := $(filter-out $(BUILD)/obj/core/cli/%,$(CORE_OBJECTS))
 
 .PHONY: demo check test test-programs test-matrix bench fuzz coverage lint deb

@@ -19,7 +19,9 @@ printf 'Name: mysqlclient\nDescription: Oracle\nVersion: 8.4\nCflags: -I%s\nLibs
 mkdir -p "$build/oracle/lib"
 ln -sf "$mysql8"/lib/lib{mysqlclient,ssl,crypto}.so.* "$build/oracle/lib"
 
-read -r -a tests <<<"${MATRIX_TESTS:-round-trip special-types target capacity commands contracts privileges connections probes probe-counts postgres-catalog postgres-details mysql-catalog printed-expressions snapshots accepted-risks logins}"
+read -r -a tests <<<"${MATRIX_TESTS:-round-trip special-types target capacity commands contracts privileges connections probes probe-counts postgres-catalog postgres-details mysql-catalog printed-expressions snapshots accepted-risks logins generated-pairs}"
+# Each run of generated-pairs has pairs of its own.
+pairs=${GENERATED_PAIRS:-1500} seed=${GENERATED_SEED:-1}
 failed=()
 run() {
     local library=$1 name="$2 and $3, through $1"
@@ -28,8 +30,9 @@ run() {
         [ "$library" = connector-c ] || export PKG_CONFIG_PATH=$build/oracle/pkgconfig
         make -s -j"$(nproc)" BUILD="$build/$library" CFLAGS="-O1 -g -Werror $flags" TESTS="${tests[*]}" test-programs
     )
-    POSTGRES_BIN=$4 MYSQLD=$5 WHOLE_GRID=1 \
+    POSTGRES_BIN=$4 MYSQLD=$5 WHOLE_GRID=1 GENERATED_PAIRS=$pairs GENERATED_SEED=$seed \
         tests/scripts/with-servers.sh tests/scripts/run.sh "$build/$library" "${tests[@]}" || failed+=("$name")
+    seed=$((seed + 100000))
 }
 
 run connector-c "the system's PostgreSQL" "MariaDB" "" mariadbd
