@@ -219,8 +219,12 @@ refuses_new_type(const SaCatalog *catalog, const SaTable *table, const SaColumn 
 {
     const PgColumnFacts *facts = pg_column_facts(catalog, table, before->name);
 
-    if (facts->is_inherited)
-        return g_strdup("an inherited column changes its type only with its parent's");
+    if (facts->is_inherited) {
+        const SaColumn *parent = facts->parent_column;
+
+        if (!parent || parent->type != after->type || parent->collation != after->collation)
+            return g_strdup("an inherited column changes its type only with its parent's");
+    }
     if (facts->generated_column)
         return g_strdup_printf("the generated column %s is computed from it", facts->generated_column);
     if (is_in_partition_key(table->partitioning, before->name))
@@ -256,14 +260,15 @@ refuses_new_expression(const SaCatalog *catalog, const SaColumn *before, const S
 char *
 pg_refuses_change(const SaCatalog *catalog, const SaTable *table, const SaColumn *before, const SaColumn *after)
 {
+    const PgColumnFacts *facts = pg_column_facts(catalog, table, before->name);
     char *reason = pg_refuses_table(table);
 
     if (!reason)
         reason = refuses_new_expression(catalog, before, after);
     if (reason)
         return reason;
-    if (before->flags & SA_COLUMN_NOT_NULL && !(after->flags & SA_COLUMN_NOT_NULL)) {
-        if (pg_column_facts(catalog, table, before->name)->is_inherited)
+    if (facts->inherits_not_null && !(after->flags & SA_COLUMN_NOT_NULL)) {
+        if (!facts->parent_column || facts->parent_column->flags & SA_COLUMN_NOT_NULL)
             return g_strdup("an inherited column loses NOT NULL only with its parent's");
     }
     if (pg_changes_type(before, after))

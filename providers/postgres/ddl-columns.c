@@ -59,29 +59,43 @@ needs_brackets(const SaExpr *expr)
     return expr->arguments && expr->kind != SA_EXPR_CALL && expr->kind != SA_EXPR_CAST;
 }
 
+/* An array's text is not taken apart, so this may err towards yes. */
+static gboolean
+holds_added_label(const PgWriter *writer, const char *enum_type, const SaType *type, const char *text)
+{
+    if (!type->element)
+        return pg_find_fact(writer->added_labels, enum_type, text, NULL) != NULL;
+    if (g_str_equal(text, "{}"))
+        return FALSE;
+    SA_EACH(const char, label, type->element->labels)
+        if (pg_find_fact(writer->added_labels, enum_type, label, NULL))
+            return TRUE;
+    return FALSE;
+}
+
 static char *
 default_sql(const PgWriter *writer, const SaColumnChange *column, const char *type)
 {
     const SaColumn *before = column->before;
     const SaSql *value = column->after->default_value;
     const char *enum_type = g_hash_table_lookup(writer->enum_types, column);
-    const gboolean is_text = value->normal->kind == SA_EXPR_STRING;
-    g_autofree char *literal = is_text ? pg_quote_text(value->normal->text) : NULL;
+    const char *text = pg_literal_text(value);
+    g_autofree char *literal = text ? pg_quote_text(text) : NULL;
 
     /* The transaction that adds a label may not read it. By way of text, it is read when a row is inserted. */
-    if (enum_type && is_text && pg_find_fact(writer->added_labels, enum_type, value->normal->text, NULL))
+    if (text && enum_type && holds_added_label(writer, enum_type, column->after->type, text))
         return g_strdup_printf("%s::text::%s", literal, type);
 
     const gboolean is_of_old_type = before && before->default_value == value;
     if (is_of_old_type && !pg_is_same_family(before->type, column->after->type)) {
-        if (is_text && column->after->type->base != SA_BINARY)
+        if (text && column->after->type->base != SA_BINARY)
             return g_steal_pointer(&literal);
-        g_autofree char *bracketed = g_strdup_printf("(%s)", value->text);
+        g_autofree char *bracketed = pg_in_brackets(value->text);
         char *converted = pg_conversion(bracketed, before->type, column->after->type, type);
         if (converted)
             return converted;
     }
-    return g_strdup_printf(needs_brackets(value->tree) ? "(%s)" : "%s", value->text);
+    return needs_brackets(value->tree) ? pg_in_brackets(value->text) : g_strdup(value->text);
 }
 
 static gboolean
@@ -137,7 +151,9 @@ add_new_column(const PgWriter *writer, PgTableChange *change, const SaColumnChan
 
         g_string_append_printf(clause, " DEFAULT %s", value);
     } else if (after->default_value) {
-        g_string_append_printf(clause, " GENERATED ALWAYS AS (%s) STORED", after->default_value->text);
+        g_autofree char *expression = pg_in_brackets(after->default_value->text);
+
+        g_string_append_printf(clause, " GENERATED ALWAYS AS %s STORED", expression);
     }
     g_ptr_array_add(change->clauses, g_string_free(clause, FALSE));
 }
@@ -239,10 +255,14 @@ pg_add_column_clauses(const PgWriter *writer, PgTableChange *change, const SaCol
         return;
     }
     g_autofree char *type = type_sql(writer, change->step->table, column);
-    if (pg_changes_type(column->before, column->after))
+    const PgColumnFacts *facts = pg_column_facts(writer->plan->catalog, change->step->table, column->before->name);
+
+    /* What is inherited changes with its parent. */
+    if (pg_changes_type(column->before, column->after) && !facts->is_inherited)
         change_type(writer, change, column, name, type);
     change_expression(change, column, name);
-    change_nullability(change, column, name);
+    if (!facts->inherits_not_null)
+        change_nullability(change, column, name);
     change_default(writer, change, column, name, type);
     pg_add_counter_clauses(writer, change, column);
 }

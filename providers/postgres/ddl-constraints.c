@@ -16,6 +16,12 @@ needs_create_index(const SaConstraint *constraint)
     return constraint->predicate != NULL;
 }
 
+static gboolean
+is_call(const SaSql *sql)
+{
+    return sql->tree->kind == SA_EXPR_CALL && pg_is_in_brackets(pg_token_end(sql->text));
+}
+
 static char *
 term_sql(const SaIndexTerm *term, gboolean with_order)
 {
@@ -23,10 +29,10 @@ term_sql(const SaIndexTerm *term, gboolean with_order)
 
     if (term->column)
         item = pg_quote_name(term->column->name);
-    else if (term->expression->tree->kind == SA_EXPR_CALL && g_ascii_isalpha(*term->expression->text))
+    else if (is_call(term->expression))
         item = g_strdup(term->expression->text);
     else
-        item = g_strdup_printf("(%s)", term->expression->text);
+        item = pg_in_brackets(term->expression->text);
     if (!with_order)
         return g_steal_pointer(&item);
 
@@ -106,7 +112,9 @@ static void
 append_constraint(GString *sql, const PgWriter *writer, const SaConstraint *constraint)
 {
     if (constraint->kind == SA_CHECK) {
-        g_string_append_printf(sql, "CHECK (%s)", constraint->expression);
+        g_autofree char *condition = pg_in_brackets(constraint->expression);
+
+        g_string_append_printf(sql, "CHECK %s", condition);
         return;
     }
     if (constraint->kind == SA_FOREIGN_KEY) {
@@ -141,7 +149,7 @@ warn_of_old_rows(PgTableChange *change, const SaConstraint *constraint)
     change->scans = TRUE;
     append_columns(columns, constraint);
     if (constraint->kind == SA_CHECK)
-        pg_add_text(change->warnings, "It fails if a row does not pass CHECK (%s).", constraint->expression);
+        pg_add_text(change->warnings, "It fails if a row does not satisfy %s.", constraint->expression);
     else if (constraint->kind == SA_KEY)
         pg_add_text(change->warnings, "It fails if two rows have the same%s.", columns->str);
     else

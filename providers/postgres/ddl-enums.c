@@ -99,7 +99,7 @@ must_commit_labels(const SaTable *table, const SaColumnChange *change)
 {
     const SaSql *default_value = change->after->default_value;
 
-    if (default_value && default_value->normal->kind != SA_EXPR_STRING && has_new_label(default_value->tree, change))
+    if (default_value && !pg_literal_text(default_value) && has_new_label(default_value->tree, change))
         return TRUE;
     SA_EACH(const SaColumn, column, table->columns)
         if (compares_with_new_label(column->default_value, change))

@@ -121,6 +121,16 @@ pg_write_literal(const SaExpr *literal, const SaType *type)
     }
 }
 
+const char *
+pg_literal_text(const SaSql *sql)
+{
+    const SaExpr *expr = sql->tree;
+
+    while (expr->kind == SA_EXPR_CAST)
+        expr = expr->arguments->pdata[0];
+    return expr->kind == SA_EXPR_STRING ? expr->text : NULL;
+}
+
 /* In the SQL, $1 and $2 are the first two arguments, and $* is all of them. */
 typedef struct {
     const char *name;

@@ -56,6 +56,9 @@ explain_empty_step(const PgWriter *writer, const PgTableChange *change)
 
         if (type)
             sa_script_comment(writer->script, "The labels of %s are added to %s above.", column->after->name, type);
+        else if (pg_column_facts(writer->plan->catalog, change->step->table, column->after->name)->is_inherited)
+            sa_script_comment(writer->script, "%s changes with the column that it is inherited from.",
+                              column->after->name);
     }
 }
 

@@ -79,6 +79,22 @@ pg_qualified_name(const PgWriter *writer, const char *schema, const char *name)
     return g_strconcat(quoted_schema, ".", quoted_name, NULL);
 }
 
+gboolean
+pg_is_in_brackets(const char *sql)
+{
+    if (*sql != '(')
+        return FALSE;
+    const char *rest = sql + 1;
+    g_ptr_array_unref(pg_split_list(&rest));
+    return g_str_equal(rest, ")");
+}
+
+char *
+pg_in_brackets(const char *sql)
+{
+    return pg_is_in_brackets(sql) ? g_strdup(sql) : g_strdup_printf("(%s)", sql);
+}
+
 void
 pg_add_text(GPtrArray *list, const char *format, ...)
 {

@@ -69,8 +69,10 @@ pg_propose_collations(const SaType *type, const SaCollation *like, const SaDiale
     if (pg_scalar_type(type)->base != SA_STRING)
         return;
     if (like && like->name && is_postgres(like_dialect)) {
-        if (g_str_equal(like->name, "POSIX"))
-            pg_add_text(names, "POSIX");
+        const gboolean is_of_this_server = like_dialect == type->dialect;
+
+        if (is_of_this_server || g_str_equal(like->name, "POSIX"))
+            pg_add_text(names, "%s", like->name);
         else if (g_strcmp0(like->identity, "libc c") == 0)
             pg_add_text(names, "C");
     }

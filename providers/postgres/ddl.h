@@ -57,6 +57,9 @@ char *pg_quote_text(const char *text);
 char *pg_qualified_name(const PgWriter *writer, const char *schema, const char *name);
 /* Each label quoted, with commas between them. */
 char *pg_quote_labels(const GPtrArray *labels);
+gboolean pg_is_in_brackets(const char *sql);
+/* The SQL in one pair of brackets. */
+char *pg_in_brackets(const char *sql);
 gboolean pg_has_control_character(const char *text);
 /* Adds text (of char, owned) to a list. */
 void pg_add_text(GPtrArray *list, const char *format, ...) G_GNUC_PRINTF(2, 3);
@@ -68,6 +71,8 @@ void pg_write_statement(const PgWriter *writer, const char *format, ...) G_GNUC_
 
 char *pg_write_literal(const SaExpr *literal, const SaType *type);
 char *pg_write_call(const char *name, const char *const *arguments, const SaDialect *dialect, const SaType *type);
+/* The text of a string, under any casts; NULL if the SQL is something else. */
+const char *pg_literal_text(const SaSql *sql);
 /* Whether an index or a generated column of the table may compute it. */
 gboolean pg_is_immutable(const SaTable *table, const SaExpr *expr);
 

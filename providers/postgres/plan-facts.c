@@ -15,15 +15,22 @@ static const char column_types_sql[] =
     " FROM layer JOIN pg_type t ON t.oid = type WHERE typtype <> 'd' AND typinput <> 'array_in'::regproc"
     " ORDER BY declared COLLATE \"C\"";
 
-static const char inherited_columns_sql[] =
-    "SELECT attrelid, attname FROM pg_attribute WHERE attnum > 0 AND attinhcount > 0"
-    " AND attrelid = ANY (ARRAY(SELECT inhrelid FROM pg_inherits WHERE inhrelid IN ${tables}))";
-
 enum {
     COLUMN_TABLE,
     COLUMN_NAME,
     COLUMN_DECLARED_TYPE,
     COLUMN_BASE_TYPE,
+};
+
+static const char inherited_columns_sql[] =
+    "SELECT inhrelid, attname, inhparent, attnotnull FROM pg_inherits JOIN pg_attribute ON attrelid = inhparent"
+    " WHERE inhrelid IN ${tables} AND attnum > 0 AND NOT attisdropped ORDER BY inhseqno";
+
+enum {
+    INHERITED_TABLE,
+    INHERITED_COLUMN,
+    INHERITED_PARENT,
+    INHERITED_IS_NOT_NULL,
 };
 
 static const char fixed_constraints_sql[] =
@@ -171,9 +178,15 @@ static void
 on_inherited_column(const char *const *row, gpointer data)
 {
     const FactReader *reading = data;
-    const SaTable *table = find_table(reading, row[COLUMN_TABLE]);
+    const SaTable *table = find_table(reading, row[INHERITED_TABLE]);
+    const SaTable *parent = find_table(reading, row[INHERITED_PARENT]);
+    PgColumnFacts *column = pg_add_column_facts(reading->facts, table, row[INHERITED_COLUMN]);
 
-    pg_add_column_facts(reading->facts, table, row[COLUMN_NAME])->is_inherited = TRUE;
+    if (parent && !column->is_inherited)
+        column->parent_column = sa_catalog_find_column(reading->reader->catalog, parent, row[INHERITED_COLUMN]);
+    column->is_inherited = TRUE;
+    if (pg_true(row[INHERITED_IS_NOT_NULL]))
+        column->inherits_not_null = TRUE;
     g_hash_table_add(reading->facts->child_tables, pg_path(table->schema, table->name, NULL));
 }
 

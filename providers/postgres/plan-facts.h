@@ -18,8 +18,10 @@ typedef struct {
     char *declared_type; /* Set if that is not a built-in type. */
     char *base_type;     /* Set if what lies under its domains and arrays is not built in. */
     gboolean is_inherited;
-    const char *generated_column; /* The name of one that is computed from it, or NULL. */
-    GPtrArray *dependents;        /* Of PgDependent; or NULL. */
+    gboolean inherits_not_null;
+    const SaColumn *parent_column; /* The one that it is inherited from, if that is in the catalog. */
+    const char *generated_column;  /* The name of one that is computed from it, or NULL. */
+    GPtrArray *dependents;         /* Of PgDependent; or NULL. */
 } PgColumnFacts;
 
 typedef struct {
