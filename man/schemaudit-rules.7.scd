@@ -204,9 +204,11 @@ value at most 64 bytes.
 
 *sequence-behind* (error)
 	With probes: the target's sequence has yet to pass values that its column
-	holds. The message gives the statement that mends it. It is asked of
-	PostgreSQL; AUTO_INCREMENT follows inserted values by itself, and MariaDB's
-	SEQUENCE objects are not probed.
+	holds. Or the target holds rows, and its sequence or AUTO_INCREMENT would hand
+	out a value that the source's has issued. The message gives the statement that
+	mends it. A counter that the account may not read is a note with the GRANT.
+	MariaDB does not show how much of a sequence's cache is used, so values inside
+	the cache are not checked.
 
 *foreign-key-type* (warning)
 	In any job: a foreign key cannot hold every value of the key that it joins.
@@ -216,15 +218,19 @@ value at most 64 bytes.
 
 # PROBES
 
-With *probe = yes*, the source's engine counts the rows behind each lossy type,
-caveat, *null-rejected*, *key-added*, *foreign-key-added* and *key-case* error.
-The finding gets *rows_checked* and *rows_unfit*. A caveat, or a loss that a
-reviewed edge bets against, becomes an error if it has a row. A lossy type with
-none stays one, after those with rows at stake.
+With *probe = yes*, the source's engine counts the rows behind each finding that
+says the target would refuse or change some: of types, caveats, NULLs, checks,
+keys, partitions and sizes. The finding gets *rows_checked* and *rows_unfit*. A
+caveat, or a loss that a reviewed edge bets against, becomes an error if it has a
+row. A lossy type with none stays one, after those with rows at stake.
 
 A row is unfit if it would be refused or changed when copied alone; a NULL is
-not. Of rows that share a key, all but one are unfit. A decimal is unfit for a
-float unless the float holds it exactly: 0.5 fits, and 0.1 does not.
+not. Of rows that share a key, all but one are unfit; so is a row whose period
+overlaps one that starts no later. A decimal is unfit for a float unless the float
+holds it exactly: 0.5 fits, and 0.1 does not.
+
+The source never runs the text of a target's expression. It runs SQL that
+schemaudit wrote from the parsed expression, with a fixed list of operations.
 
 Each source gets one read-only connection, and each table one scan for all of
 its columns, and one more query for each key. Only counts leave the server. A
@@ -234,18 +240,16 @@ count in doubt. A query is cancelled on the server when its
 time passes or the run is stopped.
 
 The counts stay null, and the message says why, where no query can decide: a
-zone, another kind, a partial or computed key, characters in a PostgreSQL
-database that is not UTF-8, bytes in a Japanese or GB18030 target from
-PostgreSQL, long JSON numbers from MariaDB to MySQL, and repeated JSON keys on
-MariaDB 10.5.
+zone, most changes of kind, a user's function, a regular expression of another
+kind of server, characters in a PostgreSQL database that is not UTF-8, bytes in a
+Japanese or GB18030 target from PostgreSQL, long JSON numbers from MariaDB to
+MySQL, and repeated JSON keys on MariaDB 10.5.
 
-Where only some causes can be counted, as with a range beside a zone, the count
-is a lower bound, and the message says so. Such a count of 0 settles nothing, and
-is reported as null.
-
-Between servers of one kind of MySQL, keys are counted under the target's own
-collation. Otherwise the source folds case and accents by Unicode's rules, so a
-count can miss what only a collation equates, such as ß and ss.
+Where only some causes or some parts of a check can be counted, the count is a
+lower bound, and the message says so. Such a count of 0 settles nothing, and is
+reported as null. The same holds where the source can only approximate the
+target's collation, by folding case and accents under Unicode's rules. Between
+servers of one kind of MySQL, it uses the target's own collation.
 
 # SEE ALSO
 

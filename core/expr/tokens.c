@@ -102,6 +102,26 @@ scan_quoted(const SaTokens *tokens, SaTokenKind kind, const char *start, gsize p
     return (SaToken){ .kind = kind, .start = start, .length = prefix_length + length };
 }
 
+/* The comparisons of an extension's type, such as citext, are printed as OPERATOR(=) or OPERATOR(schema.=). */
+static gboolean
+scan_named_comparison(const char *at, SaToken *token)
+{
+    if (!g_str_has_prefix(at, "OPERATOR("))
+        return FALSE;
+    const char *symbol = at + strlen("OPERATOR(");
+    const gsize schema_length = word_length(symbol);
+
+    if (schema_length > 0 && symbol[schema_length] == '.')
+        symbol += schema_length + 1;
+    const gsize length = strspn(symbol, "<=>");
+    const gboolean is_comparison = length == 1 || g_str_has_prefix(symbol, "<>)") || g_str_has_prefix(symbol, "<=)") ||
+                                   g_str_has_prefix(symbol, ">=)");
+    if (!is_comparison || symbol[length] != ')')
+        return FALSE;
+    *token = (SaToken){ .kind = SA_TOKEN_OPERATOR, .start = symbol, .length = length, .closing = 1 };
+    return TRUE;
+}
+
 static SaToken
 scan(const SaTokens *tokens, const char *from)
 {
@@ -119,6 +139,9 @@ scan(const SaTokens *tokens, const char *from)
         return (SaToken){ .kind = SA_TOKEN_NUMBER, .start = at, .length = number_length(at) };
     if (strchr(OPERATOR_CHARACTERS, *at))
         return (SaToken){ .kind = SA_TOKEN_OPERATOR, .start = at, .length = operator_length(tokens, at) };
+    SaToken comparison;
+    if (!tokens->strict && *at == 'O' && scan_named_comparison(at, &comparison))
+        return comparison;
     const gsize length = word_length(at);
     if (length > 0)
         return (SaToken){ .kind = SA_TOKEN_WORD, .start = at, .length = length };
@@ -137,13 +160,13 @@ void
 sa_tokens_advance(SaTokens *tokens)
 {
     if (!tokens->expected)
-        sa_tokens_seek(tokens, tokens->token.start + tokens->token.length);
+        sa_tokens_seek(tokens, tokens->token.start + tokens->token.length + tokens->token.closing);
 }
 
 SaToken
 sa_tokens_peek(const SaTokens *tokens)
 {
-    return scan(tokens, tokens->token.start + tokens->token.length);
+    return scan(tokens, tokens->token.start + tokens->token.length + tokens->token.closing);
 }
 
 gboolean

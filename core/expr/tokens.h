@@ -19,6 +19,7 @@ typedef struct {
     SaTokenKind kind;
     const char *start;
     gsize length;
+    gsize closing; /* How many characters after it belong to it too, as the bracket of OPERATOR(=) does. */
 } SaToken;
 
 typedef struct {

@@ -16,7 +16,7 @@ typedef struct {
     gboolean is_native;       /* The source's column has the target's collation, and its parent has too. */
     gboolean needs_collation; /* Texts of different characters may be equal, so comparison only approximates. */
     gboolean sorts_by_code_point;
-    gboolean has_only_ascii_letters; /* No other character has a case, as under PostgreSQL's "C". */
+    gboolean has_only_ascii_letters; /* No other character has a case, as under the collation "C". */
     /* A value that the key has in place of the column's own, or NULL. The column then only gives its type. */
     const SaProbeExpr *expression;
 } SaProbePart;

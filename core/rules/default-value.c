@@ -221,11 +221,26 @@ array_as_text(SaArena *arena, const SaExpr *expr)
     return sa_expr_new_leaf(arena, SA_EXPR_STRING, sa_arena_printf(arena, "{%s}", sa_list_join(arena, items, ",")));
 }
 
-const SaExpr *
-sa_default_literal(SaArena *arena, const SaExpr *expr)
+/* '$1,000.25'::money is 1000.25. An amount in another locale's spelling stays text. */
+static const SaExpr *
+amount_of_money(SaArena *arena, const SaExpr *expr)
 {
     const SaExpr *literal = sa_literal_of(expr);
 
+    if (!literal || !sa_expr_is(expr, SA_EXPR_CAST, "money") || literal->kind != SA_EXPR_STRING)
+        return NULL;
+    if (!g_regex_match_simple("^-?\\$[0-9,]+\\.[0-9]{2}$", literal->text, G_REGEX_RAW, 0))
+        return NULL;
+    return sa_expr_new_leaf(arena, SA_EXPR_NUMBER, without(arena, literal->text, "$,"));
+}
+
+const SaExpr *
+sa_default_literal(SaArena *arena, const SaExpr *expr)
+{
+    const SaExpr *literal = amount_of_money(arena, expr);
+
+    if (!literal)
+        literal = sa_literal_of(expr);
     if (!literal)
         literal = empty_document(arena, expr);
     if (!literal)

@@ -275,7 +275,7 @@ translate_call(SaTranslation *translation, const SaExpr *call)
 {
     if (sa_expr_is(call, SA_EXPR_OPERATOR, "is"))
         return term_of(translation, translate_is(translation, call));
-    if (sa_expr_is(call, SA_EXPR_OPERATOR, "<=>") && !sa_target_is_postgres(translation))
+    if (sa_expr_is(call, SA_EXPR_OPERATOR, "<=>") && sa_target_behaves(translation, SA_HAS_NULL_SAFE_EQUALS))
         return term_of(translation, translate_not_distinct(translation, call));
     if (sa_expr_is(call, SA_EXPR_OPERATOR, "is distinct from")) {
         const SaProbeExpr *same = translate_not_distinct(translation, call);

@@ -51,7 +51,7 @@ test_for_overflow(const Call *call, const SaTerm *result)
 
     if (result->integer_bits == 0)
         return;
-    const int bits = sa_target_is_postgres(translation) ? result->integer_bits : 64;
+    const int bits = sa_target_behaves(translation, SA_INTEGERS_KEEP_THEIR_WIDTH) ? result->integer_bits : 64;
     const guint64 largest = G_MAXUINT64 >> (64 - bits + (result->is_unsigned ? 0 : 1));
     const char *max = sa_arena_printf(call->arena, "%" G_GUINT64_FORMAT, largest);
     const char *min = result->is_unsigned ? "0" : sa_arena_printf(call->arena, "-%" G_GUINT64_FORMAT, largest + 1);
@@ -177,11 +177,13 @@ is_text(const SaTerm *term)
     return term->expr->sort == SA_PROBE_TEXT;
 }
 
-/* PostgreSQL's char(n) shows its padding to patterns and to octet_length(), and to nothing else. */
+/* On some engines a char(n) shows its padding to patterns and to octet_length(), and to nothing else. */
 static const SaTerm *
 with_padding(const Call *call, const SaTerm *text)
 {
-    if (!text->type || text->type->base != SA_STRING || !text->type->fixed || !sa_target_is_postgres(call->translation))
+    if (!text->type || text->type->base != SA_STRING || !text->type->fixed)
+        return text;
+    if (!sa_target_behaves(call->translation, SA_PATTERNS_SEE_PADDING))
         return text;
     if (text->type->length == SA_UNBOUNDED)
         return NULL;

@@ -99,9 +99,11 @@ sa_probe_conditions_equal(const SaProbe *a, const SaProbe *b)
 }
 
 gboolean
-sa_target_is_postgres(const SaTranslation *translation)
+sa_target_behaves(const SaTranslation *translation, SaSqlBehaviour behaviour)
 {
-    return g_str_equal(translation->audit->pairing->target->dialect.engine, "postgres");
+    const SaProvider *provider = translation->audit->pairing->target->dialect.provider;
+
+    return provider && provider->sql_behaviour & behaviour;
 }
 
 SaTerm *

@@ -1,6 +1,7 @@
 /* The values of a target's expression, as a source can compute them: literals, columns, and conversions. */
 #pragma once
 
+#include "provider/provider.h"
 #include "rules/audit.h"
 
 /* The translation of one condition or key. */
@@ -52,5 +53,4 @@ SaTerm *sa_term_convert(SaTranslation *translation, SaTerm *term, SaProbeSort so
 /* Converts terms (of SaTerm) to one sort, in place. Returns a term that has all that they share, but no expression of
  * its own. */
 SaTerm *sa_terms_unify(SaTranslation *translation, GPtrArray *terms);
-/* Whether the target is PostgreSQL, whose char(n) and integers work otherwise than MySQL's. */
-gboolean sa_target_is_postgres(const SaTranslation *translation);
+gboolean sa_target_behaves(const SaTranslation *translation, SaSqlBehaviour behaviour);

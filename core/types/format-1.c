@@ -1,5 +1,5 @@
 /* The identity of an unknown type of format 1 is its spelling. That of a user's range or composite goes on with its
- * parts, and PostgreSQL's letter for its kind: pair <a int32> <b unknown('inet')> c. */
+ * parts, and the server's letter for its kind: pair <a int32> <b unknown('inet')> c. */
 #include "types/format-1.h"
 
 #include "base/names.h"

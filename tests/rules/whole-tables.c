@@ -75,6 +75,7 @@ static const struct Case {
       "every row" },
 
     { "a number's spelling", T("n numeric(5,2) DEFAULT 1.5"), T("n numeric(6,3) DEFAULT '1.500'"), "" },
+    { "money", T("n money DEFAULT '$1,000.25'::money"), T("n numeric DEFAULT 1000.25"), "" },
     { "another number", T("n int DEFAULT 1"), T("n int DEFAULT 2"), "default-differs t.n",
       "DEFAULT 1; the target has DEFAULT 2" },
     { "a double's last digits", T("n float8 DEFAULT 1.0000001"), T("n float8 DEFAULT 1.0000002"),
