@@ -12,6 +12,7 @@ enum {
 
 /* A column that foreign keys refer to. */
 typedef struct {
+    const SaColumn *column;
     const char *name;
     guint findings; /* Of its own type, and of those of the columns that refer to it. */
 } ReferencedKey;
@@ -19,7 +20,7 @@ typedef struct {
 struct SaSubjects {
     SaArena *arena;
     const SaCatalog *source;
-    GHashTable *referenced_keys; /* By SaColumn. */
+    GHashTable *referenced_keys; /* By their own SaColumn, and by those that refer to them. */
     GHashTable *check_shapes;    /* By SaSql. */
 };
 
@@ -49,16 +50,24 @@ follow_foreign_key(const SaCatalog *catalog, SaColumnOf *at)
     return FALSE;
 }
 
-/* The key at the end of the foreign keys from a finding's column, which may be that column itself. */
-static SaColumnOf
-key_behind(const SaSubjects *subjects, const SaFinding *finding)
+/* The key at the end of the foreign keys from a column, or NULL if the column refers to none. */
+static ReferencedKey *
+key_behind(const SaSubjects *subjects, SaColumnOf at)
 {
-    SaColumnOf at = { finding->difference.source.table, finding->difference.source.column };
+    guint hops = 0;
 
-    for (guint hops = 0; hops < LONGEST_CHAIN_OF_KEYS; hops++)
-        if (!follow_foreign_key(subjects->source, &at))
-            break;
-    return at;
+    while (hops < LONGEST_CHAIN_OF_KEYS && follow_foreign_key(subjects->source, &at))
+        hops++;
+    if (hops == 0)
+        return NULL;
+    ReferencedKey *key = g_hash_table_lookup(subjects->referenced_keys, at.column);
+    if (!key) {
+        key = sa_arena_make(subjects->arena, ReferencedKey, 1);
+        key->column = at.column;
+        key->name = sa_path_text(subjects->arena, at.table->name, at.column->name, NULL);
+        g_hash_table_insert(subjects->referenced_keys, (gpointer)at.column, key);
+    }
+    return key;
 }
 
 static void
@@ -69,19 +78,15 @@ count_referenced_keys(SaSubjects *subjects, const GPtrArray *findings)
     SA_EACH(const SaFinding, finding, findings) {
         if (finding->rule != SA_RULE_TYPE_MISMATCH || sa_habits_of(finding))
             continue;
-        const SaColumnOf at = key_behind(subjects, finding);
+        const SaColumnOf at = { finding->difference.source.table, finding->difference.source.column };
+        ReferencedKey *key = key_behind(subjects, at);
 
-        if (at.column == finding->difference.source.column) {
-            g_ptr_array_add(unreferring, (gpointer)at.column);
-            continue;
-        }
-        ReferencedKey *key = g_hash_table_lookup(subjects->referenced_keys, at.column);
-        if (!key) {
-            key = sa_arena_make(subjects->arena, ReferencedKey, 1);
-            key->name = sa_path_text(subjects->arena, at.table->name, at.column->name, NULL);
+        if (key) {
+            key->findings++;
             g_hash_table_insert(subjects->referenced_keys, (gpointer)at.column, key);
+        } else {
+            g_ptr_array_add(unreferring, (gpointer)at.column);
         }
-        key->findings++;
     }
     SA_EACH(const SaColumn, column, unreferring) {
         ReferencedKey *key = g_hash_table_lookup(subjects->referenced_keys, column);
@@ -121,8 +126,7 @@ static void
 describe_types(const SaSubjects *subjects, const SaFinding *finding, SaDecisionKey *key)
 {
     const SaVerdict *verdict = finding->verdict;
-    const SaColumn *key_column = key_behind(subjects, finding).column;
-    const ReferencedKey *referenced = g_hash_table_lookup(subjects->referenced_keys, key_column);
+    const ReferencedKey *referenced = g_hash_table_lookup(subjects->referenced_keys, finding->difference.source.column);
     const char *domain = name_of_type(verdict->to);
 
     if (!domain)
@@ -137,7 +141,7 @@ describe_types(const SaSubjects *subjects, const SaFinding *finding, SaDecisionK
     } else if (referenced && referenced->findings > 1) {
         key->subject = SA_SUBJECT_KEY;
         key->name = referenced->name;
-        key->object = key_column;
+        key->object = referenced->column;
     } else {
         key->source_text = verdict->from->native;
         key->target_text = verdict->to->native;

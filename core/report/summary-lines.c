@@ -42,6 +42,12 @@ gather_findings(SaArena *arena, const SaScreenLine *screen_line, Line *line)
     }
 }
 
+static const SaFinding *
+first_of_kind(const GPtrArray *kinds, guint position)
+{
+    return ((const SaKindCount *)kinds->pdata[position])->first;
+}
+
 /* "key-case and foreign-key-added (source ignores case)" */
 static const char *
 describe_kinds(const SaPrinter *printer, const GPtrArray *findings)
@@ -51,10 +57,10 @@ describe_kinds(const SaPrinter *printer, const GPtrArray *findings)
 
     sa_kinds_count(printer->arena, kinds, findings);
     for (guint i = 0; i < kinds->len; i++) {
-        const SaFinding *first = ((const SaKindCount *)kinds->pdata[i])->first;
-        const SaKindCount *next = i + 1 < kinds->len ? kinds->pdata[i + 1] : NULL;
+        const SaFinding *first = first_of_kind(kinds, i);
+        const gboolean is_last = i + 1 == kinds->len;
 
-        if (next && g_strcmp0(next->first->cause, first->cause) == 0)
+        if (!is_last && g_strcmp0(first_of_kind(kinds, i + 1)->cause, first->cause) == 0)
             g_ptr_array_add(names, (gpointer)sa_rules[first->rule].id);
         else
             g_ptr_array_add(names, (gpointer)sa_printer_kind(printer, first));

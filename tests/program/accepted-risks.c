@@ -165,6 +165,16 @@ TEST(a_caveat_is_one_warning_until_a_probe_settles_it)
     ok("schemaudit verify --replay audit");
 }
 
+TEST(habits_are_accepted_in_one_step)
+{
+    put_job(database(MY, "CREATE TABLE t (a int unsigned, k varchar(9) COLLATE utf8mb4_bin PRIMARY KEY)"),
+            database(PG, "CREATE TABLE t (a int, k varchar(9) PRIMARY KEY)"), "caveats = report");
+    assert_has(expect(2, "schemaudit run --accept large-text"), "one of: unsigned-to-signed, trailing-spaces");
+    assert_has(expect(2, "schemaudit run --accept all --format json"), "takes no --format");
+    ok("schemaudit run --accept all >>jobs.ini; [ ! -e audit ]");
+    assert_has(ok("schemaudit run"), "j: PASS, 1 waived\n");
+}
+
 TEST(a_waiver_takes_single_columns_out_of_the_warning)
 {
     const Db *source = database(MY, DATES);
@@ -254,6 +264,7 @@ main(void)
     ADD(an_edge_bets_on_a_character_set_and_for_a_contract);
     ADD(a_waiver_for_what_an_edge_leaves_does_not_hide_what_it_bets_against);
     ADD(a_caveat_is_one_warning_until_a_probe_settles_it);
+    ADD(habits_are_accepted_in_one_step);
     ADD(a_waiver_takes_single_columns_out_of_the_warning);
     ADD(gigabytes_and_the_farthest_years_are_only_mentioned);
     ADD_ROWS(silencers, check_silencer);
