@@ -44,7 +44,9 @@ is_better_example(const Draft *draft, const SaFinding *finding)
         return finding->rule == SA_RULE_KEY_CASE && example->rule != SA_RULE_KEY_CASE;
     if (sa_habits_causes(draft->key.habits) & 1U << SA_CAUSE_LENGTH)
         return finding->verdict->to->length < example->verdict->to->length;
-    return is_on_rising_counter(finding) && !is_on_rising_counter(example);
+    if (!is_on_rising_counter(finding))
+        return FALSE;
+    return !is_on_rising_counter(example) || finding->verdict->to->bits < example->verdict->to->bits;
 }
 
 static void

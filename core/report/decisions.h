@@ -45,8 +45,8 @@ typedef struct {
     SaStake stake;
     SaSeverity severity; /* The worst. */
     GPtrArray *findings; /* Of SaFinding: the example, then the others in the result's order. */
-    /* The one that stands for all: a new one, then the one with most rows, the key itself, a counter, or the shortest
-     * target. */
+    /* The one that stands for all: a new one, then the one with most rows, the key itself, the narrowest counter, or
+     * the shortest target. */
     const SaFinding *example;
     guint new_findings;
     gint64 rows_unfit; /* The sum. It is 0 only if every finding was counted, and else -1. */
