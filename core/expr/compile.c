@@ -61,17 +61,12 @@ is_opaque(const SaFormula *term)
     return FALSE;
 }
 
-static const char *
-meaning_of(const Compiler *compiler, const SaExpr *expr)
-{
-    return sa_opaque_meaning(compiler->arena, expr, compiler->engine, compiler->bind, compiler->data);
-}
-
 /* Gives the term a variable that a proof takes in its place, and that every term of the same meaning shares. */
 static SaFormula *
 add_stand_in(const Compiler *compiler, SaFormula *term, const SaExpr *expr, gboolean is_boolean)
 {
-    char *key = sa_arena_printf(compiler->arena, "%c%s", is_boolean ? 'b' : 'n', meaning_of(compiler, expr));
+    const char *meaning = sa_opaque_meaning(compiler->arena, expr, compiler->engine, compiler->bind, compiler->data);
+    char *key = sa_arena_printf(compiler->arena, "%c%s", is_boolean ? 'b' : 'n', meaning);
 
     term->stand_in = g_hash_table_lookup(compiler->search->stand_ins, key);
     if (!term->stand_in) {
@@ -317,22 +312,6 @@ mixes_collations(const SaFormula *left, const SaFormula *right)
     return g_strcmp0(left->column.rules.collation, right->column.rules.collation) != 0;
 }
 
-/* a > b is b < a, and a = b is b = a, so both spellings must have one stand-in. */
-static const SaExpr *
-one_way_round(const Compiler *compiler, const SaExpr *comparison)
-{
-    const SaExpr *left = sa_expr_argument(comparison, 0);
-    const SaExpr *right = sa_expr_argument(comparison, 1);
-
-    if (sa_literal_of(right) || g_str_equal(comparison->text, "<"))
-        return comparison;
-    if (g_str_equal(comparison->text, ">"))
-        return sa_expr_new_binary(compiler->arena, SA_EXPR_COMPARE, "<", right, left);
-    const SaExpr *swapped = sa_expr_new_binary(compiler->arena, SA_EXPR_COMPARE, "=", right, left);
-
-    return strcmp(meaning_of(compiler, swapped), meaning_of(compiler, comparison)) < 0 ? swapped : comparison;
-}
-
 /* Of =, < or >. */
 static SaFormula *
 compile_strict_comparison(const Compiler *compiler, const SaExpr *expr)
@@ -345,12 +324,11 @@ compile_strict_comparison(const Compiler *compiler, const SaExpr *expr)
     term->symbol = expr->text;
     stand_in_for_number(compiler, left, sa_expr_argument(expr, 0), right);
     if (!unify(compiler, term, (SaFormula *const *)term->arguments->pdata, 2) || mixes_collations(left, right))
-        return add_stand_in(compiler, new_term(compiler, SA_FORMULA_FUNCTION, SA_SORT_NUMBER),
-                            one_way_round(compiler, expr), TRUE);
+        return add_stand_in(compiler, new_term(compiler, SA_FORMULA_FUNCTION, SA_SORT_NUMBER), expr, TRUE);
     choose_rules(term, right);
     const gboolean covers_all = sa_variables_note_comparison(compiler->search, left, right);
     if (!covers_all || is_opaque(term) || !sa_comparison_is_exact(term, left, right))
-        add_stand_in(compiler, term, one_way_round(compiler, expr), TRUE);
+        add_stand_in(compiler, term, expr, TRUE);
     return term;
 }
 

@@ -312,7 +312,16 @@ simplify(const Naming *naming, const SaExpr *expr)
     return simple;
 }
 
-/* a + b is b + a. It must wait for the variables' names, as each side may sort its own differently. */
+static const char *
+mirrored(SaArena *arena, const char *symbol)
+{
+    if (g_str_equal(symbol, "=") || g_str_equal(symbol, "<>"))
+        return symbol;
+    return sa_arena_printf(arena, "%c%s", *symbol == '<' ? '>' : '<', symbol + 1);
+}
+
+/* a + b is b + a, and a < b is b > a. It must wait for the variables' names, as each side may sort its own differently.
+ */
 static const SaExpr *
 order_operands(SaArena *arena, const SaExpr *expr)
 {
@@ -325,7 +334,14 @@ order_operands(SaArena *arena, const SaExpr *expr)
     if ((sa_expr_is(expr, SA_EXPR_OPERATOR, "+") || sa_expr_is(expr, SA_EXPR_OPERATOR, "*")) &&
         expr->arguments->len == 2)
         qsort(ordered->arguments->pdata, 2, sizeof(gpointer), compare_operands);
-    return ordered;
+    if (expr->kind != SA_EXPR_COMPARE)
+        return ordered;
+    const SaExpr *left = sa_expr_argument(ordered, 0);
+    const SaExpr *right = sa_expr_argument(ordered, 1);
+
+    if (sa_literal_of(right) || sa_expr_compare(left, right) <= 0)
+        return ordered;
+    return sa_expr_new_binary(arena, SA_EXPR_COMPARE, mirrored(arena, expr->text), right, left);
 }
 
 const char *

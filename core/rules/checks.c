@@ -14,6 +14,47 @@ is_on_elements(const SaConstraint *check)
     return (check->flags & SA_CONSTRAINT_ON_ELEMENTS) != 0;
 }
 
+static gboolean
+is_on_collated_column(const SaConstraint *check)
+{
+    SA_EACH(const SaPart, part, check->parts)
+        if (part->column->collation)
+            return TRUE;
+    return FALSE;
+}
+
+static gboolean
+mean_the_same(const SaAudit *audit, const SaPair *pair, const SaConstraint *source, const SaConstraint *target)
+{
+    /* A domain's check does not go by the column's collation. */
+    if ((source->flags ^ target->flags) & SA_CONSTRAINT_OF_DOMAIN) {
+        if (is_on_collated_column(source) || is_on_collated_column(target))
+            return FALSE;
+    }
+    g_autoptr(SaArena) scratch = sa_arena_new();
+    SaRowSearch *search = sa_row_search_new(scratch, audit, pair, SA_SOURCE, is_on_elements(source));
+
+    return sa_row_search_same_meaning(search, source->expression_sql->normal, target->expression_sql->normal);
+}
+
+/* A search over many columns can run out of time, though the other side has the very same check. */
+static gboolean
+other_side_guarantees(const SaAudit *audit, const SaPair *pair, SaSide side, const SaConstraint *check)
+{
+    const SaTable *table = sa_pair_table(pair, sa_other_side(side));
+
+    SA_EACH(const SaConstraint, other, table->constraints) {
+        const SaConstraint *source = side == SA_SOURCE ? check : other;
+        const SaConstraint *target = side == SA_SOURCE ? other : check;
+
+        if (other->kind != SA_CHECK || !other->expression_sql || is_on_elements(other) != is_on_elements(check))
+            continue;
+        if (sa_constraint_is_guaranteed(table, other) && mean_the_same(audit, pair, source, target))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 /* Looks for a row of the other side that this side's check refuses. */
 static SaSearchOutcome
 find_refused_row(const SaAudit *audit, const SaPair *pair, SaSide side, const SaConstraint *check, const char **witness)
@@ -22,7 +63,11 @@ find_refused_row(const SaAudit *audit, const SaPair *pair, SaSide side, const Sa
     SaRowSearch *search = sa_row_search_new(scratch, audit, pair, sa_other_side(side), is_on_elements(check));
 
     sa_row_search_require_check(search, side, check, SA_FALSE);
-    return sa_row_search_run(search, witness);
+    const SaSearchOutcome outcome = sa_row_search_run(search, witness);
+
+    if (outcome == SA_ROW_UNDECIDED && other_side_guarantees(audit, pair, side, check))
+        return SA_ROW_IMPOSSIBLE;
+    return outcome;
 }
 
 /* Where a column's values become another kind of value, that is the one cause. */
@@ -65,15 +110,6 @@ example_of(SaAudit *audit, const SaConstraint *check, const char *witness)
         return "";
     return sa_arena_printf(audit->arena, ", such as %s%s", is_on_elements(check) ? "an element " : "",
                            sa_shorten(audit->arena, witness));
-}
-
-static gboolean
-is_on_collated_column(const SaConstraint *check)
-{
-    SA_EACH(const SaPart, part, check->parts)
-        if (part->column->collation)
-            return TRUE;
-    return FALSE;
 }
 
 static void
@@ -177,24 +213,6 @@ judge_source_check(SaAudit *audit, const SaDifference *difference)
     }
 }
 
-static gboolean
-mean_the_same(const SaAudit *audit, const SaDifference *difference)
-{
-    const SaConstraint *target = difference->target.constraint;
-
-    /* A domain's check does not go by the column's collation. */
-    if ((difference->source.constraint->flags ^ target->flags) & SA_CONSTRAINT_OF_DOMAIN) {
-        if (is_on_collated_column(difference->source.constraint) || is_on_collated_column(target))
-            return FALSE;
-    }
-    g_autoptr(SaArena) scratch = sa_arena_new();
-    const SaConstraint *source = difference->source.constraint;
-    SaRowSearch *search = sa_row_search_new(scratch, audit, difference->pair, SA_SOURCE, is_on_elements(source));
-
-    return sa_row_search_same_meaning(search, source->expression_sql->normal,
-                                      difference->target.constraint->expression_sql->normal);
-}
-
 /* Both sides have it NOT VALID, as after a restore. Only the rows can tell whether a copy would be refused. */
 static void
 probe_unvalidated_check(SaAudit *audit, const SaDifference *difference)
@@ -223,7 +241,7 @@ sa_rule_check(SaAudit *audit, const SaDifference *difference)
         sa_judge_check_by_presence(audit, difference);
         return;
     }
-    if (source && target && mean_the_same(audit, difference)) {
+    if (source && target && mean_the_same(audit, pair, source, target)) {
         if (source->flags & target->flags & SA_CONSTRAINT_NOT_VALID) {
             probe_unvalidated_check(audit, difference);
             return;

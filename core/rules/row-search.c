@@ -37,15 +37,18 @@ sa_binding_of(const SaCatalog *catalog, const SaColumn *column, const SaType *ty
 {
     const SaCollation *collation =
         type->base == SA_STRING ? sa_catalog_find_collation(catalog, column->collation) : NULL;
+    const gboolean is_postgres = g_str_equal(catalog->dialect.engine, "postgres");
     SaBinding binding = { .type = type };
 
     binding.rules.ignores_case = (column->flags & SA_COLUMN_IGNORES_CASE) != 0;
     binding.rules.ignores_accents = (column->flags & SA_COLUMN_IGNORES_ACCENTS) != 0;
-    binding.rules.ignores_padding =
-        column->flags & SA_COLUMN_IGNORES_PADDING || (type->base == SA_STRING && type->fixed);
+    binding.rules.ignores_padding = (column->flags & SA_COLUMN_IGNORES_PADDING) != 0;
+    /* Elsewhere the collation decides, for char(n) too. */
+    if (type->base == SA_STRING && type->fixed && is_postgres)
+        binding.rules.ignores_padding = TRUE;
     binding.rules.equals_by_code_point = !binding.rules.ignores_case && !binding.rules.ignores_accents;
     /* Only PostgreSQL's enums have no collation, and no catalog records one. */
-    if (type->base == SA_ENUM && !g_str_equal(catalog->dialect.engine, "postgres"))
+    if (type->base == SA_ENUM && !is_postgres)
         binding.rules.is_unknown = TRUE;
     if (collation) {
         binding.rules.collation = collation->identity;
@@ -267,4 +270,17 @@ sa_row_search_run(SaRowSearch *search, const char **witness)
     if (outcome == SA_ROW_FOUND && witness)
         *witness = sa_search_witness(search->search, search->audit->arena);
     return outcome;
+}
+
+gboolean
+sa_target_predicate_implies(const SaAudit *audit, const SaPair *pair, const SaSql *target, const SaSql *source)
+{
+    if (!target || !source)
+        return FALSE;
+    g_autoptr(SaArena) scratch = sa_arena_new();
+    SaRowSearch *search = sa_row_search_new(scratch, audit, pair, SA_SOURCE, FALSE);
+
+    sa_row_search_require(search, SA_TARGET, target->normal, SA_TRUE);
+    sa_row_search_require(search, SA_SOURCE, source->normal, SA_NOT_TRUE);
+    return sa_row_search_run(search, NULL) == SA_ROW_IMPOSSIBLE;
 }

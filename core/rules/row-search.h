@@ -21,6 +21,9 @@ SaSearchOutcome sa_row_search_run(SaRowSearch *search, const char **witness);
 /* Whether an expression of each side has the same value in every row, going by their normal forms. */
 gboolean sa_row_search_same_meaning(SaRowSearch *search, const SaExpr *source, const SaExpr *target);
 
+/* Whether each row of the source that meets the target's predicate is sure to meet the source's. FALSE for a NULL. */
+gboolean sa_target_predicate_implies(const SaAudit *audit, const SaPair *pair, const SaSql *target,
+                                     const SaSql *source);
 /* Whether every row of the table satisfies the constraint. */
 gboolean sa_constraint_is_guaranteed(const SaTable *table, const SaConstraint *constraint);
 /* How one side compares a column's texts. */

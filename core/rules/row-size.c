@@ -5,6 +5,7 @@
 #include "rules/probe-conditions.h"
 #include "rules/probe-plan.h"
 #include "rules/row-layout.h"
+#include "rules/row-search.h"
 #include "rules/size-condition.h"
 #include "rules/value-size.h"
 
@@ -71,7 +72,9 @@ has_the_rows_of(const SaAudit *audit, const SaPair *pair, const SaConstraint *so
         return FALSE;
     if (source->partition && g_strcmp0(source->partition, target->partition) != 0)
         return FALSE;
-    return !source->predicate || sa_diff_same_sql(audit->pairing, pair, source->predicate_sql, target->predicate_sql);
+    if (!source->predicate || sa_diff_same_sql(audit->pairing, pair, source->predicate_sql, target->predicate_sql))
+        return TRUE;
+    return sa_target_predicate_implies(audit, pair, target->predicate_sql, source->predicate_sql);
 }
 
 static Bound

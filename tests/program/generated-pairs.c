@@ -31,7 +31,7 @@ static const char *const explaining_rules[N_OUTCOMES] = {
     [REFUSED_BY_CHECK] = "type-mismatch check-added check-unknown partition-gap column-generated default-differs",
     [REFUSED_BY_KEY] = "type-mismatch key-added key-case column-generated default-differs",
     [REFUSED_BY_FOREIGN_KEY] = "type-mismatch foreign-key-added",
-    [CHANGED] = "type-mismatch column-generated default-differs",
+    [CHANGED] = "type-mismatch check-unknown column-generated default-differs",
     [OTHER_DEFAULT] = "type-mismatch default-lost default-differs column-generated",
     [OTHER_ACTION] = "foreign-key-action foreign-key-lost foreign-key-added",
 };
