@@ -37,6 +37,27 @@ mean_the_same(const SaAudit *audit, const SaPair *pair, const SaConstraint *sour
     return sa_row_search_same_meaning(search, source->expression_sql->normal, target->expression_sql->normal);
 }
 
+/* Whether the other side's check, or one part of its AND, is this side's check. */
+static gboolean
+includes_check(const SaAudit *audit, const SaPair *pair, SaSide side, const SaConstraint *check,
+               const SaConstraint *other)
+{
+    SaSql sql = *other->expression_sql;
+    SaConstraint part = *other;
+    const SaConstraint *source = side == SA_SOURCE ? check : &part;
+    const SaConstraint *target = side == SA_SOURCE ? &part : check;
+
+    part.expression_sql = &sql;
+    if (sql.normal->kind != SA_EXPR_AND)
+        return mean_the_same(audit, pair, source, target);
+    SA_EACH(const SaExpr, condition, other->expression_sql->normal->arguments) {
+        sql.normal = condition;
+        if (mean_the_same(audit, pair, source, target))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 /* A search over many columns can run out of time, though the other side has the very same check. */
 static gboolean
 other_side_guarantees(const SaAudit *audit, const SaPair *pair, SaSide side, const SaConstraint *check)
@@ -44,15 +65,33 @@ other_side_guarantees(const SaAudit *audit, const SaPair *pair, SaSide side, con
     const SaTable *table = sa_pair_table(pair, sa_other_side(side));
 
     SA_EACH(const SaConstraint, other, table->constraints) {
-        const SaConstraint *source = side == SA_SOURCE ? check : other;
-        const SaConstraint *target = side == SA_SOURCE ? other : check;
-
         if (other->kind != SA_CHECK || !other->expression_sql || is_on_elements(other) != is_on_elements(check))
             continue;
-        if (sa_constraint_is_guaranteed(table, other) && mean_the_same(audit, pair, source, target))
+        if (sa_constraint_is_guaranteed(table, other) && includes_check(audit, pair, side, check, other))
             return TRUE;
     }
     return FALSE;
+}
+
+static SaSearchOutcome find_refused_row(const SaAudit *audit, const SaPair *pair, SaSide side,
+                                        const SaConstraint *check, const char **witness);
+
+/* The parts of an AND name fewer columns than the whole, and the other side may have each as a check of its own. */
+static gboolean
+each_part_holds(const SaAudit *audit, const SaPair *pair, SaSide side, const SaConstraint *check)
+{
+    SaSql sql = *check->expression_sql;
+    SaConstraint part = *check;
+
+    if (sql.normal->kind != SA_EXPR_AND)
+        return FALSE;
+    part.expression_sql = &sql;
+    SA_EACH(const SaExpr, condition, check->expression_sql->normal->arguments) {
+        sql.normal = condition;
+        if (find_refused_row(audit, pair, side, &part, NULL) != SA_ROW_IMPOSSIBLE)
+            return FALSE;
+    }
+    return TRUE;
 }
 
 /* Looks for a row of the other side that this side's check refuses. */
@@ -65,9 +104,11 @@ find_refused_row(const SaAudit *audit, const SaPair *pair, SaSide side, const Sa
     sa_row_search_require_check(search, side, check, SA_FALSE);
     const SaSearchOutcome outcome = sa_row_search_run(search, witness);
 
-    if (outcome == SA_ROW_UNDECIDED && other_side_guarantees(audit, pair, side, check))
+    if (outcome != SA_ROW_UNDECIDED)
+        return outcome;
+    if (other_side_guarantees(audit, pair, side, check) || each_part_holds(audit, pair, side, check))
         return SA_ROW_IMPOSSIBLE;
-    return outcome;
+    return SA_ROW_UNDECIDED;
 }
 
 /* Where a column's values become another kind of value, that is the one cause. */

@@ -13,7 +13,7 @@
 static gboolean
 keeps_rows_apart(const SaAudit *audit, const SaConstraint *key, const SaColumn *extra)
 {
-    if (extra->flags & SA_COLUMN_GENERATED)
+    if (extra->flags & (SA_COLUMN_GENERATED | SA_COLUMN_FIRST_LABEL))
         return FALSE;
     if (extra->flags & SA_COLUMN_IDENTITY)
         return TRUE;

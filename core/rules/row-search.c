@@ -118,6 +118,8 @@ sa_value_of_extra_column(const SaAudit *audit, SaArena *arena, const SaPair *pai
             return NULL;
     if (column->flags & SA_COLUMN_DEFAULT)
         return column->default_value ? column->default_value->normal : NULL;
+    if (column->flags & SA_COLUMN_FIRST_LABEL && column->type->labels && column->type->labels->len > 0)
+        return sa_expr_new_leaf(arena, SA_EXPR_STRING, column->type->labels->pdata[0]);
     return column->flags & SA_COLUMN_NOT_NULL ? NULL : sa_expr_new_leaf(arena, SA_EXPR_NULL, NULL);
 }
 

@@ -39,6 +39,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Pool, pool_clear)
 static const char *
 draw(const Pool *pool, const GPtrArray *values)
 {
+    g_assert(values);
     return values->pdata[roll(&pool->dice, (int)values->len)];
 }
 
