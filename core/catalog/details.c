@@ -40,6 +40,12 @@ sa_catalog_add_details(SaCatalog *catalog, guint details)
         catalog->details &= ~hidden->detail;
 }
 
+gboolean
+sa_catalog_has_detail(const SaCatalog *catalog, SaDetail detail)
+{
+    return (catalog->details & detail) != 0;
+}
+
 void
 sa_catalog_add_hidden_detail(SaCatalog *catalog, SaDetail detail, gint64 count, const char *format, ...)
 {

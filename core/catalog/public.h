@@ -48,6 +48,10 @@ typedef struct {
     const SaSql *on_update;
     const SaSequence *sequence; /* The one that numbers it, if that is known. */
     const char *comment;        /* Only under SA_DETAIL_COMMENTS. */
+    /* Only under SA_DETAIL_PLAN_FACTS, and in the engine's own words: what the other fields leave out of its type,
+     * the default that numbers it, and the rest of its definition. Any may be NULL. */
+    const char *declared_type, *declared_counter, *declared_options;
+    gboolean declared_check; /* Its definition has the check that makes the declared type into its type. */
 } SaColumnExtras;
 
 typedef struct {
@@ -81,6 +85,7 @@ typedef enum {
     SA_CONSTRAINT_ON_ELEMENTS = 1 << 9, /* A domain's check on each element of an array. */
     SA_CONSTRAINT_INVISIBLE = 1 << 10,  /* An index that the planner ignores. */
     SA_CONSTRAINT_INDEX_ONLY = 1 << 11, /* A key that was made by CREATE UNIQUE INDEX, where the engine tells. */
+    SA_CONSTRAINT_OF_COLUMN = 1 << 12,  /* A check in a column's definition. Only under SA_DETAIL_PLAN_FACTS. */
 } SaConstraintFlag;
 
 typedef enum {
@@ -302,6 +307,7 @@ SA_API void sa_catalog_add_details(SaCatalog *catalog, guint details);
  * be hidden, or -1. The reason names the GRANT to run. The detail then does not count as recorded. */
 SA_API void sa_catalog_add_hidden_detail(SaCatalog *catalog, SaDetail detail, gint64 count, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
+SA_API gboolean sa_catalog_has_detail(const SaCatalog *catalog, SaDetail detail);
 SA_API const SaDialect *sa_catalog_dialect(const SaCatalog *catalog);
 /* A copy that lives as long as the catalog, for the text fields above. NULL stays NULL. */
 SA_API const char *sa_catalog_text(SaCatalog *catalog, const char *text);

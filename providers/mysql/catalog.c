@@ -29,7 +29,7 @@ enum {
 #define KNOWN_DETAILS                                                                                                  \
     (SA_DETAIL_DEFAULTS | SA_DETAIL_CHECKS | SA_DETAIL_INDEXES | SA_DETAIL_FOREIGN_KEY_ACTIONS |                       \
      SA_DETAIL_PARTITIONS | SA_DETAIL_SEQUENCES | SA_DETAIL_TABLE_KINDS | SA_DETAIL_COLLATIONS | SA_DETAIL_TRIGGERS |  \
-     SA_DETAIL_ROUTINES | SA_DETAIL_DEFINITIONS | SA_DETAIL_PRIVILEGES | SA_DETAIL_COMMENTS)
+     SA_DETAIL_ROUTINES | SA_DETAIL_DEFINITIONS | SA_DETAIL_PRIVILEGES | SA_DETAIL_COMMENTS | SA_DETAIL_PLAN_FACTS)
 
 /* The dearest come first, so that both connections finish at about the same time. Partitions need the keys. */
 static const MyCatalogQuery *const queries[] = {
@@ -49,6 +49,8 @@ static const char *const synonyms[] = {
     NULL,
 };
 /* clang-format on */
+
+const SaSyntax my_syntax = { .size = sizeof(SaSyntax), .backslash_escapes = TRUE, .synonyms = synonyms };
 
 /* MariaDB repays a second connection, since each of its catalog queries opens every table again. */
 typedef struct {
@@ -82,7 +84,6 @@ static gboolean
 read_server(const MyReader *reader, GError **error)
 {
     const gboolean is_mariadb = reader->scope.is_mariadb;
-    const SaSyntax syntax = { .size = sizeof(SaSyntax), .backslash_escapes = TRUE, .synonyms = synonyms };
     g_autoptr(GPtrArray) rows = my_fetch(reader->connection, is_mariadb ? MARIADB_SERVER_SQL : MYSQL_SERVER_SQL, error);
 
     if (!rows)
@@ -90,7 +91,7 @@ read_server(const MyReader *reader, GError **error)
     char *const *row = rows->pdata[0];
     sa_catalog_set_server(reader->catalog, is_mariadb ? "mariadb" : "mysql", row[SERVER_VERSION], row[SERVER_IDENTITY],
                           NULL);
-    sa_catalog_set_syntax(reader->catalog, &syntax);
+    sa_catalog_set_syntax(reader->catalog, &my_syntax);
     const guint version = sa_catalog_dialect(reader->catalog)->version;
     if (version < (is_mariadb ? OLDEST_MARIADB : OLDEST_MYSQL))
         return sa_fail(error, "the server is older than MySQL 8.0.17 or MariaDB 10.5");

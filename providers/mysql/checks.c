@@ -1,11 +1,12 @@
 /* CHECK constraints, and the one that makes a MariaDB column JSON. */
 #include "batch.h"
+#include "columns.h"
 #include "sql-text.h"
 
 #include <string.h>
 
 #define CHECKS_SQL                                                                                                     \
-    "SELECT CONSTRAINT_SCHEMA, %s, CONSTRAINT_NAME, CHECK_CLAUSE FROM information_schema.CHECK_CONSTRAINTS"            \
+    "SELECT CONSTRAINT_SCHEMA, %s, CONSTRAINT_NAME, CHECK_CLAUSE, %s FROM information_schema.CHECK_CONSTRAINTS"        \
     " WHERE CONSTRAINT_SCHEMA %s"
 /* MySQL's checks do not name their table, but their names are unique in a schema. */
 #define OWNERS_SQL                                                                                                     \
@@ -14,12 +15,16 @@
 enum {
     CHECK_NAME = MY_ROW_REST,
     CHECK_CLAUSE,
+    CHECK_IS_OF_COLUMN,
 };
 
 static char *
 write_sql(const MyScope *scope)
 {
-    return g_strdup_printf(CHECKS_SQL, scope->is_mariadb ? "TABLE_NAME" : "''", scope->condition);
+    if (!scope->is_mariadb)
+        return g_strdup_printf(CHECKS_SQL, "''", "FALSE", scope->condition);
+    /* Before 10.5.10 a check has no level, so any may be a column's. */
+    return g_strdup_printf(CHECKS_SQL, "TABLE_NAME", "/*M!100510 LEVEL = 'Column' AND */ TRUE", scope->condition);
 }
 
 static char *
@@ -62,12 +67,18 @@ add_check(MyReader *reader, char *const *owner, char *const *row)
         return;
     g_autofree char *sql = my_expression(reader, row[CHECK_CLAUSE]);
     SaColumn *json = find_json_column(reader, table, sql);
+    const gboolean reads_declarations = (reader->scope.details & SA_DETAIL_PLAN_FACTS) != 0;
+    const gboolean is_of_column = g_str_equal(row[CHECK_IS_OF_COLUMN], "1");
     if (json) {
+        if (reads_declarations)
+            my_declare_json(reader->catalog, json, is_of_column);
         make_json(reader->catalog, json);
         return;
     }
     SaConstraint *check = sa_catalog_add_constraint(reader->catalog, table, SA_CHECK, row[CHECK_NAME]);
     sa_catalog_add_expression(reader->catalog, table, check, sql);
+    if (reads_declarations && is_of_column)
+        check->flags |= SA_CONSTRAINT_OF_COLUMN;
 }
 
 static char *

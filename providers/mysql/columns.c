@@ -117,8 +117,8 @@ spell_type(const char *column_type, const char *collation, const char *srid)
 }
 
 /* A collation's name says all about it, its padding too, and means the same on both servers. */
-static void
-add_collation(SaCatalog *catalog, const char *name)
+const SaCollation *
+my_add_collation(SaCatalog *catalog, const char *name)
 {
     SaCollation *collation = sa_catalog_add_collation(catalog, name);
     g_autoptr(GString) identity = g_string_new(name);
@@ -131,6 +131,7 @@ add_collation(SaCatalog *catalog, const char *name)
     collation->equals_by_code_point = g_str_has_suffix(name, "_bin");
     /* Other character sets sort by their own codes. */
     collation->sorts_by_code_point = g_regex_match_simple("^(utf|ucs2|ascii).*_bin$", name, G_REGEX_RAW, 0);
+    return collation;
 }
 
 static const CollatedType *
@@ -157,7 +158,7 @@ find_type(const ColumnReader *columns, char *const *row)
         found->collation = sa_catalog_text(catalog, collation);
         found->comparison = my_comparison(collation);
         if (columns->reader->scope.details & SA_DETAIL_COLLATIONS)
-            add_collation(catalog, collation);
+            my_add_collation(catalog, collation);
     }
     g_hash_table_insert(columns->types, g_strdup(columns->key->str), found);
     return found;
@@ -193,6 +194,8 @@ on_column(char *const *row, gpointer data)
         .generation = row[COLUMN_GENERATION],
     };
     my_set_filling(reader, table, column, &filling);
+    if (reader->scope.details & SA_DETAIL_PLAN_FACTS)
+        my_declare_column(catalog, column, &filling, row[COLUMN_COLLATION]);
 }
 
 gboolean

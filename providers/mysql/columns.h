@@ -6,6 +6,7 @@
 /* Each adds its statement's warnings to the reader's. */
 gboolean my_list_tables(MyReader *reader, GError **error);
 gboolean my_read_columns(MyReader *reader, GError **error);
+const SaCollation *my_add_collation(SaCatalog *catalog, const char *name);
 
 /* defaults.c */
 
@@ -20,3 +21,10 @@ typedef struct {
 void my_set_filling(MyReader *reader, SaTable *table, SaColumn *column, const MyFilling *filling);
 /* Whether a native type is BINARY or VARBINARY. */
 gboolean my_is_binary_string(const char *type);
+
+/* declarations.c */
+
+/* Records what the column's other fields leave out, once they are set. The collation may be NULL. */
+void my_declare_column(SaCatalog *catalog, SaColumn *column, const MyFilling *filling, const char *collation);
+/* The same for a longtext column of MariaDB that is about to be taken for JSON, because of its check. */
+void my_declare_json(SaCatalog *catalog, SaColumn *column, gboolean check_is_of_column);

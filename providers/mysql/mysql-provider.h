@@ -7,6 +7,7 @@
 
 /* catalog.c */
 
+extern const SaSyntax my_syntax;
 gboolean my_read_catalog(const SaRequest *request, SaCatalog *catalog, GError **error);
 
 /* types.c */

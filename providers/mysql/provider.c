@@ -1,4 +1,5 @@
 #include "collation-mix.h"
+#include "ddl.h"
 #include "mysql-provider.h"
 #include "probes.h"
 
@@ -33,4 +34,5 @@ const SaProvider sa_provider = {
     .sql_behaviour = SA_HAS_NULL_SAFE_EQUALS,
     .foreign_keys_can_be_bypassed = TRUE,
     .mix_collations = my_mix_collations,
+    .ddl = &my_ddl,
 };

@@ -71,8 +71,8 @@ my_read_size_limits(const MyReader *reader, GError **error)
     return TRUE;
 }
 
-static gboolean
-is_blob_or_text(const char *spelling)
+gboolean
+my_is_blob_or_text(const char *spelling)
 {
     static const char *const names[] = {
         "tinyblob", "blob", "mediumblob", "longblob", "tinytext", "text", "mediumtext", "longtext",
@@ -87,7 +87,7 @@ is_blob_or_text(const char *spelling)
 gboolean
 my_compression_takes_a_byte(const char *column_type)
 {
-    return g_str_has_suffix(column_type, "COMPRESSED*/") && is_blob_or_text(column_type);
+    return g_str_has_suffix(column_type, "COMPRESSED*/") && my_is_blob_or_text(column_type);
 }
 
 static void
@@ -101,7 +101,7 @@ measure_string(const SaType *type, SaTypeStorage *storage)
         return;
     }
     storage->is_variable = TRUE;
-    storage->can_overflow = longest > LONGEST_SHORT_COLUMN || is_blob_or_text(type->native);
+    storage->can_overflow = longest > LONGEST_SHORT_COLUMN || my_is_blob_or_text(type->native);
 }
 
 /* Nine digits take four bytes, and those left over half a byte each. */

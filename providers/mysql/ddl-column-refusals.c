@@ -1,0 +1,334 @@
+/* The columns that a server refuses, and those whose definition a plan cannot repeat. */
+#include "ddl.h"
+
+#include "columns.h"
+#include "sql-text.h"
+#include "type-charsets.h"
+
+#include <string.h>
+
+enum {
+    MOST_INNODB_COLUMNS = 1017,
+    MOST_COLUMNS = 4096,
+    MOST_LABELS = 65535,
+    LONGEST_LABEL = 255,
+    MOST_MYSQL_PLACES = 30,
+    FLOAT_DIGITS_SHOWN = 6,
+};
+
+static char *
+refuses_labels(const SaColumn *before, const SaColumn *wanted)
+{
+    const SaType *type = wanted->type;
+
+    if (type->labels->len == 0 || type->labels->len > MOST_LABELS)
+        return g_strdup_printf("an enum must have from 1 to %d labels", MOST_LABELS);
+    SA_EACH(const char, label, type->labels) {
+        if (g_str_has_suffix(label, " "))
+            return g_strdup_printf("the label '%s' ends in a space", label);
+        if (g_utf8_strlen(label, -1) > LONGEST_LABEL)
+            return g_strdup_printf("a label can have only %d characters", LONGEST_LABEL);
+        if (type->base == SA_SET && strchr(label, ','))
+            return g_strdup_printf("the label '%s' has a comma, which a set's cannot", label);
+    }
+    g_autofree char *collation = my_collation_of_labels(before, wanted);
+    const char *twin = my_colliding_label(type, collation);
+    if (twin)
+        return g_strdup_printf("the label '%s' equals another under %s", twin, collation);
+    return NULL;
+}
+
+static char *
+refuses_type(const MyDraft *draft)
+{
+    const SaType *type = draft->wanted->type;
+
+    if (type->labels)
+        return refuses_labels(draft->column, draft->wanted);
+    if (type->base == SA_DECIMAL && type->scale > MOST_MYSQL_PLACES && !my_dialect_is_mariadb(draft->dialect))
+        return g_strdup_printf("a decimal can have only %d places", MOST_MYSQL_PLACES);
+    if (my_is_large_object(type) && g_strcmp0(draft->table->engine, "memory") == 0)
+        return g_strdup("a MEMORY table cannot have text, blob or json columns");
+    return NULL;
+}
+
+static char *
+refuses_auto_increment(const MyDraft *draft)
+{
+    const SaColumn *wanted = draft->wanted;
+
+    if (wanted->type->base != SA_INTEGER)
+        return g_strdup_printf("AUTO_INCREMENT cannot be on a %s column", wanted->type->native);
+    if (wanted->default_value)
+        return g_strdup("an AUTO_INCREMENT column cannot have a default");
+    if (!(wanted->flags & SA_COLUMN_NOT_NULL))
+        return g_strdup("an AUTO_INCREMENT column cannot keep a NULL");
+    SA_EACH(const SaColumn, other, draft->table->columns) {
+        if (other == draft->column)
+            continue;
+        if (my_is_auto_increment(other))
+            return g_strdup_printf("a table can have one AUTO_INCREMENT column, and has %s", other->name);
+        if (my_sql_names_column(other->default_value, wanted))
+            return g_strdup_printf("%s is computed from it, and cannot name an AUTO_INCREMENT column", other->name);
+    }
+    SA_EACH(const SaConstraint, check, draft->table->constraints)
+        if (check->kind == SA_CHECK && my_is_on_column(check, draft->column))
+            return g_strdup("a check cannot name an AUTO_INCREMENT column");
+    if (!my_has_index_for_counter(draft, draft->column))
+        return g_strdup("an AUTO_INCREMENT column must be the first of a key or index");
+    return NULL;
+}
+
+static char *
+refuses_counter(const MyDraft *draft)
+{
+    if (my_is_auto_increment(draft->wanted))
+        return refuses_auto_increment(draft);
+    if (!my_dialect_is_mariadb(draft->dialect))
+        return g_strdup("MySQL has no sequences, and the step of AUTO_INCREMENT is a setting of the server");
+    return NULL;
+}
+
+/* Of a default or a generating expression. */
+static char *
+refuses_named_columns(const MyDraft *draft)
+{
+    const SaColumn *wanted = draft->wanted;
+    gboolean is_later = FALSE;
+
+    SA_EACH(const SaColumn, other, draft->table->columns) {
+        if (other == draft->column)
+            is_later = TRUE;
+        if (!my_sql_names_column(wanted->default_value, other))
+            continue;
+        if (my_is_auto_increment(other))
+            return g_strdup_printf("an expression cannot name the AUTO_INCREMENT column %s", other->name);
+        if (is_later && other->flags & SA_COLUMN_GENERATED)
+            return g_strdup_printf("an expression cannot name the generated column %s, which comes later", other->name);
+    }
+    return NULL;
+}
+
+static char *
+refuses_expression(const MyDraft *draft)
+{
+    const SaColumn *wanted = draft->wanted;
+    const char *function = my_find_volatile_call(wanted->default_value->tree);
+
+    if (wanted->flags & SA_COLUMN_GENERATED && function)
+        return g_strdup_printf("a generated column cannot call %s", function);
+    return refuses_named_columns(draft);
+}
+
+static char *
+refuses_filling(const MyDraft *draft)
+{
+    const SaColumn *wanted = draft->wanted;
+    const SaSql *on_update = my_extras_of(wanted)->on_update;
+
+    if (wanted->flags & SA_COLUMN_IDENTITY)
+        return refuses_counter(draft);
+    if (wanted->flags & SA_COLUMN_ON_UPDATE) {
+        if (wanted->type->base != SA_TIMESTAMP || (on_update && !my_is_current_timestamp(on_update)))
+            return g_strdup("ON UPDATE can only set a datetime or timestamp column to the current time");
+    }
+    if (wanted->flags & SA_COLUMN_GENERATED && wanted->flags & SA_COLUMN_NOT_NULL &&
+        my_dialect_is_mariadb(draft->dialect))
+        return g_strdup("a generated column of MariaDB cannot be NOT NULL");
+    if (wanted->default_value && wanted->default_value != draft->column->default_value)
+        return refuses_expression(draft);
+    return NULL;
+}
+
+static char *
+refuses_in_indexes(const MyDraft *draft, const GPtrArray *constraints)
+{
+    SA_EACH(const SaConstraint, index, constraints) {
+        if ((index->kind != SA_KEY && index->kind != SA_INDEX) || !my_is_on_column(index, draft->column))
+            continue;
+        char *refusal = my_refuses_index_columns(draft, index);
+        if (refusal)
+            return refusal;
+    }
+    return NULL;
+}
+
+/* Whatever becomes of the parent, the foreign key needs an index here, and room for what its action sets. */
+static char *
+refuses_in_foreign_keys(const MyDraft *draft)
+{
+    SA_EACH(const SaConstraint, key, draft->table->constraints) {
+        if (key->kind != SA_FOREIGN_KEY || !my_is_on_column(key, draft->column))
+            continue;
+        if (my_sets_null(key) && draft->wanted->flags & SA_COLUMN_NOT_NULL)
+            return g_strdup_printf("a foreign key has SET NULL on %s", draft->wanted->name);
+        char *refusal = my_refuses_index_size(draft, key);
+        if (refusal)
+            return refusal;
+    }
+    return NULL;
+}
+
+static char *
+refuses_as_new_column(const SaTable *table, const SaColumn *column)
+{
+    const guint most_columns = table->engine ? MOST_COLUMNS : MOST_INNODB_COLUMNS;
+    g_autofree char *name = g_utf8_strdown(column->name, -1);
+
+    if (table->columns->len > most_columns)
+        return g_strdup_printf("the table can have only %u columns", most_columns);
+    SA_EACH(const SaColumn, other, table->columns) {
+        if (other == column || strlen(other->name) != strlen(column->name))
+            continue;
+        g_autofree char *other_name = g_utf8_strdown(other->name, -1);
+        if (g_str_equal(name, other_name))
+            return g_strdup_printf("the table has a column %s, and names of columns ignore case", other->name);
+    }
+    return NULL;
+}
+
+char *
+my_refuses_column(const SaCatalog *catalog, const SaTable *table, const SaColumn *column, const SaColumn *wanted)
+{
+    const MyDraft draft = {
+        .dialect = sa_catalog_dialect(catalog), .table = table, .column = column, .wanted = wanted
+    };
+    const gboolean has_new_type = wanted == column || wanted->type != column->type;
+    char *refusal = NULL;
+
+    if (wanted == column)
+        refusal = refuses_as_new_column(table, column);
+    if (!refusal && has_new_type)
+        refusal = refuses_type(&draft);
+    if (!refusal)
+        refusal = refuses_filling(&draft);
+    if (!refusal)
+        refusal = refuses_in_indexes(&draft, table->constraints);
+    if (!refusal)
+        refusal = refuses_in_indexes(&draft, table->indexes);
+    if (!refusal)
+        refusal = refuses_in_foreign_keys(&draft);
+    if (!refusal && has_new_type)
+        refusal = my_refuses_row_size(&draft);
+    return refusal;
+}
+
+static gboolean
+has_question_mark(const SaExpr *expr)
+{
+    if (expr->text && expr->kind != SA_EXPR_COLUMN && strchr(expr->text, '?'))
+        return TRUE;
+    SA_EACH(const SaExpr, argument, expr->arguments)
+        if (has_question_mark(argument))
+            return TRUE;
+    return FALSE;
+}
+
+/* MySQL's catalog shows a binary default only as far as its first zero byte. */
+static gboolean
+may_be_cut(const SaColumn *column)
+{
+    const SaExpr *bytes = column->default_value->tree;
+
+    if (!my_is_binary_string(column->type->native) || bytes->kind != SA_EXPR_BYTES || *bytes->text == '\0')
+        return FALSE;
+    return strlen(bytes->text) / 2 < (gsize)column->type->length || g_str_has_suffix(bytes->text, "00");
+}
+
+static gboolean
+may_be_rounded(const SaColumn *column)
+{
+    const SaExpr *number = column->default_value->tree;
+    int digits = 0;
+
+    if (column->type->base != SA_FLOAT || column->type->bits != 32 || number->kind != SA_EXPR_NUMBER)
+        return FALSE;
+    for (const char *at = number->text + strspn(number->text, "-0."); *at && *at != 'e'; at++)
+        if (g_ascii_isdigit(*at))
+            digits++;
+    return digits >= FLOAT_DIGITS_SHOWN;
+}
+
+static char *
+refuses_to_repeat_default(const SaDialect *dialect, const SaColumn *column)
+{
+    const SaType *type = column->type;
+    const gboolean has_narrow_characters =
+        type->base == SA_STRING && my_type_charset_or_utf8mb4(type->charset)->widest < 4;
+
+    if (has_question_mark(column->default_value->tree) && !has_narrow_characters)
+        return g_strdup_printf("a ? in the default or expression of %s may stand for a character that the catalog "
+                               "cannot show",
+                               column->name);
+    if (!my_dialect_is_mariadb(dialect) && may_be_cut(column))
+        return g_strdup_printf("the catalog shows the default of %s only as far as its first zero byte", column->name);
+    if (may_be_rounded(column))
+        return g_strdup_printf("the catalog shows only six digits of the default of %s", column->name);
+    return NULL;
+}
+
+static char *
+refuses_to_repeat_checks(const SaTable *table, const SaColumn *column)
+{
+    SA_EACH(const SaConstraint, check, table->constraints) {
+        if (!(check->flags & SA_CONSTRAINT_OF_COLUMN))
+            continue;
+        const SaColumn *owner = my_column_of_check(table, check);
+        if (!owner)
+            return g_strdup_printf("the catalog does not show which column declares the check %s", check->name);
+        if (g_str_equal(owner->name, column->name) && strchr(check->expression, '?'))
+            return g_strdup_printf("a ? in the check of %s may stand for a character that the catalog cannot show",
+                                   column->name);
+    }
+    return NULL;
+}
+
+char *
+my_refuses_to_redefine(const SaCatalog *catalog, const SaTable *table, const SaColumn *before, const SaColumn *after)
+{
+    if (!sa_catalog_has_detail(catalog, SA_DETAIL_PLAN_FACTS))
+        return g_strdup("MODIFY COLUMN must repeat more than a snapshot records, so plan against the server");
+    if (before->type->traits & SA_UNSURE_LABELS && after->type->labels)
+        return g_strdup_printf("a ? in a label of %s may stand for a character that the catalog cannot show",
+                               before->name);
+    if (before->flags & SA_COLUMN_GENERATED && g_str_has_prefix(before->default_value->text, "ROW "))
+        return g_strdup_printf("%s holds the period of the table's system versioning", before->name);
+    if (before->default_value && before->default_value == after->default_value) {
+        char *refusal = refuses_to_repeat_default(sa_catalog_dialect(catalog), before);
+
+        if (refusal)
+            return refusal;
+    }
+    return refuses_to_repeat_checks(table, before);
+}
+
+static char *
+refuses_new_type(const SaTable *table, const SaColumn *before)
+{
+    const SaColumnExtras *extras = my_extras_of(before);
+
+    if (before->type->base == SA_JSON && extras->declared_type && !extras->declared_check)
+        return g_strdup_printf("a check of the table keeps %s to JSON", before->name);
+    if (table->partitioning && my_sql_names_column(table->partitioning->key, before) &&
+        before->type->base != SA_INTEGER)
+        return g_strdup_printf("the table is partitioned by %s", before->name);
+    return NULL;
+}
+
+char *
+my_refuses_change(const SaCatalog *catalog, const SaTable *table, const SaColumn *before, const SaColumn *after)
+{
+    char *refusal = my_client_garbles_name(before->name);
+
+    if (!refusal)
+        refusal = my_client_garbles_name(table->name);
+    if (!refusal && before->type != after->type)
+        refusal = refuses_new_type(table, before);
+    if (refusal)
+        return refusal;
+    if ((before->flags ^ after->flags) & SA_COLUMN_VIRTUAL)
+        return g_strdup("a column cannot become or stop being virtual without being dropped");
+    if (my_keeps_definition(before, after) || my_changes_only_literal_default(before, after))
+        return NULL;
+    return my_refuses_to_redefine(catalog, table, before, after);
+}

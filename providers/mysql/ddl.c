@@ -1,0 +1,35 @@
+#include "ddl.h"
+
+#include "columns.h"
+
+/* The versions are the oldest with long-term support, so that newer servers take the script too. */
+static void
+describe_empty_server(SaCatalog *catalog, const char *name)
+{
+    if (g_str_equal(name, "mariadb"))
+        sa_catalog_set_server(catalog, "mariadb", "10.11.0", NULL, NULL);
+    else
+        sa_catalog_set_server(catalog, "mysql", "8.4.0", NULL, NULL);
+    sa_catalog_set_syntax(catalog, &my_syntax);
+}
+
+const SaDdl my_ddl = {
+    .size = sizeof(SaDdl),
+    .details = SA_DETAIL_COMMENTS | SA_DETAIL_PLAN_FACTS,
+    .describe_empty_server = describe_empty_server,
+    .propose_column_types = my_propose_types,
+    .propose_nearest_types = my_propose_nearest_types,
+    .propose_collations = my_propose_collations,
+    .add_collation = my_add_collation,
+    .spell_type = my_spell_type,
+    .refuses_name = my_refuses_name,
+    .refuses_column = my_refuses_column,
+    .refuses_change = my_refuses_change,
+    .refuses_constraint = my_refuses_constraint,
+    .refuses_drop = my_refuses_drop,
+    .quote_name = my_quote_name,
+    .write_literal = my_write_literal,
+    .write_call = my_write_call,
+    .write_plan = my_write_plan,
+    .flags_bound_by_foreign_keys = SA_COLUMN_IDENTITY | SA_COLUMN_NOT_NULL | SA_COLUMN_GENERATED,
+};
