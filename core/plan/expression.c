@@ -309,7 +309,37 @@ write_as(const Writer *writer, const SaExpr *expr, const SaType *type)
     return number ? sa_arena_printf(writer->planner->arena, "(%s <> 0)", number) : NULL;
 }
 
-/* A name with a schema is the user's own, which the target may lack. */
+static gboolean
+has_routine(const SaCatalog *catalog, const char *name)
+{
+    SA_EACH(const SaObject, object, catalog->objects)
+        if (object->kind == SA_OBJECT_ROUTINE && g_ascii_strcasecmp(object->name, name) == 0)
+            return TRUE;
+    return FALSE;
+}
+
+/* Whether a cast is to a domain, an enum or the like that a column of the source has. */
+static gboolean
+is_users_type(const SaCatalog *source, const char *spelling)
+{
+    g_autoptr(SaType) built_in = sa_type_read(spelling, &source->dialect);
+    g_autoptr(GString) name = g_string_new(spelling);
+
+    if (built_in)
+        return FALSE;
+    g_string_replace(name, "\"", "", 0);
+    g_string_replace(name, "[]", "", 0);
+    SA_EACH(const SaType, type, source->types) {
+        if (g_str_has_prefix(type->native, name->str))
+            return TRUE;
+        if (type->alias && g_str_has_prefix(type->alias, name->str))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* A name with a schema is the user's own, which the target may lack. So may a name of the table's own schema be, which
+ * a catalog leaves unqualified. */
 static gboolean
 names_only_what_the_target_has(const Writer *writer, const SaExpr *expr)
 {
@@ -318,8 +348,16 @@ names_only_what_the_target_has(const Writer *writer, const SaExpr *expr)
             sa_table_resolve_column(writer->planner->request->source, writer->pair->source, expr->text);
         const SaColumn *target = column_named(writer, expr->text);
 
-        return target && g_str_equal(source->name, target->name) && source->type->base == target->type->base;
+        if (!target || source->flags & ~target->flags & SA_COLUMN_IGNORES_CASE)
+            return FALSE;
+        return g_str_equal(source->name, target->name) && source->type->base == target->type->base;
     }
+    const SaCatalog *catalog = writer->planner->request->source;
+    if (expr->kind == SA_EXPR_CAST && is_users_type(catalog, expr->text))
+        return FALSE;
+    if (expr->kind == SA_EXPR_CALL && has_routine(catalog, expr->text) &&
+        !has_routine(writer->planner->target, expr->text))
+        return FALSE;
     const gboolean is_data = expr->kind == SA_EXPR_STRING || expr->kind == SA_EXPR_NUMBER;
     if (expr->kind == SA_EXPR_UNKNOWN || (!is_data && expr->text && strchr(expr->text, '.')))
         return FALSE;

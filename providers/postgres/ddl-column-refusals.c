@@ -5,6 +5,7 @@
 
 enum {
     MOST_COLUMNS = 1600,
+    FIRST_MAJOR_WITH_MULTIRANGES = 14,
     FIRST_MAJOR_WITH_SET_EXPRESSION = 17,
 };
 
@@ -41,9 +42,17 @@ refuses_column_name(const char *name)
     return pg_refuses_name(name);
 }
 
+/* An audit does not read which extensions there are, and suggests their types all the same. */
 static char *
-refuses_labels(const SaType *type)
+refuses_type(const SaCatalog *catalog, const SaType *type)
 {
+    const gboolean extensions_are_known = pg_plan_facts(catalog)->extension_types != NULL;
+
+    if (extensions_are_known && pg_extension_of(type) && !pg_extension_schema(catalog, type))
+        return g_strdup_printf("%s needs the extension %s, which the target lacks", type->native,
+                               pg_extension_of(type));
+    if (pg_scalar_type(type)->base == SA_MULTIRANGE && pg_major_version(catalog) < FIRST_MAJOR_WITH_MULTIRANGES)
+        return g_strdup("a multirange needs PostgreSQL 14");
     SA_EACH(const char, label, pg_scalar_type(type)->labels)
         if (strlen(label) > PG_LONGEST_NAME)
             return g_strdup_printf("an enum's label cannot be longer than %d bytes", PG_LONGEST_NAME);
@@ -87,20 +96,41 @@ refuses_generated(const SaTable *table, const SaColumn *column, const SaColumn *
     return NULL;
 }
 
-static char *
-refuses_default(const SaTable *table, const SaColumn *wanted)
+static gboolean
+is_out_of_range(const char *number, const SaType *type)
 {
-    if (wanted->flags & SA_COLUMN_GENERATED || !wanted->default_value)
-        return NULL;
-    const SaExpr *tree = wanted->default_value->tree;
+    const double value = g_ascii_strtod(number, NULL);
 
-    /* What was not understood lists each word that might be a column. */
-    if (!tree->arguments && tree->kind != SA_EXPR_COLUMN)
+    if (type->min && value < g_ascii_strtod(type->min, NULL))
+        return TRUE;
+    return type->max && value > g_ascii_strtod(type->max, NULL);
+}
+
+static gboolean
+suits_type(const SaCatalog *catalog, const SaSql *value, const SaType *type)
+{
+    if (value->normal->kind == SA_EXPR_NUMBER && sa_type_is_number(type))
+        return !is_out_of_range(value->normal->text, type);
+    if (value->tree->kind != SA_EXPR_CAST)
+        return TRUE;
+    g_autoptr(SaType) result = sa_type_read(value->tree->text, sa_catalog_dialect(catalog));
+    return !result || pg_has_assignment_cast(result, type);
+}
+
+static char *
+refuses_default(const SaCatalog *catalog, const SaTable *table, const SaColumn *column, const SaColumn *wanted)
+{
+    const SaSql *value = wanted->default_value;
+
+    if (!value || value == column->default_value)
         return NULL;
-    if (tree->kind == SA_EXPR_UNKNOWN)
+    if (!suits_type(catalog, value, wanted->type))
+        return g_strdup_printf("a %s column cannot take %s", wanted->type->native, value->text);
+    /* What was not understood lists each word that might be a column. */
+    if (wanted->flags & SA_COLUMN_GENERATED || value->tree->kind == SA_EXPR_UNKNOWN)
         return NULL;
     SA_EACH(const SaColumn, other, table->columns)
-        if (pg_expr_names_column(tree, other->name))
+        if (pg_expr_names_column(value->tree, other->name))
             return g_strdup_printf("a default cannot use the column %s", other->name);
     return NULL;
 }
@@ -141,13 +171,13 @@ pg_refuses_column(const SaCatalog *catalog, const SaTable *table, const SaColumn
 
     char *reason = refuses_column_name(wanted->name);
     if (!reason)
-        reason = refuses_labels(wanted->type);
+        reason = refuses_type(catalog, wanted->type);
     if (!reason)
         reason = refuses_counter(column, wanted);
     if (!reason)
         reason = refuses_generated(table, column, wanted);
     if (!reason)
-        reason = refuses_default(table, wanted);
+        reason = refuses_default(catalog, table, column, wanted);
     if (!reason)
         reason = refuses_in_indexes(table->constraints, column, wanted);
     if (!reason)

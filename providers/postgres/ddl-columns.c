@@ -25,9 +25,10 @@ type_sql(const PgWriter *writer, const SaTable *table, const SaColumnChange *col
         return g_strdup(facts->declared_type);
     if (!name)
         name = facts->base_type;
-    if (!name)
-        return g_strdup(type->native);
-    return g_strconcat(name, type->element ? "[]" : "", NULL);
+    if (name)
+        return g_strconcat(name, type->element ? "[]" : "", NULL);
+    const char *schema = pg_extension_schema(writer->plan->catalog, type);
+    return schema ? g_strconcat(schema, ".", type->native, NULL) : g_strdup(type->native);
 }
 
 /* A change of type that names no collation would give the column its type's default one. */
@@ -88,7 +89,7 @@ default_sql(const PgWriter *writer, const SaColumnChange *column, const char *ty
 
     const gboolean is_of_old_type = before && before->default_value == value;
     if (is_of_old_type && !pg_is_same_family(before->type, column->after->type)) {
-        if (text && column->after->type->base != SA_BINARY)
+        if (text && pg_scalar_type(column->before->type)->base == SA_ENUM && column->after->type->base != SA_BINARY)
             return g_steal_pointer(&literal);
         g_autofree char *bracketed = pg_in_brackets(value->text);
         char *converted = pg_conversion(bracketed, before->type, column->after->type, type);

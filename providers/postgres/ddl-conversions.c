@@ -9,6 +9,16 @@ pg_has_label(const SaType *type, const char *label)
     return g_ptr_array_find_with_equal_func(pg_scalar_type(type)->labels, label, g_str_equal, NULL);
 }
 
+GHashTable *
+pg_label_set(const SaType *type)
+{
+    GHashTable *labels = g_hash_table_new(g_str_hash, g_str_equal);
+
+    SA_EACH(char, label, pg_scalar_type(type)->labels)
+        g_hash_table_add(labels, label);
+    return labels;
+}
+
 gboolean
 pg_is_unnamed_enum(const SaType *type)
 {
@@ -24,8 +34,9 @@ pg_only_gains_labels(const SaType *before, const SaType *after)
         return FALSE;
     if (!pg_is_unnamed_enum(after))
         return g_str_equal(before->native, after->native);
+    g_autoptr(GHashTable) labels = pg_label_set(after);
     SA_EACH(const char, label, pg_scalar_type(before)->labels)
-        if (!pg_has_label(after, label))
+        if (!g_hash_table_contains(labels, label))
             return FALSE;
     return TRUE;
 }
@@ -62,7 +73,12 @@ pg_is_same_family(const SaType *before, const SaType *after)
     case SA_BITS:
     case SA_TIME:
     case SA_INTERVAL:
+    case SA_IP_ADDRESS:
+    case SA_MAC_ADDRESS:
+    case SA_VECTOR:
         return TRUE;
+    case SA_GEOMETRY:
+        return before->is_geography == after->is_geography;
     case SA_ENUM:
         return pg_only_gains_labels(before, after);
     case SA_ARRAY:
@@ -72,19 +88,28 @@ pg_is_same_family(const SaType *before, const SaType *after)
     }
 }
 
-static gboolean
-has_assignment_cast(const SaType *before, const SaType *after)
+gboolean
+pg_has_assignment_cast(const SaType *before, const SaType *after)
 {
     if (pg_is_same_family(before, after))
         return TRUE;
     if (before->element && after->element)
-        return has_assignment_cast(before->element, after->element);
+        return pg_has_assignment_cast(before->element, after->element);
     if (before->base == SA_JSON && after->base == SA_JSON)
+        return TRUE;
+    if (before->base == SA_MONEY && after->base == SA_DECIMAL)
         return TRUE;
     if (before->base == SA_TIME && after->base == SA_INTERVAL)
         return !before->zoned;
     /* Bytes would turn into their hexadecimal spelling. */
     return after->base == SA_STRING && before->base != SA_BINARY;
+}
+
+/* Two such types have no cast between them, but spell their values alike. */
+static gboolean
+is_read_from_its_text(const SaType *type)
+{
+    return type->base == SA_ENUM || type->base == SA_RANGE || type->base == SA_MULTIRANGE;
 }
 
 char *
@@ -94,7 +119,7 @@ pg_conversion(const char *value, const SaType *before, const SaType *after, cons
     const SaType *to = pg_scalar_type(after);
     const char *brackets = before->element ? "[]" : "";
 
-    if (has_assignment_cast(before, after))
+    if (pg_has_assignment_cast(before, after))
         return NULL;
     if ((before->base == SA_ARRAY) != (after->base == SA_ARRAY))
         return NULL;
@@ -112,7 +137,9 @@ pg_conversion(const char *value, const SaType *before, const SaType *after, cons
         return g_strdup_printf("convert_to(%s::text, 'UTF8')", value);
     if (to->base != SA_BINARY && from->base == SA_STRING)
         return g_strdup_printf("%s::%s", value, type_sql);
-    if (to->base == SA_ENUM && from->base == SA_ENUM)
+    if (before->base == SA_RANGE && after->base == SA_MULTIRANGE)
+        return g_strdup_printf("multirange(%s)::text::%s", value, type_sql);
+    if (to->base == from->base && is_read_from_its_text(to))
         return g_strdup_printf("%s::text%s::%s", value, brackets, type_sql);
     return NULL;
 }
@@ -122,7 +149,7 @@ pg_can_convert(const SaType *before, const SaType *after)
 {
     g_autofree char *conversion = pg_conversion("value", before, after, after->native);
 
-    return conversion || has_assignment_cast(before, after);
+    return conversion || pg_has_assignment_cast(before, after);
 }
 
 /* The server keeps the rows where the stored form is the same, and only a limit is raised. */

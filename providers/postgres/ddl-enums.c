@@ -44,13 +44,14 @@ static void
 write_labels(const PgWriter *writer, const char *type, const SaColumnChange *change)
 {
     const GPtrArray *old_labels = pg_scalar_type(change->before->type)->labels;
+    g_autoptr(GHashTable) is_old = pg_label_set(change->before->type);
     const char *previous = NULL;
 
     SA_EACH(const char, label, pg_scalar_type(change->after->type)->labels) {
         const char *neighbour = previous;
 
         previous = label;
-        if (pg_has_label(change->before->type, label) || pg_find_fact(writer->added_labels, type, label, NULL))
+        if (g_hash_table_contains(is_old, label) || pg_find_fact(writer->added_labels, type, label, NULL))
             continue;
         g_autoptr(GString) place = g_string_new(NULL);
         if (neighbour || (old_labels && old_labels->len > 0)) {

@@ -3,6 +3,10 @@
 
 #include <string.h>
 
+enum {
+    UUID_LENGTH = 36,
+};
+
 static char *
 write_bytes(const char *hexadecimal)
 {
@@ -38,6 +42,37 @@ is_impossible_date(const char *text)
     return !g_date_valid_dmy(pg_int(text + strlen("YYYY-MM-")), pg_int(text + strlen("YYYY-")), pg_int(text));
 }
 
+static gboolean takes_text(const SaType *type, const char *text);
+
+/* Only elements with no quotes are looked at, since a text or a label is all that needs them. */
+static gboolean
+takes_array(const SaType *type, const char *text)
+{
+    if (*text != '{')
+        return FALSE;
+    if (strchr(text, '"'))
+        return TRUE;
+    g_auto(GStrv) elements = g_strsplit_set(text, "{,}", -1);
+    for (char **element = elements; *element; element++) {
+        if (**element == '\0' || g_str_equal(*element, "NULL"))
+            continue;
+        if (!takes_text(type->element, *element))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+/* The server adds a missing mask to a cidr, which then no longer reads as what was written. */
+static gboolean
+takes_address(const SaType *type, const char *text)
+{
+    g_autofree char *address = g_strndup(text, strcspn(text, "/"));
+
+    if (g_str_equal(type->neutral, "cidr") && !strchr(text, '/'))
+        return FALSE;
+    return g_hostname_is_ip_address(address);
+}
+
 static gboolean
 takes_text(const SaType *type, const char *text)
 {
@@ -60,6 +95,16 @@ takes_text(const SaType *type, const char *text)
     case SA_BITS:
         return text[strspn(text, "01")] == '\0';
     case SA_ARRAY:
+        return takes_array(type, text);
+    case SA_STRING:
+        return g_utf8_strlen(text, -1) <= type->length;
+    case SA_BOOLEAN:
+        return g_str_equal(text, "t") || g_str_equal(text, "f");
+    case SA_IP_ADDRESS:
+        return takes_address(type, text);
+    case SA_RANGE:
+        return *text == '[' || *text == '(' || g_str_equal(text, "empty");
+    case SA_MULTIRANGE:
         return *text == '{';
     case SA_JSON:
     case SA_INTERVAL:
@@ -222,8 +267,10 @@ write_concat(const char *const *arguments, const SaType *type)
 static gboolean
 result_suits(const char *name, const SaType *type)
 {
-    if (!type || type->base == SA_STRING)
+    if (!type)
         return TRUE;
+    if (type->base == SA_STRING)
+        return !g_str_equal(name, "uuid") || type->length >= UUID_LENGTH;
     if (g_str_equal(name, "uuid"))
         return type->base == SA_UUID;
     if (g_str_has_suffix(name, "timestamp") && !g_str_equal(name, "unix_timestamp"))

@@ -3,6 +3,8 @@
 
 #include "type-sizes.h"
 
+#include <string.h>
+
 static gboolean
 is_postgres(const SaDialect *dialect)
 {
@@ -24,11 +26,11 @@ void
 pg_propose_column_types(const SaType *type, const SaDialect *dialect, GPtrArray *spellings)
 {
     propose_enum(type, spellings);
-    /* Between two servers, json stays json, and a built-in type that has no neutral name stays what it is. */
+    /* Between two servers, json, money and the built-in types that are not modelled stay what they are. */
     if (is_postgres(type->dialect)) {
         const SaBase base = pg_scalar_type(type)->base;
 
-        if (base == SA_JSON || base == SA_UNKNOWN || base == SA_RANGE || base == SA_MULTIRANGE)
+        if (base == SA_JSON || base == SA_MONEY || base == SA_UNKNOWN)
             pg_add_text(spellings, "%s", type->native);
     }
     pg_propose_types(type, dialect, spellings);
@@ -50,10 +52,9 @@ pg_propose_nearest_types(const SaType *type, const SaDialect *dialect, GPtrArray
     case SA_DURATION:
         pg_add_text(spellings, "interval(%d)", MIN(type->scale, PG_MOST_FRACTION_DIGITS));
         break;
-    case SA_UNKNOWN:
-    case SA_COMPOSITE:
-        /* MySQL's geometries are bytes, and every type of PostgreSQL can be read as text. */
-        pg_add_text(spellings, is_postgres(type->dialect) ? "text" : "bytea");
+    case SA_GEOMETRY:
+        pg_propose_types(type, dialect, spellings);
+        pg_add_text(spellings, "bytea");
         break;
     default:
         pg_propose_types(type, dialect, spellings);
@@ -97,6 +98,30 @@ pg_add_collation(SaCatalog *catalog, const char *name)
     return collation;
 }
 
+const char *
+pg_extension_of(const SaType *type)
+{
+    switch (pg_scalar_type(type)->base) {
+    case SA_HSTORE:
+        return "hstore";
+    case SA_VECTOR:
+        return "vector";
+    case SA_GEOMETRY:
+        return "postgis";
+    default:
+        return NULL;
+    }
+}
+
+const char *
+pg_extension_schema(const SaCatalog *catalog, const SaType *type)
+{
+    if (!pg_extension_of(type))
+        return NULL;
+    g_autofree char *name = g_strndup(type->native, strcspn(type->native, "(["));
+    return pg_find_fact(pg_plan_facts(catalog)->extension_types, name, NULL, NULL);
+}
+
 char *
 pg_spell_type(const SaColumn *column)
 {
@@ -113,4 +138,5 @@ pg_describe_empty_server(SaCatalog *catalog, const char *name G_GNUC_UNUSED)
     sa_catalog_set_server(catalog, "postgresql", "15.0", NULL, "utf8");
     pg_set_syntax(catalog);
     pg_add_collation(catalog, NULL);
+    pg_add_plan_facts(catalog);
 }

@@ -83,6 +83,10 @@ void pg_propose_nearest_types(const SaType *type, const SaDialect *dialect, GPtr
 void pg_propose_collations(const SaType *type, const SaCollation *like, const SaDialect *like_dialect,
                            GPtrArray *names);
 const SaCollation *pg_add_collation(SaCatalog *catalog, const char *name);
+/* The extension that a type comes with, or NULL. */
+const char *pg_extension_of(const SaType *type);
+/* The schema of such a type, as SQL; NULL if the target lacks it. */
+const char *pg_extension_schema(const SaCatalog *catalog, const SaType *type);
 char *pg_spell_type(const SaColumn *column);
 void pg_describe_empty_server(SaCatalog *catalog, const char *name);
 
@@ -95,8 +99,11 @@ gboolean pg_is_unnamed_enum(const SaType *type);
 /* Whether the first is an enum, or an array of one, and the second is the same with no fewer labels. */
 gboolean pg_only_gains_labels(const SaType *before, const SaType *after);
 gboolean pg_has_label(const SaType *type, const char *label);
+/* The caller frees the set, which borrows the labels. */
+GHashTable *pg_label_set(const SaType *type);
 /* Whether the change takes ALTER COLUMN ... TYPE. */
 gboolean pg_changes_type(const SaColumn *before, const SaColumn *after);
+gboolean pg_has_assignment_cast(const SaType *before, const SaType *after);
 gboolean pg_can_convert(const SaType *before, const SaType *after);
 /* What USING must say of a value, or NULL if the server converts it by itself. type_sql spells after. */
 char *pg_conversion(const char *value, const SaType *before, const SaType *after, const char *type_sql);

@@ -70,6 +70,16 @@ enum {
     COLLATION_NAME_IS_BUILT_IN,
 };
 
+static const char extension_types_sql[] =
+    "SELECT typname, typnamespace::regnamespace FROM pg_depend JOIN pg_type t ON t.oid = objid"
+    " WHERE refclassid = 'pg_extension'::regclass AND classid = 'pg_type'::regclass AND deptype = 'e' AND typtype = "
+    "'b'";
+
+enum {
+    EXTENSION_TYPE_NAME,
+    EXTENSION_TYPE_SCHEMA,
+};
+
 typedef struct {
     PgReader *reader;
     PgPlanFacts *facts;
@@ -223,6 +233,15 @@ on_collation(const char *const *row, gpointer data)
         g_hash_table_insert(collations, g_strdup(row[COLLATION_NAME]), g_strdup(row[COLLATION_SQL]));
 }
 
+static void
+on_extension_type(const char *const *row, gpointer data)
+{
+    const FactReader *reading = data;
+
+    g_hash_table_insert(reading->facts->extension_types, g_strdup(row[EXTENSION_TYPE_NAME]),
+                        g_strdup(row[EXTENSION_TYPE_SCHEMA]));
+}
+
 /* A plan may add generated columns to the catalog, and those are in nobody's way. So the present ones are noted now. */
 static void
 note_generated_columns(PgPlanFacts *facts, const SaTable *table)
@@ -259,11 +278,12 @@ free_facts(gpointer data)
     g_hash_table_unref(facts->child_tables);
     g_hash_table_unref(facts->other_names);
     g_hash_table_unref(facts->collations);
+    g_hash_table_unref(facts->extension_types);
     g_free(facts);
 }
 
-static PgPlanFacts *
-new_facts(void)
+PgPlanFacts *
+pg_add_plan_facts(SaCatalog *catalog)
 {
     PgPlanFacts *facts = g_new(PgPlanFacts, 1);
 
@@ -274,6 +294,8 @@ new_facts(void)
     facts->child_tables = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     facts->other_names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     facts->collations = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    facts->extension_types = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    sa_catalog_set_plan_facts(catalog, facts, free_facts);
     return facts;
 }
 
@@ -289,10 +311,10 @@ pg_read_plan_facts(PgReader *reader, GError **error)
         { fixed_constraints_sql, on_fixed_constraint },
         { other_names_sql, on_other_name },
         { collations_sql, on_collation },
+        { extension_types_sql, on_extension_type },
     };
-    FactReader reading = { .reader = reader, .facts = new_facts() };
+    FactReader reading = { .reader = reader, .facts = pg_add_plan_facts(reader->catalog) };
 
-    sa_catalog_set_plan_facts(reader->catalog, reading.facts, free_facts);
     for (gsize i = 0; i < G_N_ELEMENTS(queries); i++)
         if (!pg_read(reader, queries[i].sql, queries[i].on_row, &reading, error))
             return FALSE;

@@ -32,11 +32,14 @@ typedef struct {
     GHashTable *child_tables;      /* The paths of tables that inherit from another. */
     GHashTable *other_names;       /* The paths of types, partitions and their indexes, which are not in the catalog. */
     GHashTable *collations;        /* The SQL for each that is not built in, by its name in the catalog. */
+    GHashTable *extension_types;   /* The schema of each, as SQL, by the type's name. */
 } PgPlanFacts;
 
 /* plan-facts.c */
 
 gboolean pg_read_plan_facts(PgReader *reader, GError **error);
+/* Gives the catalog those of an empty database. */
+PgPlanFacts *pg_add_plan_facts(SaCatalog *catalog);
 /* A key for a hash table. The last two names may be NULL. The caller frees it. */
 char *pg_path(const char *schema, const char *name, const char *part);
 /* Never NULL: a catalog that was read without them has none. */

@@ -86,9 +86,9 @@ static const Case columns[] = {
       "CREATE TABLE u (id bigint unsigned AUTO_INCREMENT PRIMARY KEY)", "CREATE TABLE t (a int); INSERT INTO t VALUES (1)", ROWS,
       .says = { "id bigint NOT NULL GENERATED", "must be smallint, integer or bigint" }, .remains = "type-mismatch u.id" },
     { "a generated column is added", MY,
-      "CREATE TABLE t (a int, b varchar(5), c bigint AS (a * 2) VIRTUAL, d varchar(20) AS (concat(b, '-', b)) STORED)",
+      "CREATE TABLE t (a int, b varchar(5), c int AS (a % 7) VIRTUAL, d varchar(20) AS (concat(b, '-', b)) STORED)",
       "CREATE TABLE t (a int, b varchar(5)); INSERT INTO t VALUES (2, 'x')", "SELECT (a, b) FROM t",
-      .query = "SELECT c || d FROM t", .answer = "4x-x" },
+      .query = "SELECT c || d FROM t", .answer = "2x-x" },
     { "a generated column becomes an ordinary one", PG,
       "CREATE TABLE t (a int, b int)", "CREATE TABLE t (a int, b int GENERATED ALWAYS AS (a + 1) STORED); INSERT INTO t VALUES (1)",
       ROWS, .query = "UPDATE t SET b = 9 RETURNING b", .answer = "9" },
@@ -100,6 +100,21 @@ static const Case columns[] = {
       "CREATE TABLE t (a int, b int GENERATED ALWAYS AS (a + 2) STORED)",
       "CREATE TABLE t (a int, b int GENERATED ALWAYS AS (a + 1) STORED); INSERT INTO t VALUES (1)", ROWS,
       .says = { "before PostgreSQL 17" }, .remains = "default-differs t.b", .before_major = 17 },
+    { "ranges, money and networks are converted with their defaults", PG,
+      "CREATE TABLE t (a int8range DEFAULT '[1,3)', b numeric DEFAULT 2, c inet)",
+      "CREATE TABLE t (a int4range DEFAULT '[1,3)', b money DEFAULT 2, c cidr); INSERT INTO t (c) VALUES ('10.0.0.0/8')",
+      "SELECT concat(a, b::numeric, c) FROM t", .query = "INSERT INTO t DEFAULT VALUES RETURNING concat(a, b::int)", .answer = "[1,3)2" },
+    { "an extension's type is named with its schema", PG,
+      "CREATE EXTENSION hstore; CREATE TABLE t (a int, h hstore)",
+      "CREATE SCHEMA x; CREATE EXTENSION hstore SCHEMA x; CREATE TABLE t (a int); INSERT INTO t VALUES (1)", "SELECT a FROM t",
+      .says = { "ADD COLUMN h x.hstore" } },
+    { "an extension's type is not used where the extension is missing", MY, "CREATE TABLE t (a int, p point)",
+      "CREATE TABLE t (a int); INSERT INTO t VALUES (1)", "SELECT a FROM t",
+      .says = { "ADD COLUMN p bytea", "needs the extension postgis" }, .remains = "type-mismatch t.p" },
+    { "a default that the column's type cannot take is not copied", PG,
+      "CREATE TABLE t (a boolean[] DEFAULT '{t}', b uuid DEFAULT gen_random_uuid(), c interval DEFAULT '100 days')",
+      "CREATE TABLE t (a int[], b int, c date); INSERT INTO t DEFAULT VALUES", ROWS, .lacks = "SET DEFAULT",
+      .remains = "default-lost t.a, default-lost t.b, default-lost t.c, type-mismatch t.b, type-mismatch t.c" },
     { "a zero date is no default", MY,
       "CREATE TABLE t (a int, d date DEFAULT '0000-00-00')", "CREATE TABLE t (a int); INSERT INTO t VALUES (1)", "SELECT a FROM t",
       .remains = "default-lost t.d" },
@@ -136,6 +151,11 @@ static const Case enums[] = {
       "CREATE TYPE e AS ENUM ('x'); CREATE TABLE t (a e PRIMARY KEY); CREATE TABLE u (a e REFERENCES t)",
       "CREATE TYPE \"Mine\" AS ENUM ('x'); CREATE TABLE t (a \"Mine\" PRIMARY KEY); INSERT INTO t VALUES ('x')", ROWS,
       .query = "INSERT INTO u VALUES ('x') RETURNING pg_typeof(a)", .answer = "\"Mine\"" },
+    { "a default, a check and an index do not name the source's enum", PG,
+      "CREATE TYPE e AS ENUM ('x', 'y'); CREATE TABLE t (n int, a e DEFAULT 'y' CHECK (a <> 'x' OR n > 0));"
+      "CREATE UNIQUE INDEX ON t (n) WHERE a = 'y'",
+      "CREATE TABLE t (n int); INSERT INTO t VALUES (1)", "SELECT n FROM t",
+      .query = "INSERT INTO t VALUES (1)", .answer = "refused" },
     { "a label that is too long makes a varchar", MY,
       "CREATE TABLE t (a int, b enum('a234567890123456789012345678901234567890123456789012345678901234'))",
       "CREATE TABLE t (a int); INSERT INTO t VALUES (1)", "SELECT a FROM t", .says = { "b varchar(64)" } },
@@ -231,6 +251,10 @@ static const Case constraints[] = {
       "CREATE TABLE t (a bigint PRIMARY KEY); CREATE TABLE u (a bigint); ALTER TABLE u ADD FOREIGN KEY (a) REFERENCES t NOT VALID",
       "CREATE TABLE t (a int PRIMARY KEY); CREATE TABLE u (a int); INSERT INTO u VALUES (5); ALTER TABLE u ADD FOREIGN KEY (a) REFERENCES t NOT VALID",
       "SELECT a FROM u", .says = { "NOT VALID" } },
+    { "a check does not name a function or a type that the target lacks", PG,
+      "CREATE EXTENSION citext; CREATE FUNCTION f(int) RETURNS boolean LANGUAGE sql IMMUTABLE AS 'SELECT $1 > 0';"
+      "CREATE TABLE t (a int CHECK (f(a)), b int, c citext CHECK (c <> ''))", NARROW, "SELECT (a, b) FROM t",
+      .says = { "ADD CHECK (c <> '')" }, .remains = "check-lost t.a" },
     { "a foreign key needs a unique key", MY,
       "CREATE TABLE t (a int, b int, KEY (a)); CREATE TABLE u (a int, FOREIGN KEY (a) REFERENCES t (a))", NARROW, ROWS,
       .says = { "t has no unique key" }, .remains = "foreign-key-lost u.a" },
@@ -304,7 +328,7 @@ TEST(on_update_fires_as_it_does_on_mysql)
         "n = n", "n = n + 1", "n = n + 1, a = a", "n = n + 1, b = b, a = '2002-01-01'", "a = '2002-01-01'",
         "a = a", "j = '2'",
     };
-    const Db *source = database(MY, "CREATE TABLE t (n int, j json, g bigint AS (n * 2) STORED,"
+    const Db *source = database(MY, "CREATE TABLE t (n int, j json, g int AS (n % 7) STORED,"
                                     " a datetime NULL ON UPDATE CURRENT_TIMESTAMP, b datetime NULL ON UPDATE now())");
     const Db *target = database(PG, "CREATE TABLE t (n int, j json, a timestamp(0))");
     const Db *const both[] = { source, target };
