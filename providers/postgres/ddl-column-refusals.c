@@ -168,6 +168,10 @@ pg_refuses_column(const SaCatalog *catalog, const SaTable *table, const SaColumn
         return g_strdup_printf("a table cannot have more than %d columns", MOST_COLUMNS);
     if (pg_find_fact(pg_plan_facts(catalog)->other_names, table->schema, table->name, NULL))
         return g_strdup_printf("the schema has a type or a partition that is named %s", table->name);
+    const char *origin = pg_find_fact(pg_plan_facts(catalog)->fixed_tables, table->schema, table->name, NULL);
+    const gboolean is_new = wanted == column;
+    if (origin && (is_new || pg_changes_type(column, wanted)))
+        return g_strdup_printf("%s gets its columns from %s", table->name, origin);
 
     char *reason = refuses_column_name(wanted->name);
     if (!reason)

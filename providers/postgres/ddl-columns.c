@@ -115,9 +115,9 @@ is_volatile(const SaExpr *expr)
 static void
 note_cost_of_new_column(PgTableChange *change, const SaColumn *column)
 {
-    if (column->flags & (SA_COLUMN_IDENTITY | SA_COLUMN_GENERATED))
-        change->rewrites = TRUE;
-    else if (has_default(column) && is_volatile(column->default_value->normal))
+    const gboolean is_computed = (column->flags & (SA_COLUMN_IDENTITY | SA_COLUMN_GENERATED)) != 0;
+
+    if (is_computed || (has_default(column) && is_volatile(column->default_value->normal)))
         change->rewrites = TRUE;
     else if (!has_default(column) && column->flags & SA_COLUMN_NOT_NULL)
         pg_add_text(change->warnings, "It fails if the table has rows, since %s is NOT NULL and has no default.",
@@ -157,6 +157,29 @@ add_new_column(const PgWriter *writer, PgTableChange *change, const SaColumnChan
         g_string_append_printf(clause, " GENERATED ALWAYS AS %s STORED", expression);
     }
     g_ptr_array_add(change->clauses, g_string_free(clause, FALSE));
+}
+
+/* ADD COLUMN cannot give an identity to a table with children, nor with partitions before release 17. */
+static gboolean
+needs_counter_apart(const PgWriter *writer, const SaPlanStep *step, const SaColumn *column)
+{
+    if (!(column->flags & SA_COLUMN_IDENTITY))
+        return FALSE;
+    if (step->table->flags & SA_TABLE_PARTITIONED)
+        return pg_major_version(writer->plan->catalog) < 17;
+    return (step->table->flags & SA_TABLE_INHERITED) != 0;
+}
+
+static void
+add_new_column_then_counter(const PgWriter *writer, PgTableChange *change, const SaColumnChange *column,
+                            const char *name)
+{
+    g_autofree char *identity = pg_identity_sql(column->after);
+    SaColumn plain = *column->after;
+
+    plain.flags &= ~SA_COLUMN_IDENTITY;
+    add_new_column(writer, change, &(SaColumnChange){ .after = &plain }, name);
+    pg_add_text(change->statements_after, "ALTER TABLE %s\n    ALTER COLUMN %s ADD %s", change->table, name, identity);
 }
 
 static void
@@ -251,6 +274,10 @@ pg_add_column_clauses(const PgWriter *writer, PgTableChange *change, const SaCol
 {
     g_autofree char *name = pg_quote_name(column->after->name);
 
+    if (!column->before && needs_counter_apart(writer, change->step, column->after)) {
+        add_new_column_then_counter(writer, change, column, name);
+        return;
+    }
     if (!column->before) {
         add_new_column(writer, change, column, name);
         return;

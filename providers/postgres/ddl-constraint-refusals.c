@@ -259,8 +259,10 @@ refuses_foreign_key(const SaConstraint *foreign_key, const SaTable *table, const
     if (!key)
         return g_strdup_printf("%s has no unique key on just the columns that it refers to", parent->name);
     SA_EACH(const SaPart, part, foreign_key->parts) {
-        char *reason = refuses_reference(foreign_key, part->column, find_part(key, part->references)->column);
+        const SaPart *referenced = find_part(key, part->references);
 
+        g_assert(referenced);
+        char *reason = refuses_reference(foreign_key, part->column, referenced->column);
         if (reason)
             return reason;
     }

@@ -112,7 +112,7 @@ write_steps(PgWriter *writer)
     const char *schema = NULL;
 
     SA_EACH(const SaPlanStep, step, writer->plan->steps) {
-        if (!writer->plan->omits_schema && step->table && g_strcmp0(step->table->schema, schema) != 0) {
+        if (!writer->plan->omits_schema && g_strcmp0(step->table->schema, schema) != 0) {
             schema = step->table->schema;
             write_search_path(writer, schema);
         }

@@ -33,6 +33,16 @@ enum {
     INHERITED_IS_NOT_NULL,
 };
 
+/* A partition is a table of the catalog where the table above it is not in scope. */
+static const char fixed_tables_sql[] = "SELECT oid, CASE WHEN relispartition THEN 'the table that it is a partition "
+                                       "of' ELSE 'the type ' || reloftype::regtype END"
+                                       " FROM pg_class WHERE (relispartition OR reloftype <> 0) AND oid IN ${tables}";
+
+enum {
+    TABLE_OID,
+    TABLE_ORIGIN,
+};
+
 static const char fixed_constraints_sql[] =
     "SELECT conrelid, conname, 'it is inherited from another table' FROM pg_constraint"
     " WHERE conrelid = ANY (ARRAY(SELECT inhrelid FROM pg_inherits)) AND (coninhcount > 0 OR conparentid <> 0)"
@@ -190,6 +200,9 @@ on_inherited_column(const char *const *row, gpointer data)
     const FactReader *reading = data;
     const SaTable *table = find_table(reading, row[INHERITED_TABLE]);
     const SaTable *parent = find_table(reading, row[INHERITED_PARENT]);
+
+    if (!table)
+        return;
     PgColumnFacts *column = pg_add_column_facts(reading->facts, table, row[INHERITED_COLUMN]);
 
     if (parent && !column->is_inherited)
@@ -198,6 +211,17 @@ on_inherited_column(const char *const *row, gpointer data)
     if (pg_true(row[INHERITED_IS_NOT_NULL]))
         column->inherits_not_null = TRUE;
     g_hash_table_add(reading->facts->child_tables, pg_path(table->schema, table->name, NULL));
+}
+
+static void
+on_fixed_table(const char *const *row, gpointer data)
+{
+    const FactReader *reading = data;
+    const SaTable *table = find_table(reading, row[TABLE_OID]);
+
+    if (table)
+        g_hash_table_insert(reading->facts->fixed_tables, pg_path(table->schema, table->name, NULL),
+                            g_strdup(row[TABLE_ORIGIN]));
 }
 
 static void
@@ -274,6 +298,7 @@ free_facts(gpointer data)
     g_hash_table_unref(facts->dependents);
     g_hash_table_unref(facts->columns);
     g_hash_table_unref(facts->types);
+    g_hash_table_unref(facts->fixed_tables);
     g_hash_table_unref(facts->fixed_constraints);
     g_hash_table_unref(facts->child_tables);
     g_hash_table_unref(facts->other_names);
@@ -290,6 +315,7 @@ pg_add_plan_facts(SaCatalog *catalog)
     facts->dependents = g_hash_table_new_full(NULL, NULL, NULL, pg_dependent_free);
     facts->columns = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_column_facts);
     facts->types = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    facts->fixed_tables = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     facts->fixed_constraints = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     facts->child_tables = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     facts->other_names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -306,11 +332,9 @@ pg_read_plan_facts(PgReader *reader, GError **error)
         const char *sql;
         PgRow on_row;
     } queries[] = {
-        { column_types_sql, on_column_type },
-        { inherited_columns_sql, on_inherited_column },
-        { fixed_constraints_sql, on_fixed_constraint },
-        { other_names_sql, on_other_name },
-        { collations_sql, on_collation },
+        { column_types_sql, on_column_type },       { inherited_columns_sql, on_inherited_column },
+        { fixed_tables_sql, on_fixed_table },       { fixed_constraints_sql, on_fixed_constraint },
+        { other_names_sql, on_other_name },         { collations_sql, on_collation },
         { extension_types_sql, on_extension_type },
     };
     FactReader reading = { .reader = reader, .facts = pg_add_plan_facts(reader->catalog) };

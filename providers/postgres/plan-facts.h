@@ -28,6 +28,7 @@ typedef struct {
     GHashTable *dependents;        /* PgDependent, by OID. */
     GHashTable *columns;           /* PgColumnFacts, by path. */
     GHashTable *types;             /* One of those for each type that is not built in, by the path of its names. */
+    GHashTable *fixed_tables;      /* Where one gets its columns from, if it cannot have others; by path. */
     GHashTable *fixed_constraints; /* Why one cannot be dropped, by path. */
     GHashTable *child_tables;      /* The paths of tables that inherit from another. */
     GHashTable *other_names;       /* The paths of types, partitions and their indexes, which are not in the catalog. */
