@@ -159,9 +159,7 @@ work_out(SaPlanner *planner, GHashTable *refusals)
 static gboolean
 needs_a_decision(const SaJob *job, const SaFinding *finding)
 {
-    const gboolean is_about_rare_rows = finding->rule == SA_RULE_TYPE_CAVEAT || finding->needs_rare_rows;
-
-    if (is_about_rare_rows && finding->rows_unfit <= 0)
+    if (finding->rule == SA_RULE_TYPE_CAVEAT && finding->rows_unfit <= 0)
         return FALSE;
     return finding->severity >= MIN(job->fail_on, SA_SEVERITY_WARNING);
 }

@@ -1,8 +1,6 @@
 /* Geometries, by their shapes, coordinates and SRID. */
 #include "types/geometry.h"
 
-#include "types/losses.h"
-
 #include <string.h>
 
 /* In an example, @ stands for the coordinates past X and Y, and # for the Z or M that announces them. */
@@ -31,8 +29,6 @@ enum {
     ALL_SHAPES = (1 << G_N_ELEMENTS(shapes)) - 1,
     LINEAR_SHAPES = 0x7f,     /* From point to geometrycollection. */
     COLLECTION_SHAPES = 0x78, /* From multipoint to geometrycollection. */
-    GEOMETRYCOLLECTION = 0x40,
-    WEB_MERCATOR_SRID = 3857,
 };
 
 static const struct {
@@ -126,9 +122,8 @@ sa_geometry_read(const SaSpelling *spelling, SaType *type, GString *printed)
     return TRUE;
 }
 
-/* As extended well-known text, of the first shape and the first coordinates among those given. */
-static const char *
-example_of(SaFit *fit, guint some_shapes, guint some_coordinates, int srid)
+const char *
+sa_geometry_example(SaArena *arena, guint some_shapes, guint some_coordinates, int srid)
 {
     const int shape = g_bit_nth_lsf(some_shapes, -1);
     const int form = g_bit_nth_lsf(some_coordinates, -1);
@@ -140,67 +135,5 @@ example_of(SaFit *fit, guint some_shapes, guint some_coordinates, int srid)
     g_string_append_printf(text, "%s#%s", name, shapes[shape].example);
     g_string_replace(text, "#", coordinates[form].marker, 0);
     g_string_replace(text, "@", coordinates[form].example, 0);
-    return sa_arena_text(fit->arena, text->str);
-}
-
-/* A geography takes only SRIDs of longitude and latitude. Of those, a geometry is only known to have WGS 84. */
-static int
-required_srid(const SaType *from, const SaType *to)
-{
-    if (to->srid == SA_ANY_SRID && to->is_geography && !from->is_geography)
-        return SA_WGS84_SRID;
-    return to->srid;
-}
-
-/* One that the source holds, and that is not the required one. */
-static int
-other_srid(const SaType *from, int required)
-{
-    const int nad83_srid = 4269;
-
-    if (from->srid != SA_ANY_SRID)
-        return from->srid;
-    if (required != SA_WGS84_SRID)
-        return SA_WGS84_SRID;
-    return from->is_geography ? nad83_srid : WEB_MERCATOR_SRID;
-}
-
-/* Those that a value could have which is of a shape and an SRID that both types hold. */
-static guint
-possible_traits(const SaType *from, const SaType *to)
-{
-    const guint common_shapes = from->shapes & to->shapes;
-    guint traits = from->traits;
-
-    if (!(common_shapes & GEOMETRYCOLLECTION))
-        traits &= ~SA_HOLDS_CURVE_INSIDE;
-    if (to->srid != SA_ANY_SRID && to->srid != SA_WGS84_SRID)
-        traits &= ~SA_HOLDS_OFF_GLOBE;
-    return traits;
-}
-
-void
-sa_fit_geometries(SaFit *fit, const SaType *from, const SaType *to)
-{
-    const guint lost_shapes = from->shapes & ~to->shapes;
-    const guint lost_coordinates = from->coordinates & ~to->coordinates;
-    const int srid = required_srid(from, to);
-
-    if (lost_shapes != 0) {
-        const SaLimit limit = { .kind = SA_LIMIT_SHAPES, .number = to->shapes };
-
-        sa_fit_add_loss(fit, SA_CAUSE_SHAPE, limit, example_of(fit, lost_shapes, from->coordinates, from->srid));
-    }
-    if (lost_coordinates != 0) {
-        const SaLimit limit = { .kind = SA_LIMIT_COORDINATES, .number = to->coordinates };
-
-        sa_fit_add_loss(fit, SA_CAUSE_SHAPE, limit, example_of(fit, from->shapes, lost_coordinates, from->srid));
-    }
-    if (srid != SA_ANY_SRID && srid != from->srid) {
-        const SaLimit limit = { .kind = SA_LIMIT_SRID, .number = srid };
-        const char *witness = example_of(fit, from->shapes, from->coordinates, other_srid(from, srid));
-
-        sa_fit_add_loss(fit, SA_CAUSE_SRID, limit, witness);
-    }
-    sa_fit_special_values(fit, possible_traits(from, to), to);
+    return sa_arena_text(arena, text->str);
 }

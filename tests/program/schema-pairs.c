@@ -1,5 +1,6 @@
 /* The pairs of tests/data/schema-pairs.ini: the servers must behave as each says, and the audit must agree.
  * Those that set MariaDB against MySQL need both at once, so make test-matrix adds them through SECOND_MYSQL_SOCKET. */
+#include "support/plans.h"
 #include "support/support.h"
 
 #include "base/file.h"
@@ -104,6 +105,16 @@ check_pair(void **state)
         assert_string_equal(in_source, in_target);
 }
 
+static void
+check_plan(void **state)
+{
+    const SaIniSection *pair = *state;
+    const Database source = create_database(value_of(pair, "source"));
+    const Database target = create_database(value_of(pair, "target"));
+
+    assert_plan_works(text("'%s' '%s'", source.url, target.url), target.client);
+}
+
 static gboolean
 needs_mysql(const SaIniSection *pair)
 {
@@ -121,8 +132,10 @@ main(void)
     SA_EACH(const SaIniSection, pair, pairs) {
         if (needs_mysql(pair))
             with_mysql++;
-        if (!needs_mysql(pair) || g_getenv("SECOND_MYSQL_SOCKET"))
-            add_test(text("%s %s", pair->kind, pair->name), check_pair, pair);
+        if (needs_mysql(pair) && !g_getenv("SECOND_MYSQL_SOCKET"))
+            continue;
+        add_test(text("%s %s", pair->kind, pair->name), check_pair, pair);
+        add_test(text("plan for: %s %s", pair->kind, pair->name), check_plan, pair);
     }
     assert_int_equal(pairs->len, PAIRS);
     assert_int_equal(with_mysql, PAIRS_WITH_MYSQL);

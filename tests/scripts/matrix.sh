@@ -19,7 +19,10 @@ printf 'Name: mysqlclient\nDescription: Oracle\nVersion: 8.4\nCflags: -I%s\nLibs
 mkdir -p "$build/oracle/lib"
 ln -sf "$mysql8"/lib/lib{mysqlclient,ssl,crypto}.so.* "$build/oracle/lib"
 
-read -r -a tests <<<"${MATRIX_TESTS:-round-trip special-types target capacity commands contracts privileges connections probes probe-counts postgres-catalog postgres-details mysql-catalog printed-expressions snapshots accepted-risks logins generated-pairs}"
+usual_tests="round-trip special-types target capacity commands contracts flows privileges connections logins probes
+    probe-counts probe-conditions probe-counters accepted-risks postgres-catalog postgres-details mysql-catalog
+    printed-expressions snapshots generated-pairs plan-postgres plan-mysql"
+read -r -d '' -a tests <<<"${MATRIX_TESTS:-$usual_tests}" || true
 # Each run of generated-pairs has pairs of its own.
 pairs=${GENERATED_PAIRS:-1500} seed=${GENERATED_SEED:-1}
 failed=()
@@ -39,4 +42,11 @@ run connector-c "the system's PostgreSQL" "MariaDB" "" mariadbd
 run oracle "PostgreSQL 18" "MariaDB" "$postgres18" mariadbd
 run oracle "the system's PostgreSQL" "MySQL 8.4" "" "$mysql8/bin/mysqld"
 run connector-c "PostgreSQL 18" "MySQL 9" "$postgres18" "$mysql9/bin/mysqld"
+
+echo "== The pairs of schemas, with MariaDB and MySQL 8.4 side by side"
+make -s BUILD="$build/connector-c" CFLAGS="-O1 -g -Werror $flags" TESTS=schema-pairs test-programs
+# shellcheck disable=SC2016 # The outer servers' socket is expanded by the inner shell.
+MYSQLD=$mysql8/bin/mysqld tests/scripts/with-servers.sh bash -c \
+    'SECOND_MYSQL_SOCKET=$MYSQL_SOCKET MYSQLD=mariadbd tests/scripts/with-servers.sh tests/scripts/run.sh "$1" schema-pairs' \
+    bash "$build/connector-c" || failed+=("the pairs of schemas")
 [ ${#failed[@]} = 0 ] || { printf 'Failed: %s\n' "${failed[@]}" && exit 1; }

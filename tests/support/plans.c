@@ -6,7 +6,10 @@ void
 assert_plan_works(const char *arguments, const char *client)
 {
     ok("schemaudit plan %s >plan.sql || [ $? = 1 ]", arguments);
-    ok("%s <plan.sql || { grep -v '^--' plan.sql | head -n 80; exit 1; }", client);
+    /* Each client names the line at which it stopped. */
+    ok("%s <plan.sql 2>error.txt || { cat error.txt; line=$(grep -oE '(at line |<stdin>:)[0-9]+' error.txt | grep -oE "
+       "'[0-9]+' | tail -n 1); head -n $((line + 8)) plan.sql | tail -n 20; exit 1; }",
+       client);
     ok("schemaudit compare %s --format json >report.json || [ $? = 1 ]", arguments);
 
     const char *listed = ok("sed -n '/^-- To \\(decide\\|know\\):$/,$p' plan.sql");
