@@ -184,6 +184,8 @@ sa_catalog_add_type(SaCatalog *catalog, SaType *type, const char *native, const 
     const SaType *known = g_hash_table_lookup(catalog->type_set, added);
     if (known)
         return known;
+    if (catalog->measure)
+        catalog->measure(added, &added->storage);
     g_hash_table_add(catalog->type_set, added);
     return sa_arena_own(catalog->arena, g_steal_pointer(&added), (GDestroyNotify)sa_type_free);
 }

@@ -62,6 +62,7 @@ struct SaCatalog {
 
     GHashTable *texts; /* Each text is held once, so equal names have one address. */
     GHashTable *type_set;
+    void (*measure)(const SaType *type, SaTypeStorage *storage); /* For the types that a plan adds; or NULL. */
     GHashTable *table_set;
     GHashTable *schema_set;
     GHashTable *sequence_set;

@@ -218,6 +218,7 @@ sa_catalog_measure_types(SaCatalog *catalog, void (*measure)(const SaType *type,
     GHashTableIter types;
     gpointer key = NULL;
 
+    catalog->measure = measure;
     g_hash_table_iter_init(&types, catalog->type_set);
     while (g_hash_table_iter_next(&types, &key, NULL)) {
         SaType *type = key;
