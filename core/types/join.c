@@ -30,6 +30,21 @@ either_is(const SaType *a, const SaType *b, SaBase base)
     return a->base == base || b->base == base;
 }
 
+/* NULL if none holds both. */
+static SaType *
+smallest_signed_integer(const SaType *a, const SaType *b)
+{
+    static const int widths[] = { 8, 16, 24, 32, 64 };
+
+    for (gsize i = 0; i < G_N_ELEMENTS(widths); i++) {
+        g_autoptr(SaType) integer = sa_type_new(0, "int%d", widths[i]);
+
+        if (sa_fit_is_safe(a, integer) && sa_fit_is_safe(b, integer))
+            return g_steal_pointer(&integer);
+    }
+    return NULL;
+}
+
 static SaType *
 join_numbers(const SaType *a, const SaType *b)
 {
@@ -40,9 +55,13 @@ join_numbers(const SaType *a, const SaType *b)
         return sa_type_new(0, "float%d", bits);
     if (either_is(a, b, SA_FLOAT) || a->max == NULL || b->max == NULL || scale == SA_UNBOUNDED)
         return sa_type_new(0, "decimal");
-    /* One is signed, or it would hold the other. The next wider signed integer holds both. */
-    if (a->base == SA_INTEGER && b->base == SA_INTEGER && bits < 64)
-        return sa_type_new(0, "int%d", bits < 32 ? bits + 8 : 64);
+    /* One is signed, or it would hold the other. A check may keep the other to less than its bits. */
+    if (a->base == SA_INTEGER && b->base == SA_INTEGER) {
+        SaType *integer = smallest_signed_integer(a, b);
+
+        if (integer != NULL)
+            return integer;
+    }
 
     const int whole_digits = MAX(sa_decimal_magnitude(a->max), sa_decimal_magnitude(b->max));
     SaType *bounded = sa_type_new(0, "decimal(%d,%d)", whole_digits + scale, scale);
@@ -181,6 +200,8 @@ wider_of(SaLattice *lattice, const SaType *a, const SaType *b)
 {
     if (sa_verdict_is_safe(sa_lattice_judge(lattice, b, a)))
         return a;
+    if (a->labels != NULL && a->base == b->base) /* The first one's labels must keep their order. */
+        return NULL;
     if (sa_verdict_is_safe(sa_lattice_judge(lattice, a, b)))
         return b;
     return NULL;
