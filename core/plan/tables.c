@@ -2,6 +2,7 @@
  * that its default, keys and checks are lost, and those findings add them. */
 #include "plan/edits.h"
 #include "plan/fixes.h"
+#include "plan/retype.h"
 #include "rules/narrowing.h"
 
 static gboolean
@@ -15,6 +16,40 @@ add_with_one_of(SaPlanner *planner, SaTable *table, const SaColumn *source, cons
         sa_plan_set_type(planner, &wanted, option);
         if (sa_plan_add_column(planner, table, &wanted))
             return TRUE;
+    }
+    return FALSE;
+}
+
+/* Gives a new column of bounded text a type that a row need not have room for. */
+static gboolean
+move_out_of_row(SaPlanner *planner, SaTable *table, SaColumn *column)
+{
+    if (!sa_is_made_by_plan(planner, column) || column->type->base != SA_STRING || column->type->in_bytes)
+        return FALSE;
+    const GPtrArray *options = sa_safe_options(planner->audit, column->type, planner->target, column);
+
+    SA_EACH(const SaTypeOption, option, options) {
+        SaColumn wanted = *column;
+
+        if (!option->type->in_bytes)
+            continue;
+        sa_plan_set_type(planner, &wanted, option);
+        return sa_plan_retype(planner, table, column, &wanted);
+    }
+    return FALSE;
+}
+
+/* The columns before it may have filled the row. The last of them are the least likely to be in a key. */
+static gboolean
+add_after_making_room(SaPlanner *planner, SaTable *table, const SaColumn *source, const GPtrArray *options)
+{
+    for (guint i = table->columns->len; i > 0 && options->len > 0; i--) {
+        const guint savepoint = sa_plan_savepoint(planner);
+
+        if (move_out_of_row(planner, table, table->columns->pdata[i - 1]) &&
+            add_with_one_of(planner, table, source, options))
+            return TRUE;
+        sa_plan_roll_back(planner, savepoint);
     }
     return FALSE;
 }
@@ -35,7 +70,10 @@ add_column(SaPlanner *planner, SaTable *table, const SaTable *source_table, cons
         return TRUE;
     if (add_with_one_of(planner, table, source, sa_safe_options(audit, narrowed, catalog, source)))
         return TRUE;
-    if (add_with_one_of(planner, table, source, sa_nearest_options(audit, source->type, catalog, source)))
+    if (add_after_making_room(planner, table, source, sa_safe_options(audit, source->type, catalog, source)))
+        return TRUE;
+    const GPtrArray *nearest = sa_nearest_options(audit, source->type, catalog, source);
+    if (add_with_one_of(planner, table, source, nearest) || add_after_making_room(planner, table, source, nearest))
         return TRUE;
     return sa_plan_refuse(planner, "the target has no type like %s", source->type->native);
 }
