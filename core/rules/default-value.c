@@ -28,6 +28,26 @@ calls_one_of(const SaExpr *expr, const char *const *names)
 }
 
 static gboolean
+is_string(const SaExpr *expr, const char *text)
+{
+    const SaExpr *literal = sa_literal_of(expr);
+
+    return literal && literal->kind == SA_EXPR_STRING && g_ascii_strcasecmp(literal->text, text) == 0;
+}
+
+static gboolean is_new_uuid(const SaExpr *expr);
+
+static gboolean
+is_new_uuid_without_hyphens(const SaExpr *expr)
+{
+    if (!sa_expr_is(expr, SA_EXPR_CALL, "replace") || sa_expr_count_arguments(expr) != 3)
+        return FALSE;
+    if (!is_string(sa_expr_argument(expr, 1), "-") || !is_string(sa_expr_argument(expr, 2), ""))
+        return FALSE;
+    return is_new_uuid(sa_expr_argument(expr, 0));
+}
+
+static gboolean
 is_new_uuid(const SaExpr *expr)
 {
     static const char *const makers[] = {
@@ -36,17 +56,11 @@ is_new_uuid(const SaExpr *expr)
     };
 
     expr = under_casts(expr);
+    if (sa_expr_is(expr, SA_EXPR_CALL, "unhex") && sa_expr_count_arguments(expr) == 1)
+        return is_new_uuid_without_hyphens(sa_expr_argument(expr, 0));
     if (sa_expr_is(expr, SA_EXPR_CALL, "uuid_to_bin") && sa_expr_count_arguments(expr) > 0)
         return is_new_uuid(sa_expr_argument(expr, 0));
     return calls_one_of(expr, makers);
-}
-
-static gboolean
-is_string(const SaExpr *expr, const char *text)
-{
-    const SaExpr *literal = sa_literal_of(expr);
-
-    return literal && literal->kind == SA_EXPR_STRING && g_ascii_strcasecmp(literal->text, text) == 0;
 }
 
 /* Which clock it reads, or NULL if none. The start of the statement and that of the transaction are one clock. */
