@@ -49,8 +49,8 @@ typedef struct {
     const SaSequence *sequence; /* The one that numbers it, if that is known. */
     const char *comment;        /* Only under SA_DETAIL_COMMENTS. */
     /* Only under SA_DETAIL_PLAN_FACTS, and in the engine's own words: what the other fields leave out of its type,
-     * the default that numbers it, and the rest of its definition. Any may be NULL. */
-    const char *declared_type, *declared_counter, *declared_options;
+     * of its default, and the rest of its definition. Any may be NULL. */
+    const char *declared_type, *declared_default, *declared_options;
     gboolean declared_check; /* Its definition has the check that makes the declared type into its type. */
 } SaColumnExtras;
 
@@ -360,7 +360,7 @@ SA_API SaObject *sa_catalog_add_object(SaCatalog *catalog, SaObjectKind kind, co
 /* The server's settings, which it first makes. A catalog without them is not judged by settings or sizes. */
 SA_API SaWriteSettings *sa_catalog_write_settings(SaCatalog *catalog);
 SA_API SaSizeLimit *sa_catalog_add_size_limit(SaCatalog *catalog);
-/* Has the provider fill in the storage of each type. Call it after the last type is added. */
+/* Has the provider fill in the storage of each type. That goes for types that are added later too. */
 SA_API void sa_catalog_measure_types(SaCatalog *catalog, void (*measure)(const SaType *type, SaTypeStorage *storage));
 /* An empty list that lives as long as the catalog. */
 SA_API GPtrArray *sa_catalog_list(SaCatalog *catalog);

@@ -20,7 +20,9 @@ enum {
 
 #define COLUMNS_SQL                                                                                                    \
     "SELECT TABLE_SCHEMA, TABLE_NAME, COLUMN_NAME, ORDINAL_POSITION, COLUMN_TYPE, COLLATION_NAME, IS_NULLABLE, EXTRA," \
-    " COLUMN_DEFAULT, GENERATION_EXPRESSION, %s, %s FROM information_schema.COLUMNS WHERE TABLE_SCHEMA %s"
+    " COLUMN_DEFAULT, GENERATION_EXPRESSION, %s, %s, %s FROM information_schema.COLUMNS WHERE TABLE_SCHEMA %s"
+/* MySQL shows a zero character as it is, where it ends our text. */
+#define WHOLE_DEFAULT_SQL "IF(INSTR(CAST(COLUMN_DEFAULT AS BINARY), x'00'), QUOTE(COLUMN_DEFAULT), NULL)"
 enum {
     COLUMN_NAME = MY_ROW_REST,
     COLUMN_POSITION,
@@ -32,6 +34,7 @@ enum {
     COLUMN_GENERATION,
     COLUMN_SRID,
     COLUMN_COMMENT,
+    COLUMN_WHOLE_DEFAULT,
 };
 
 typedef struct {
@@ -190,6 +193,7 @@ on_column(char *const *row, gpointer data)
     const MyFilling filling = {
         .type = row[COLUMN_TYPE],
         .default_value = row[COLUMN_DEFAULT],
+        .whole_default = row[COLUMN_WHOLE_DEFAULT],
         .extra = row[COLUMN_EXTRA],
         .generation = row[COLUMN_GENERATION],
     };
@@ -204,7 +208,9 @@ my_read_columns(MyReader *reader, GError **error)
     const MyScope *scope = &reader->scope;
     const char *srid = scope->is_mariadb ? "NULL" : "SRS_ID";
     const char *comment = scope->details & SA_DETAIL_COMMENTS ? "COLUMN_COMMENT" : "NULL";
-    g_autofree char *sql = g_strdup_printf(COLUMNS_SQL, srid, comment, scope->condition);
+    const gboolean needs_whole_default = !scope->is_mariadb && scope->details & SA_DETAIL_PLAN_FACTS;
+    const char *whole_default = needs_whole_default ? WHOLE_DEFAULT_SQL : "NULL";
+    g_autofree char *sql = g_strdup_printf(COLUMNS_SQL, srid, comment, whole_default, scope->condition);
     g_autoptr(GHashTable) types = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autoptr(GString) key = g_string_new(NULL);
     ColumnReader columns = { .reader = reader, .types = types, .key = key };

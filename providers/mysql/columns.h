@@ -14,6 +14,7 @@ const SaCollation *my_add_collation(SaCatalog *catalog, const char *name);
 typedef struct {
     const char *type;
     const char *default_value;
+    const char *whole_default; /* As a literal, where default_value is cut at a zero character. */
     const char *extra;
     const char *generation;
 } MyFilling;

@@ -224,6 +224,16 @@ has_question_mark(const SaExpr *expr)
     return FALSE;
 }
 
+static gboolean
+has_question_mark_in_default(const SaColumn *column)
+{
+    const char *whole = my_extras_of(column)->declared_default;
+
+    if (whole)
+        return strchr(whole, '?') != NULL;
+    return has_question_mark(column->default_value->tree);
+}
+
 /* MySQL's catalog shows a binary default only as far as its first zero byte. */
 static gboolean
 may_be_cut(const SaColumn *column)
@@ -256,7 +266,7 @@ refuses_to_repeat_default(const SaDialect *dialect, const SaColumn *column)
     const gboolean has_narrow_characters =
         type->base == SA_STRING && my_type_charset_or_utf8mb4(type->charset)->widest < 4;
 
-    if (has_question_mark(column->default_value->tree) && !has_narrow_characters)
+    if (has_question_mark_in_default(column) && !has_narrow_characters)
         return g_strdup_printf("a ? in the default or expression of %s may stand for a character that the catalog "
                                "cannot show",
                                column->name);

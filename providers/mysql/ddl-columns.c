@@ -26,7 +26,7 @@ my_new_sequence_of(const SaColumn *column)
 
     if (!(column->flags & SA_COLUMN_IDENTITY) || !sequence || !sequence->is_owned)
         return NULL;
-    if (my_extras_of(column)->declared_counter || sequence->increment == 1)
+    if (my_extras_of(column)->declared_default || sequence->increment == 1)
         return NULL;
     return sequence;
 }
@@ -47,7 +47,7 @@ my_is_auto_increment(const SaColumn *column)
 {
     const SaColumnExtras *extras = my_extras_of(column);
 
-    if (!(column->flags & SA_COLUMN_IDENTITY) || extras->declared_counter)
+    if (!(column->flags & SA_COLUMN_IDENTITY) || extras->declared_default)
         return FALSE;
     return !extras->sequence || (extras->sequence->is_owned && extras->sequence->increment == 1);
 }
@@ -91,6 +91,8 @@ write_default(const SaDialect *dialect, const SaColumn *before, const SaColumn *
     const SaSql *value = after->default_value;
     const gboolean is_kept = before && before->type == after->type && before->default_value == value;
 
+    if (before && before->default_value == value && my_extras_of(before)->declared_default)
+        return g_strdup(my_extras_of(before)->declared_default);
     if (my_is_current_timestamp(value) && after->type->base == SA_TIMESTAMP) {
         if (is_kept && my_dialect_is_mariadb(dialect))
             return g_ascii_strup(value->text, -1);
@@ -112,7 +114,7 @@ append_counter(GString *sql, const SaPlan *plan, const SaTable *table, const SaC
 
         g_string_append_printf(sql, " DEFAULT nextval(%s)", sequence);
     } else {
-        g_string_append_printf(sql, " DEFAULT %s", my_extras_of(column)->declared_counter);
+        g_string_append_printf(sql, " DEFAULT %s", my_extras_of(column)->declared_default);
     }
 }
 

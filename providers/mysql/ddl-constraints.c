@@ -145,6 +145,19 @@ write_foreign_key(const SaPlan *plan, const SaConstraint *key)
     return g_string_free(sql, FALSE);
 }
 
+/* MySQL takes only a condition, and to it these are numbers. */
+static char *
+write_check(const SaDialect *dialect, const SaConstraint *check)
+{
+    const SaExpr *root = check->expression_sql->tree;
+    const gboolean is_coalesce = root->kind == SA_EXPR_CALL && g_str_equal(root->text, "coalesce");
+    const gboolean is_number = root->kind == SA_EXPR_CASE || root->kind == SA_EXPR_COLUMN || is_coalesce;
+
+    if (is_number && !my_dialect_is_mariadb(dialect))
+        return g_strdup_printf("CHECK ((%s) <> 0)", check->expression);
+    return g_strdup_printf("CHECK (%s)", check->expression);
+}
+
 /* NULL where the server can choose. */
 static char *
 name_for(const SaTable *table, const SaConstraint *constraint, const char *definition)
@@ -167,7 +180,7 @@ my_write_constraint(const SaPlan *plan, const SaTable *table, const SaConstraint
     if (constraint->kind == SA_KEY || constraint->kind == SA_INDEX)
         return write_index(constraint);
     if (constraint->kind == SA_CHECK)
-        definition = g_strdup_printf("CHECK (%s)", constraint->expression);
+        definition = write_check(sa_catalog_dialect(plan->catalog), constraint);
     else
         definition = write_foreign_key(plan, constraint);
 

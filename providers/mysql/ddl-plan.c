@@ -195,6 +195,17 @@ add_indexes_for_foreign_keys(GPtrArray *clauses, const SaPlan *plan, const SaPla
     }
 }
 
+static guint
+count_fulltext_indexes(const GPtrArray *constraints)
+{
+    guint count = 0;
+
+    SA_EACH(const SaConstraint, index, constraints)
+        if (g_strcmp0(index->method, "fulltext") == 0)
+            count++;
+    return count;
+}
+
 static void
 write_alter_table(const SaPlan *plan, const SaPlanStep *step, SaScript *script)
 {
@@ -207,6 +218,8 @@ write_alter_table(const SaPlan *plan, const SaPlanStep *step, SaScript *script)
     add_column_clauses(clauses, plan, step);
     add_indexes_for_foreign_keys(clauses, plan, step);
     add_constraints(clauses, "ADD ", plan, step);
+    if (count_fulltext_indexes(step->added) > 1) /* In place, InnoDB builds only one at a time. */
+        g_ptr_array_add(clauses, g_strdup("ALGORITHM=COPY"));
     if (clauses->len == 0) /* Only a sequence changed. */
         return;
     g_autofree char *body = join_clauses(clauses);

@@ -194,7 +194,8 @@ my_collation_of_labels(const SaColumn *before, const SaColumn *after)
 
     if (old && (before->type == after->type || can_keep_collation(after->type, old)))
         return g_steal_pointer(&old);
-    return g_strdup("utf8mb4_bin");
+    /* That of the text beside it, since MariaDB will not compare or join texts of two binary collations. */
+    return g_strdup(my_dialect_is_mariadb(after->type->dialect) ? "utf8mb4_nopad_bin" : "utf8mb4_0900_bin");
 }
 
 /* One in hexadecimal takes no introducer here, and is read in the column's character set. */

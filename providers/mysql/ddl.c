@@ -1,6 +1,11 @@
 #include "ddl.h"
 
 #include "columns.h"
+#include "size-limits.h"
+
+enum {
+    USUAL_PAGE_BYTES = 16384,
+};
 
 /* The versions are the oldest with long-term support, so that newer servers take the script too. */
 static void
@@ -11,6 +16,9 @@ describe_empty_server(SaCatalog *catalog, const char *name)
     else
         sa_catalog_set_server(catalog, "mysql", "8.4.0", NULL, NULL);
     sa_catalog_set_syntax(catalog, &my_syntax);
+    sa_catalog_write_settings(catalog); /* They are not known, so it has none; but its sizes are judged. */
+    my_add_row_formats(catalog, USUAL_PAGE_BYTES);
+    sa_catalog_measure_types(catalog, my_measure_type);
 }
 
 const SaDdl my_ddl = {

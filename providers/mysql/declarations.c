@@ -34,7 +34,9 @@ my_declare_column(SaCatalog *catalog, SaColumn *column, const MyFilling *filling
     if (type)
         sa_catalog_column_extras(catalog, column)->declared_type = sa_catalog_text(catalog, type);
     if (column->flags & SA_COLUMN_IDENTITY && !strstr(extra, "auto_increment"))
-        sa_catalog_column_extras(catalog, column)->declared_counter = sa_catalog_text(catalog, filling->default_value);
+        sa_catalog_column_extras(catalog, column)->declared_default = sa_catalog_text(catalog, filling->default_value);
+    if (filling->whole_default)
+        sa_catalog_column_extras(catalog, column)->declared_default = sa_catalog_text(catalog, filling->whole_default);
     if (strstr(extra, UNVERSIONED))
         sa_catalog_column_extras(catalog, column)->declared_options = UNVERSIONED;
 }

@@ -22,8 +22,8 @@ enum {
 };
 
 /* A page must hold two records. What fits a COMPRESSED table depends on the other rows of the page. */
-static void
-add_row_formats(SaCatalog *catalog, guint page_bytes)
+void
+my_add_row_formats(SaCatalog *catalog, guint page_bytes)
 {
     SaSizeLimit *dynamic = sa_catalog_add_size_limit(catalog);
     SaSizeLimit *compact = sa_catalog_add_size_limit(catalog);
@@ -67,7 +67,7 @@ my_read_size_limits(const MyReader *reader, GError **error)
     if (!rows)
         return FALSE;
     SA_EACH(char *, row, rows)
-        add_row_formats(reader->catalog, (guint)g_ascii_strtoull(row[VARIABLE_VALUE], NULL, 10));
+        my_add_row_formats(reader->catalog, (guint)g_ascii_strtoull(row[VARIABLE_VALUE], NULL, 10));
     return TRUE;
 }
 

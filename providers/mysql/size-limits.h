@@ -4,6 +4,7 @@
 
 #include "reader.h"
 
+void my_add_row_formats(SaCatalog *catalog, guint page_bytes);
 gboolean my_read_size_limits(const MyReader *reader, GError **error);
 void my_measure_type(const SaType *type, SaTypeStorage *storage);
 gboolean my_is_blob_or_text(const char *spelling);
