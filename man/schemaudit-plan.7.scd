@@ -32,7 +32,8 @@ the table, or may fail on the rows that are there.
 
 The plan is worked out on a copy of the target's catalog, which is audited again
 after each round of changes. So the findings in the comments at its end are the
-ones that an audit will still give, and a second plan has no statement.
+ones that an audit will still give, apart from the columns of views that follow
+their tables, and a second plan has no statement.
 
 # EXIT STATUS
 
@@ -92,8 +93,18 @@ generated column that would replace stored values, partitions, exclusion
 constraints, table engines, and the bodies of views, triggers and routines are for
 a person to decide. So are contracts and flows, which a plan does not read.
 
-A plan knows the schemas that were read. If a view or a foreign key in another
-schema depends on a column that changes, the server refuses the statement.
+A plan knows the schemas that were read. If a foreign key in another schema
+depends on a column that changes, the server refuses the statement.
+
+# POSTGRESQL
+
+The script is one transaction. Only a new enum label that a check or an index uses
+is committed before it, since PostgreSQL demands that. Views, materialized views,
+rules, policies and triggers that use a retyped column are dropped and created
+again, in any schema, with their owner, options, privileges, comments and indexes.
+A column that a function, a publication, a generated column or a partition key
+depends on is left to decide. ON UPDATE becomes a function and two triggers. No
+extension is created. *--to postgres* writes for release 15 and later.
 
 # SEE ALSO
 

@@ -204,6 +204,8 @@ engine, and lets a suggestion know its column. The core decides what to change,
 writes expressions from their trees, and puts the steps in order. The module
 proposes types and collations, says what its server would refuse, and spells each
 step as statements. What it refuses stays a comment for a person to decide.
+Under *SA_DETAIL_PLAN_FACTS*, it may keep what only its plans need with
+*sa_catalog_set_plan_facts*(). No snapshot holds that.
 
 # CONFORMANCE
 

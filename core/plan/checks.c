@@ -36,6 +36,36 @@ sa_fix_check_added(SaPlanner *planner, const SaFinding *finding)
 }
 
 static gboolean
+are_on_same_columns(const SaPair *pair, const SaConstraint *model, const SaConstraint *check)
+{
+    guint shared = 0;
+
+    SA_EACH(const SaPart, source_part, model->parts)
+        SA_EACH(const SaPart, part, check->parts)
+            if (sa_pair_counterpart(pair, SA_SOURCE, source_part->column) == part->column)
+                shared++;
+    return shared == model->parts->len && shared == check->parts->len;
+}
+
+/* An earlier plan may have added the nearest check that the target can have, which its server has since respelled. */
+static gboolean
+may_have_it_already(SaPlanner *planner, const SaPair *pair, const SaConstraint *model, const char *sql)
+{
+    gboolean has_check_on_those_columns = FALSE;
+
+    SA_EACH(const SaConstraint, check, pair->target->constraints)
+        if (check->kind == SA_CHECK && !sa_is_made_by_plan(planner, check) && are_on_same_columns(pair, model, check))
+            has_check_on_those_columns = TRUE;
+    if (!has_check_on_those_columns)
+        return FALSE;
+    g_autoptr(SaArena) scratch = sa_arena_new();
+    SaRowSearch *search = sa_row_search_new(scratch, planner->audit, pair, SA_TARGET, FALSE);
+
+    sa_row_search_require(search, SA_TARGET, sa_catalog_sql(planner->target, sql)->normal, SA_FALSE);
+    return sa_row_search_run(search, NULL) != SA_ROW_FOUND;
+}
+
+static gboolean
 copy_check(SaPlanner *planner, const SaPair *pair, const SaConstraint *model)
 {
     const char *given_up = g_hash_table_lookup(planner->given_up, model);
@@ -53,6 +83,8 @@ copy_check(SaPlanner *planner, const SaPair *pair, const SaConstraint *model)
                                       (model->flags & SA_CONSTRAINT_OF_DOMAIN) != 0);
     if (!sql)
         return sa_plan_refuse(planner, "the target's SQL has nothing that is known to mean the same");
+    if (may_have_it_already(planner, pair, model, sql))
+        return sa_plan_refuse(planner, "the target may have the nearest thing to it already");
     SaConstraint *check = sa_plan_begin_constraint(planner, table, SA_CHECK, model);
 
     sa_catalog_add_expression(planner->target, table, check, sql);

@@ -80,6 +80,18 @@ is_result_of_case(const SaExpr *expr, guint position)
     return expr->kind != SA_EXPR_CASE || position % 2 == 1 || position + 1 == sa_expr_count_arguments(expr);
 }
 
+/* The type of a cast that must stay, as one of the target's own does unless it is from text to text. Else NULL. */
+static const SaType *
+type_of_kept_cast(const Writer *writer, const SaExpr *cast, const SaType *operand)
+{
+    SaType *type = writer->pair || !operand ? NULL : sa_type_read(cast->text, &writer->planner->target->dialect);
+
+    if (!type)
+        return NULL;
+    sa_arena_own(writer->planner->arena, type, (GDestroyNotify)sa_type_free);
+    return type->base == SA_STRING && operand->base == SA_STRING ? NULL : type;
+}
+
 /* The type that it has in the target; NULL for a literal, which takes that of what stands beside it. */
 static const SaType *
 type_of(const Writer *writer, const SaExpr *expr)
@@ -91,7 +103,13 @@ type_of(const Writer *writer, const SaExpr *expr)
 
         return column ? column->type : NULL;
     }
-    if (expr->kind == SA_EXPR_CAST || expr->kind == SA_EXPR_CASE || sa_expr_is(expr, SA_EXPR_CALL, "coalesce")) {
+    if (expr->kind == SA_EXPR_CAST) {
+        const SaType *operand = type_of(writer, sa_expr_argument(expr, 0));
+        const SaType *kept = type_of_kept_cast(writer, expr, operand);
+
+        return kept ? kept : operand;
+    }
+    if (expr->kind == SA_EXPR_CASE || sa_expr_is(expr, SA_EXPR_CALL, "coalesce")) {
         for (guint i = 0; i < sa_expr_count_arguments(expr); i++) {
             const SaType *type = is_result_of_case(expr, i) ? type_of(writer, sa_expr_argument(expr, i)) : NULL;
 
@@ -260,13 +278,33 @@ write_not(const Writer *writer, const SaExpr *negated)
 }
 
 static const char *
+write_column(const Writer *writer, const SaColumn *column)
+{
+    const SaPlanner *planner = writer->planner;
+
+    if (planner->ddl->write_column)
+        return sa_arena_take(planner->arena, planner->ddl->write_column(planner->target, writer->table, column));
+    return sa_arena_take(planner->arena, planner->ddl->quote_name(column->name));
+}
+
+static const char *
+write_cast(const Writer *writer, const SaExpr *cast, const SaType *type)
+{
+    const SaExpr *operand = sa_expr_argument(cast, 0);
+    const SaType *operand_type = type_of(writer, operand);
+
+    if (!type_of_kept_cast(writer, cast, operand_type))
+        return write_operand(writer, operand, type);
+    const char *sql = write_as(writer, operand, operand_type);
+    return sql ? sa_arena_printf(writer->planner->arena, "CAST(%s AS %s)", sql, cast->text) : NULL;
+}
+
+static const char *
 write_node(const Writer *writer, const SaExpr *expr, const SaType *type)
 {
-    SaPlanner *planner = writer->planner;
-
     switch (expr->kind) {
     case SA_EXPR_COLUMN:
-        return sa_arena_take(planner->arena, planner->ddl->quote_name(column_named(writer, expr->text)->name));
+        return write_column(writer, column_named(writer, expr->text));
     case SA_EXPR_AND:
         return write_joined(writer, expr, 0, &a_boolean, " AND ");
     case SA_EXPR_OR:
@@ -283,7 +321,7 @@ write_node(const Writer *writer, const SaExpr *expr, const SaType *type)
     case SA_EXPR_CALL:
         return write_function(writer, expr, type);
     case SA_EXPR_CAST:
-        return write_operand(writer, sa_expr_argument(expr, 0), type);
+        return write_cast(writer, expr, type);
     case SA_EXPR_CASE:
         return write_case(writer, expr, type);
     default:
@@ -418,11 +456,13 @@ sa_plan_write_value(SaPlanner *planner, const SaPair *pair, const SaSql *value, 
 }
 
 const char *
-sa_plan_write_domain_check(SaPlanner *planner, const SaTable *table, const SaConstraint *check)
+sa_plan_write_own_check(SaPlanner *planner, const SaTable *table, const SaConstraint *check)
 {
     const Writer writer = { planner, NULL, table };
 
     if (!check->expression_sql || check->flags & SA_CONSTRAINT_ON_ELEMENTS)
         return NULL;
-    return write_as(&writer, check->expression_sql->normal, &a_boolean);
+    const char *as_written = write_as(&writer, check->expression_sql->tree, &a_boolean);
+
+    return as_written ? as_written : write_as(&writer, check->expression_sql->normal, &a_boolean);
 }

@@ -13,5 +13,5 @@ const char *sa_plan_write_term(SaPlanner *planner, const SaPair *pair, const SaS
 /* The default, generating expression or ON UPDATE of a column of the source, for a column of the target. */
 const char *sa_plan_write_value(SaPlanner *planner, const SaPair *pair, const SaSql *value, const SaColumn *source,
                                 const SaColumn *target);
-/* A check of one of the target's own domains, for a table of the target. */
-const char *sa_plan_write_domain_check(SaPlanner *planner, const SaTable *table, const SaConstraint *check);
+/* A check of the target, or of one of its domains, for the types that its columns now have. */
+const char *sa_plan_write_own_check(SaPlanner *planner, const SaTable *table, const SaConstraint *check);

@@ -375,6 +375,17 @@ recollate(SaPlanner *planner, const SaPair *pair, const SaPart *source, const Sa
     return sa_plan_refuse(planner, "the target has no collation that compares as the source's does");
 }
 
+/* As a key on lower() does, or one with a collation of its own. */
+static gboolean
+compares_otherwise_than_its_columns(const SaConstraint *key)
+{
+    SA_EACH(const SaPart, part, key->parts)
+        if (part->collation != part->column->collation ||
+            part->comparison != (part->column->flags & SA_COLUMN_COMPARISON))
+            return TRUE;
+    return FALSE;
+}
+
 gboolean
 sa_fix_key_case(SaPlanner *planner, const SaFinding *finding)
 {
@@ -395,7 +406,7 @@ sa_fix_key_case(SaPlanner *planner, const SaFinding *finding)
         return TRUE;
     sa_plan_roll_back(planner, savepoint);
     if (g_str_has_prefix(finding->cause, "target") && !sa_is_made_by_plan(planner, target))
-        return replace_key(planner, pair, target); /* It is on lower(), or has a collation of its own. */
+        return compares_otherwise_than_its_columns(target) && replace_key(planner, pair, target);
     if (!g_str_equal(finding->cause, "source ignores case") || !can_be_copied(planner, source))
         return FALSE;
     return copy_index(planner, pair, source,

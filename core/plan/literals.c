@@ -1,5 +1,6 @@
 #include "plan/literals.h"
 
+#include "expr/node.h"
 #include "expr/value.h"
 
 #include <string.h>
@@ -68,6 +69,8 @@ sa_plan_write_default_literal(SaPlanner *planner, const SaExpr *expr, SaDefault 
 {
     const SaExpr *literal = sa_default_literal(planner->arena, expr);
 
+    if (source->base == SA_DECIMAL && literal->kind == SA_EXPR_NUMBER) /* As the source's column rounds it. */
+        literal = sa_expr_new_leaf(planner->arena, SA_EXPR_NUMBER, meaning.value);
     if (source->base == SA_UUID && type->base == SA_BINARY)
         return ask_provider(planner, SA_EXPR_BYTES, meaning.value, type);
     /* The text of such a value means nothing to a type of another kind. */

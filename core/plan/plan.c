@@ -6,6 +6,7 @@
 #include "plan/rounds.h"
 #include "plan/steps.h"
 #include "provider/script.h"
+#include "types/fit.h"
 
 enum {
     /* A new table takes four: its columns, then its keys and defaults, then what rests on those, and a last look. */
@@ -155,6 +156,23 @@ work_out(SaPlanner *planner, GHashTable *refusals)
     }
 }
 
+/* A view's column has the type of the table's column that it shows, and the catalog does not say which that is. */
+static gboolean
+may_follow_a_table(const SaPlanner *planner, const SaFinding *finding)
+{
+    const SaColumn *shown = sa_target_column(finding);
+
+    if (finding->rule != SA_RULE_TYPE_MISMATCH || !(sa_target_table(finding)->flags & SA_TABLE_VIEW))
+        return FALSE;
+    SA_EACH(const SaEdit, edit, planner->edits) {
+        if (edit->kind != SA_EDIT_CHANGE_COLUMN || !g_str_equal(edit->before->type->neutral, shown->type->neutral))
+            continue;
+        if (sa_fit_is_safe(finding->verdict->from, edit->column->type))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 /* No SQL settles a caveat, and it is no decision until a probe finds a row. */
 static gboolean
 needs_a_decision(const SaJob *job, const SaFinding *finding)
@@ -192,9 +210,17 @@ write_script(SaPlanner *planner, GHashTable *refusals, SaScript *script)
     g_autoptr(GPtrArray) decisions = g_ptr_array_new();
     g_autoptr(GPtrArray) others = g_ptr_array_new();
 
-    SA_EACH(SaFinding, finding, planner->audit->result->findings)
-        if (!finding->waiver)
+    SA_EACH(SaFinding, finding, planner->audit->result->findings) {
+        if (finding->waiver)
+            continue;
+        if (may_follow_a_table(planner, finding)) {
+            g_hash_table_insert(refusals, finding,
+                                "the view should get the new type from its table; audit again to be sure");
+            g_ptr_array_add(others, finding);
+        } else {
             g_ptr_array_add(needs_a_decision(request->job, finding) ? decisions : others, finding);
+        }
+    }
     if (plan.steps->len == 0 && decisions->len == 0)
         return SA_PASS;
     sa_script_comment(script, "schemaudit %s: changes to a %s target, so that it can hold the rows of a %s source.",

@@ -31,7 +31,7 @@ keep_domain_checks(SaPlanner *planner, SaTable *table, const SaColumn *column, c
         sa_plan_forget_constraint(planner, table, check);
         if (check == without)
             continue;
-        const char *sql = sa_plan_write_domain_check(planner, table, check);
+        const char *sql = sa_plan_write_own_check(planner, table, check);
         if (!sql)
             return sa_plan_refuse(planner, "%s would lose a check of its domain %s", column->name, check->name);
         SaConstraint *own = sa_plan_begin_constraint(planner, table, SA_CHECK, NULL);
@@ -39,6 +39,52 @@ keep_domain_checks(SaPlanner *planner, SaTable *table, const SaColumn *column, c
         sa_catalog_add_expression(planner->target, table, own, sql);
         if (!sa_plan_allows_constraint(planner, table, own))
             sa_plan_forget_constraint(planner, table, own);
+    }
+    return TRUE;
+}
+
+static gboolean
+is_check_on(const SaConstraint *check, const SaColumn *column)
+{
+    if (check->kind != SA_CHECK || check->flags & (SA_CONSTRAINT_OF_DOMAIN | SA_CONSTRAINT_NOT_VALID))
+        return FALSE;
+    SA_EACH(const SaPart, part, check->parts)
+        if (part->column == column)
+            return TRUE;
+    return FALSE;
+}
+
+static gboolean
+has_cast(const SaExpr *expr)
+{
+    SA_EACH(const SaExpr, argument, expr->arguments)
+        if (has_cast(argument))
+            return TRUE;
+    return expr->kind == SA_EXPR_CAST;
+}
+
+/* A check keeps its casts to the column's old type, so it must be written again. */
+static gboolean
+rewrite_checks(SaPlanner *planner, SaTable *table, const SaColumn *column)
+{
+    g_autoptr(GPtrArray) checks = g_ptr_array_new();
+
+    SA_EACH(SaConstraint, check, table->constraints)
+        if (is_check_on(check, column) && check->expression_sql && has_cast(check->expression_sql->tree))
+            g_ptr_array_add(checks, check);
+    SA_EACH(SaConstraint, check, checks) {
+        const char *sql = sa_plan_write_own_check(planner, table, check);
+
+        if (!sql)
+            return sa_plan_refuse(planner, "the check %s would have to be written again for the new type", check->name);
+        if (!sa_plan_drop_constraint(planner, table, check))
+            return FALSE;
+        SaConstraint *again = sa_plan_begin_constraint(planner, table, SA_CHECK, NULL);
+
+        again->name = check->name;
+        sa_catalog_add_expression(planner->target, table, again, sql);
+        if (!sa_plan_allows_constraint(planner, table, again))
+            return FALSE;
     }
     return TRUE;
 }
@@ -93,10 +139,14 @@ static gboolean
 change_type(SaPlanner *planner, SaTable *table, SaColumn *column, const SaColumn *wanted, const SaConstraint *without)
 {
     const guint savepoint = sa_plan_savepoint(planner);
-    const gboolean leaves_type = column->type != wanted->type;
+    const SaType *before = column->type;
+    gboolean is_changed = sa_plan_change_column(planner, table, column, wanted);
 
-    if (sa_plan_change_column(planner, table, column, wanted) &&
-        (!leaves_type || keep_domain_checks(planner, table, column, without)) && follow_links(planner, column))
+    if (is_changed && before->base != column->type->base && before->base != SA_INTEGER)
+        is_changed = rewrite_checks(planner, table, column);
+    if (is_changed && before != column->type)
+        is_changed = keep_domain_checks(planner, table, column, without);
+    if (is_changed && follow_links(planner, column))
         return TRUE;
     sa_plan_roll_back(planner, savepoint);
     return FALSE;

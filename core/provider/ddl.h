@@ -49,7 +49,7 @@ SA_API void sa_script_comment(SaScript *script, const char *format, ...) G_GNUC_
 SA_API void sa_script_statement(SaScript *script, const char *format, ...) G_GNUC_PRINTF(2, 3);
 SA_API void sa_script_blank_line(SaScript *script);
 
-/* Each function returns text from g_malloc(), and adds such text to a list. All are required.
+/* Each function returns text from g_malloc(), and adds such text to a list. All are required, unless they say not.
  * A later release may add optional members at the end. */
 typedef struct {
     gsize size;    /* sizeof(SaDdl), so that a later release knows which members a module has. */
@@ -109,4 +109,6 @@ typedef struct {
 
     /* The SaColumnFlag bits that, like its type, cannot change while a column is in a foreign key. */
     guint flags_bound_by_foreign_keys;
+    /* Optional. A column as it stands in an expression, where its quoted name would not do. */
+    char *(*write_column)(const SaCatalog *catalog, const SaTable *table, const SaColumn *column);
 } SaDdl;

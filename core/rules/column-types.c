@@ -100,6 +100,9 @@ list_spellings(SaAudit *audit, const Question *question)
         ddl->propose_nearest_types(question->values, &target->dialect, spellings);
         return spellings;
     }
+    /* An integer that holds both is smaller than the decimal that their join may be. */
+    if (question->values->base == SA_INTEGER)
+        ddl->propose_column_types(question->values, &target->dialect, spellings);
     /* The present type comes first, so that an enum keeps the order of its labels. */
     const SaType *both =
         question->present ? sa_lattice_join(audit->lattice, question->present, question->values) : NULL;

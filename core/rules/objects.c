@@ -46,19 +46,19 @@ sa_rule_index_lost(SaAudit *audit, const SaDifference *difference)
                    sa_shorten(audit->arena, sa_describe_constraint(audit->arena, index, SA_DETAIL_INDEXES)));
 }
 
-/* Whether all that the trigger names are columns that the target sets by ON UPDATE. */
+/* Whether all that a trigger of one side names are columns that the other side sets by ON UPDATE. */
 static gboolean
-is_replaced_by_on_update(const SaAudit *audit, const SaPair *pair, const SaObject *trigger)
+stands_for_on_update(const SaAudit *audit, const SaPair *pair, SaSide side, const SaObject *trigger)
 {
     if ((trigger->flags & EVENTS) != SA_TRIGGER_UPDATE || !trigger->columns || trigger->columns->len == 0)
         return FALSE;
     SA_EACH(const char, name, trigger->columns) {
-        const SaColumn *source = NULL;
+        const SaColumn *own = NULL;
 
-        if (sa_lookup_column(audit->lookup, pair->source, name, &source) != SA_FOUND)
+        if (sa_lookup_column(audit->lookup, sa_pair_table(pair, side), name, &own) != SA_FOUND)
             return FALSE;
-        const SaColumn *target = sa_pair_counterpart(pair, SA_SOURCE, source);
-        if (!target || !(target->flags & SA_COLUMN_ON_UPDATE))
+        const SaColumn *other = sa_pair_counterpart(pair, side, own);
+        if (!other || !(other->flags & SA_COLUMN_ON_UPDATE))
             return FALSE;
     }
     return TRUE;
@@ -74,8 +74,9 @@ judge_source_trigger(SaAudit *audit, const SaDifference *difference)
     if (!difference->pair || trigger->flags & SA_TRIGGER_DISABLED)
         return;
     SA_EACH(const SaObject, other, sa_audit_triggers(audit, SA_TARGET, difference->pair->target))
-        lost &= ~other->flags;
-    if (!lost || is_replaced_by_on_update(audit, difference->pair, trigger))
+        if (!stands_for_on_update(audit, difference->pair, SA_TARGET, other))
+            lost &= ~other->flags;
+    if (!lost || stands_for_on_update(audit, difference->pair, SA_SOURCE, trigger))
         return;
     SaFinding draft = sa_finding_draft(SA_RULE_TRIGGER_LOST, difference);
     const char *events = sa_arena_take(audit->arena, sa_mask_text(lost, event_names, " or "));

@@ -62,7 +62,7 @@ breaks_once_converted(MYSQL *connection, const char *value, const char *is_inval
 {
     g_autoptr(SaType) converted_type = sa_type_read(spelling, type->dialect);
     g_autofree char *text = g_strdup_printf(AS_TEXT, value);
-    g_autofree char *condition = my_limit_condition(connection, text, converted_type, limit);
+    g_autofree char *condition = my_value_condition(connection, text, converted_type, limit);
 
     if (!condition)
         return NULL;
@@ -97,7 +97,7 @@ breaks_as_text(MYSQL *connection, const char *value, const SaType *type, const S
 }
 
 char *
-my_conversion_condition(MYSQL *connection, const char *value, const SaType *type, const SaLimit *limit)
+my_limit_condition(MYSQL *connection, const char *value, const SaType *type, const SaLimit *limit)
 {
     switch (limit->kind) {
     case SA_LIMIT_PATTERN:
@@ -111,6 +111,6 @@ my_conversion_condition(MYSQL *connection, const char *value, const SaType *type
     case SA_LIMIT_AS_TEXT:
         return breaks_as_text(connection, value, type, limit->inner);
     default:
-        return NULL;
+        return my_value_condition(connection, value, type, limit);
     }
 }

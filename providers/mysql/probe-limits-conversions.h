@@ -3,5 +3,5 @@
 
 #include "probe-limits.h"
 
-/* my_limit_condition() for SA_LIMIT_PATTERN, SA_LIMIT_JSON, SA_LIMIT_UTF8, SA_LIMIT_AS_JSON and SA_LIMIT_AS_TEXT. */
-char *my_conversion_condition(MYSQL *connection, const char *value, const SaType *type, const SaLimit *limit);
+/* As my_value_condition(), and also for the limits of a value that is converted to another kind. */
+char *my_limit_condition(MYSQL *connection, const char *value, const SaType *type, const SaLimit *limit);

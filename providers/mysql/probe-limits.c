@@ -2,7 +2,6 @@
 #include "probe-limits.h"
 
 #include "json-limits.h"
-#include "probe-limits-conversions.h"
 
 #include <math.h>
 
@@ -250,7 +249,7 @@ has_other_shape(const char *value, guint shapes)
 }
 
 char *
-my_limit_condition(MYSQL *connection, const char *value, const SaType *type, const SaLimit *limit)
+my_value_condition(MYSQL *connection, const char *value, const SaType *type, const SaLimit *limit)
 {
     if (type->base == SA_VECTOR)
         return vector_condition(value, limit);
@@ -296,12 +295,6 @@ my_limit_condition(MYSQL *connection, const char *value, const SaType *type, con
         return has_other_shape(value, (guint)limit->number);
     case SA_LIMIT_SRID:
         return g_strdup_printf("ST_SRID(%s) <> %" G_GINT64_FORMAT, value, limit->number);
-    case SA_LIMIT_PATTERN:
-    case SA_LIMIT_JSON:
-    case SA_LIMIT_UTF8:
-    case SA_LIMIT_AS_JSON:
-    case SA_LIMIT_AS_TEXT:
-        return my_conversion_condition(connection, value, type, limit);
     default:
         return NULL;
     }

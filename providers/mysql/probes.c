@@ -3,7 +3,7 @@
 
 #include "probe-counters.h"
 #include "probe-expressions.h"
-#include "probe-limits.h"
+#include "probe-limits-conversions.h"
 #include "probe-warnings.h"
 
 #include <errmsg.h>

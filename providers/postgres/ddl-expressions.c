@@ -363,3 +363,17 @@ pg_is_immutable(const SaTable *table, const SaExpr *expr)
     }
     return TRUE;
 }
+
+/* A domain over an enum has no operators until it is cast to the enum. */
+char *
+pg_write_column(const SaCatalog *catalog, const SaTable *table, const SaColumn *column)
+{
+    g_autofree char *name = pg_quote_name(column->name);
+
+    if (column->type->base != SA_ENUM)
+        return g_steal_pointer(&name);
+    const PgColumnFacts *facts = pg_column_facts(catalog, table, column->name);
+    if (!facts->base_type || g_strcmp0(facts->base_type, facts->declared_type) == 0)
+        return g_steal_pointer(&name);
+    return g_strdup_printf("%s::%s", name, facts->base_type);
+}

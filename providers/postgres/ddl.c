@@ -19,4 +19,5 @@ const SaDdl pg_ddl = {
     .write_literal = pg_write_literal,
     .write_call = pg_write_call,
     .write_plan = pg_write_plan,
+    .write_column = pg_write_column,
 };

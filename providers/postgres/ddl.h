@@ -69,6 +69,7 @@ void pg_write_statement(const PgWriter *writer, const char *format, ...) G_GNUC_
 
 /* ddl-expressions.c */
 
+char *pg_write_column(const SaCatalog *catalog, const SaTable *table, const SaColumn *column);
 char *pg_write_literal(const SaExpr *literal, const SaType *type);
 char *pg_write_call(const char *name, const char *const *arguments, const SaDialect *dialect, const SaType *type);
 /* The text of a string, under any casts; NULL if the SQL is something else. */

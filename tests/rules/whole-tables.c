@@ -145,6 +145,9 @@ static const struct Case {
       "trigger-lost t" },
     { "a trigger that may change inserted rows", T("a int"), T("a int") "; TRIGGER g ON t BEFORE INSERT SETS (a)",
       "trigger-added t" },
+    { "one that stands for ON UPDATE stands for no other",
+      "mariadb:" T("d datetime ON UPDATE now()") "; TRIGGER g ON t UPDATE",
+      T("d timestamp") "; TRIGGER h ON t BEFORE UPDATE SETS (d)", "trigger-lost t" },
     { "routines", T("a int") "; ROUTINE f; ROUTINE g", T("a int") "; ROUTINE G", "routine-lost f" },
 };
 

@@ -12,13 +12,15 @@ assert_plan_works(const char *arguments, const char *client)
        client);
     ok("schemaudit compare %s --format json >report.json || [ $? = 1 ]", arguments);
 
-    const char *listed = ok("sed -n '/^-- To \\(decide\\|know\\):$/,$p' plan.sql");
-    g_auto(GStrv) remaining = g_strsplit(
-        report(".findings[] | select(.severity != \"notice\" and .table) | \"-- \\(.rule) \\(.schema).\\(.table)\""),
-        "\n", -1);
-    for (char **finding = remaining; *finding; finding++)
-        assert_has(listed, *finding);
+    ok("sed -n '/^-- To \\(decide\\|know\\):$/,$p' plan.sql >listed.txt");
+    put("unlisted.jq", ".findings[]"
+                       "| select(.severity != \"notice\" and .table) | \"-- \\(.rule) \\(.schema).\\(.table)\" as $line"
+                       "| select($listed | contains($line) | not) | \"\\($line): \\(.message)\"");
+    const char *unlisted = ok("jq -r --rawfile listed listed.txt -f unlisted.jq report.json");
+    if (*unlisted)
+        fail_msg("The plan did not list:\n%s", unlisted);
 
     ok("schemaudit plan %s >second-plan.sql || [ $? = 1 ]", arguments);
-    assert_string_equal(ok("grep -v '^\\(--\\|$\\)' second-plan.sql || true"), "");
+    if (*ok("grep -v '^\\(--\\|$\\)' second-plan.sql || true"))
+        fail_msg("The second plan is:\n%s", ok("sed '/^-- To /,$d' second-plan.sql"));
 }
