@@ -15,3 +15,12 @@ status=0
 "$program" run || status=$?
 echo "It exited $status: 1 means findings, which this shop is meant to have. The reports are in build/audit/*/latest."
 [ "$status" = 1 ]
+
+printf '\n$ schemaudit plan migration | psql\n'
+"$program" plan migration >"$SCRATCH/plan.sql" || [ $? = 1 ]
+cat "$SCRATCH/plan.sql"
+psql -X -q -v ON_ERROR_STOP=1 -h "$POSTGRES_SOCKET_DIR" -U postgres -f "$SCRATCH/plan.sql" shop
+
+printf '\n$ schemaudit run migration\n'
+"$program" run migration || [ $? = 1 ]
+echo "What is left is what the plan listed for a person to decide."

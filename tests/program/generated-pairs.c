@@ -4,6 +4,7 @@
  * GENERATED_PAIRS=1 GENERATED_SEED=N repeats the pair that a failure names. */
 #include "generator/ddl.h"
 #include "generator/trial.h"
+#include "support/plans.h"
 
 #include <jansson.h>
 #include <stdio.h>
@@ -16,6 +17,7 @@ enum {
 
 typedef struct {
     guint pairs, not_created, rows, differing, witnesses, respellings, counts, with_checks, unknown, faults;
+    guint left_to_decide;
 } Totals;
 
 /* The pairs from one engine to another, as tables of two databases. */
@@ -207,6 +209,47 @@ judge_batch(Totals *totals, const Batch *batch)
     json_decref(by_table);
 }
 
+/* A trial would give no value to such a column, though the plan has made it a plain one. */
+static gboolean
+only_target_computes(const Pair *pair)
+{
+    for (int i = 0; i < pair->source.n_columns; i++)
+        if (pair->target.columns[i].generated && !pair->source.columns[i].generated)
+            return TRUE;
+    return FALSE;
+}
+
+static void
+apply_plan(const Db *source, const Db *target)
+{
+    const char *client = text("mariadb --no-defaults -S $MYSQL_SOCKET -u root %s", target->name);
+
+    if (target->engine == PG)
+        client = text("psql -Xq -v ON_ERROR_STOP=1 -h $POSTGRES_SOCKET_DIR -U postgres -f - %s", target->name);
+    assert_plan_works(text("'%s' '%s' --caveats report", source->url, target->url), client);
+}
+
+/* Once the plan is applied, a target may treat a row otherwise only for a finding that the plan left. */
+static void
+judge_plan_of_batch(Totals *totals, const Batch *batch)
+{
+    apply_plan(batch->source, database(batch->target->engine, ""));
+    apply_plan(batch->source, batch->target);
+    json_t *by_table = audit_batch(batch, "caveats = report");
+
+    SA_EACH(Trial, trial, batch->trials) {
+        const json_t *found = json_object_get(by_table, trial->pair.source.name);
+
+        if (found)
+            totals->left_to_decide++;
+        if (only_target_computes(&trial->pair))
+            continue;
+        trial_run(trial);
+        judge_differences(totals, trial, found);
+    }
+    json_decref(by_table);
+}
+
 static gboolean
 add_to_batch(Batch *batch, const Pair *pair)
 {
@@ -223,7 +266,7 @@ add_to_batch(Batch *batch, const Pair *pair)
 }
 
 static void
-judge_pairs_up_to(Totals *totals, guint32 first_seed, guint wanted)
+judge_pairs_up_to(Totals *totals, guint32 first_seed, guint wanted, void (*judge)(Totals *totals, const Batch *batch))
 {
     Batch batches[N_ENGINES * N_ENGINES] = { { NULL } };
 
@@ -239,7 +282,7 @@ judge_pairs_up_to(Totals *totals, guint32 first_seed, guint wanted)
     for (gsize i = 0; i < G_N_ELEMENTS(batches); i++) {
         if (!batches[i].trials)
             continue;
-        judge_batch(totals, &batches[i]);
+        judge(totals, &batches[i]);
         g_ptr_array_unref(batches[i].trials);
         fflush(stdout);
     }
@@ -263,7 +306,7 @@ TEST(audits_agree_with_the_servers)
     Totals totals = { 0 };
 
     while (totals.pairs < wanted)
-        judge_pairs_up_to(&totals, first_seed, MIN(wanted, totals.pairs + PAIRS_AT_ONCE));
+        judge_pairs_up_to(&totals, first_seed, MIN(wanted, totals.pairs + PAIRS_AT_ONCE), judge_batch);
     printf("%u pairs from seed %u (and %u that a server would not create); %u rows tried\n", totals.pairs, first_seed,
            totals.not_created, totals.rows);
     printf("%u pairs where the target refused or changed a row; %u witnesses tried; %u respellings; %u exact counts\n",
@@ -273,9 +316,23 @@ TEST(audits_agree_with_the_servers)
     assert_int_equal(totals.faults, 0);
 }
 
+TEST(plans_settle_what_they_do_not_list)
+{
+    const guint wanted = number_setting("GENERATED_PAIRS", SAMPLE_OF_PAIRS);
+    const guint32 first_seed = number_setting("GENERATED_SEED", 1);
+    Totals totals = { 0 };
+
+    while (totals.pairs < wanted)
+        judge_pairs_up_to(&totals, first_seed, MIN(wanted, totals.pairs + PAIRS_AT_ONCE), judge_plan_of_batch);
+    printf("%u pairs planned from seed %u; %u have something left to decide\n", totals.pairs, first_seed,
+           totals.left_to_decide);
+    assert_int_equal(totals.faults, 0);
+}
+
 int
 main(void)
 {
     ADD(audits_agree_with_the_servers);
+    ADD(plans_settle_what_they_do_not_list);
     return run_added_tests();
 }
