@@ -208,6 +208,15 @@ copy_default(SaPlanner *planner, const SaFinding *finding)
     }
     if (sa_plan_change_column(planner, sa_target_table(finding), column, &wanted))
         return TRUE;
+    /* Where a generated column cannot be NOT NULL, its values matter more. */
+    if (wanted.flags & SA_COLUMN_GENERATED && wanted.flags & SA_COLUMN_NOT_NULL &&
+        sa_is_made_by_plan(planner, column)) {
+        SaColumn nullable = wanted;
+
+        nullable.flags &= ~SA_COLUMN_NOT_NULL;
+        if (sa_plan_change_column(planner, sa_target_table(finding), column, &nullable))
+            return TRUE;
+    }
     if (!(wanted.flags & SA_COLUMN_VIRTUAL))
         return FALSE;
     wanted.flags &= ~SA_COLUMN_VIRTUAL;

@@ -136,6 +136,44 @@ follow_links(SaPlanner *planner, const SaColumn *column)
 }
 
 static gboolean
+refers_to(const SaConstraint *key, const SaColumn *column)
+{
+    SA_EACH(const SaPart, part, key->parts)
+        if (sa_name_equal(part->references, column->name))
+            return TRUE;
+    return FALSE;
+}
+
+/* A foreign key may refer to only the first columns of a key, which a longer column after them can make unfit. */
+static gboolean
+spares_references_to_start(SaPlanner *planner, const SaConstraint *key, const SaColumn *column)
+{
+    const SaColumn *first = ((const SaPart *)key->parts->pdata[0])->column;
+    const GPtrArray *links = g_hash_table_lookup(planner->links, first);
+
+    SA_EACH(const SaLinkedColumns, link, links) {
+        if (link->parent != first || g_hash_table_contains(planner->dropped, link->key) || refers_to(link->key, column))
+            continue;
+        if (is_refused(planner, link))
+            return sa_plan_refuse(planner, "a foreign key of %s needs the key that it is in", link->child_table->name);
+    }
+    return TRUE;
+}
+
+static gboolean
+spares_references_to_keys(SaPlanner *planner, const SaTable *table, const SaColumn *column)
+{
+    SA_EACH(const SaConstraint, key, table->constraints) {
+        if (key->kind != SA_KEY)
+            continue;
+        SA_EACH(const SaPart, part, key->parts)
+            if (part->column == column && !spares_references_to_start(planner, key, column))
+                return FALSE;
+    }
+    return TRUE;
+}
+
+static gboolean
 change_type(SaPlanner *planner, SaTable *table, SaColumn *column, const SaColumn *wanted, const SaConstraint *without)
 {
     const guint savepoint = sa_plan_savepoint(planner);
@@ -146,7 +184,7 @@ change_type(SaPlanner *planner, SaTable *table, SaColumn *column, const SaColumn
         is_changed = rewrite_checks(planner, table, column);
     if (is_changed && before != column->type)
         is_changed = keep_domain_checks(planner, table, column, without);
-    if (is_changed && follow_links(planner, column))
+    if (is_changed && follow_links(planner, column) && spares_references_to_keys(planner, table, column))
         return TRUE;
     sa_plan_roll_back(planner, savepoint);
     return FALSE;
