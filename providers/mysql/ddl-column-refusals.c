@@ -109,6 +109,15 @@ refuses_named_columns(const MyDraft *draft)
     return NULL;
 }
 
+static gboolean
+is_out_of_range(const SaExpr *value, const SaType *type)
+{
+    if (value->kind != SA_EXPR_NUMBER || !type->min || !type->max)
+        return FALSE;
+    const double number = g_ascii_strtod(value->text, NULL);
+    return number < g_ascii_strtod(type->min, NULL) || number > g_ascii_strtod(type->max, NULL);
+}
+
 static char *
 refuses_expression(const MyDraft *draft)
 {
@@ -117,7 +126,20 @@ refuses_expression(const MyDraft *draft)
 
     if (wanted->flags & SA_COLUMN_GENERATED && function)
         return g_strdup_printf("a generated column cannot call %s", function);
+    if (is_out_of_range(wanted->default_value->tree, wanted->type))
+        return g_strdup_printf("the default %s is out of the range of %s", wanted->default_value->text,
+                               wanted->type->native);
     return refuses_named_columns(draft);
+}
+
+static gboolean
+needs_default_to_be_invisible(const MyDraft *draft)
+{
+    const guint flags = draft->wanted->flags;
+
+    if (!my_dialect_is_mariadb(draft->dialect) || !(flags & SA_COLUMN_INVISIBLE))
+        return FALSE;
+    return flags & SA_COLUMN_NOT_NULL && !(flags & SA_COLUMN_FILLED);
 }
 
 static char *
@@ -135,6 +157,8 @@ refuses_filling(const MyDraft *draft)
     if (wanted->flags & SA_COLUMN_GENERATED && wanted->flags & SA_COLUMN_NOT_NULL &&
         my_dialect_is_mariadb(draft->dialect))
         return g_strdup("a generated column of MariaDB cannot be NOT NULL");
+    if (needs_default_to_be_invisible(draft))
+        return g_strdup("an invisible column of MariaDB that is NOT NULL must have a default");
     if (wanted->default_value && wanted->default_value != draft->column->default_value)
         return refuses_expression(draft);
     return NULL;

@@ -8,6 +8,8 @@
 enum {
     /* Of a table's and a column's name, so that both fit in a sequence's. */
     LONGEST_NAME_PART = 29,
+    LONGEST_DECIMAL = 65, /* The server cuts a longer number that has no exponent. */
+    FIRST_MARIADB_WITH_CHECK_LEVELS = 100510,
 };
 
 const SaColumnExtras *
@@ -70,7 +72,10 @@ my_column_of_check(const SaTable *table, const SaConstraint *check)
             return NULL;
     if (check->parts->len != 1)
         return NULL;
-    return ((const SaPart *)check->parts->pdata[0])->column;
+    const SaColumn *renamed = ((const SaPart *)check->parts->pdata[0])->column;
+    if (renamed->type->dialect->version < FIRST_MARIADB_WITH_CHECK_LEVELS) /* It may as well be the table's. */
+        return NULL;
+    return renamed;
 }
 
 /* MySQL shows a string with an introducer only where it was declared as an expression. */
@@ -85,8 +90,8 @@ is_literal(const SaSql *sql)
 }
 
 /* MySQL takes the clock with no brackets only if it has the column's digits, and ON UPDATE takes nothing else. */
-static char *
-write_default(const SaDialect *dialect, const SaColumn *before, const SaColumn *after)
+char *
+my_write_default(const SaDialect *dialect, const SaColumn *before, const SaColumn *after)
 {
     const SaSql *value = after->default_value;
     const gboolean is_kept = before && before->type == after->type && before->default_value == value;
@@ -97,6 +102,11 @@ write_default(const SaDialect *dialect, const SaColumn *before, const SaColumn *
         if (is_kept && my_dialect_is_mariadb(dialect))
             return g_ascii_strup(value->text, -1);
         return my_write_current_timestamp(after->type);
+    }
+    if (after->type->base == SA_FLOAT && value->tree->kind == SA_EXPR_NUMBER && strlen(value->text) > LONGEST_DECIMAL) {
+        char number[G_ASCII_DTOSTR_BUF_SIZE];
+
+        return g_strdup(g_ascii_dtostr(number, sizeof(number), g_ascii_strtod(value->text, NULL)));
     }
     if (is_literal(value) && (my_dialect_is_mariadb(dialect) || !my_is_large_object(after->type)))
         return g_strdup(value->text);
@@ -145,7 +155,7 @@ append_filling(GString *sql, const SaPlan *plan, const SaTable *table, const SaC
     if (column->flags & SA_COLUMN_IDENTITY) {
         append_counter(sql, plan, table, column);
     } else if (column->default_value) {
-        g_autofree char *value = write_default(sa_catalog_dialect(plan->catalog), change->before, column);
+        g_autofree char *value = my_write_default(sa_catalog_dialect(plan->catalog), change->before, column);
 
         g_string_append_printf(sql, " DEFAULT %s", value);
     }

@@ -287,10 +287,24 @@ my_refuses_constraint(const SaCatalog *catalog, const SaTable *table, const SaCo
     return my_refuses_index(&draft, constraint);
 }
 
+/* PARTITION BY KEY () takes the columns of a key, and the catalog shows them as if they had been named. */
+static gboolean
+may_partition_table(const SaTable *table, const SaConstraint *key)
+{
+    if (key->kind != SA_KEY || !table->partitioning || table->partitioning->method != SA_PARTITION_BY_HASH)
+        return FALSE;
+    SA_EACH(const SaPart, part, key->parts)
+        if (!my_sql_names_column(table->partitioning->key, part->column))
+            return FALSE;
+    return TRUE;
+}
+
 /* An index that one of the table's own foreign keys needs is no reason: the script puts a plain one in its place. */
 static char *
 refuses_to_drop_index(const MyDraft *draft, const SaConstraint *index)
 {
+    if (may_partition_table(draft->table, index))
+        return g_strdup("the table may be partitioned by that key");
     SA_EACH(const SaPart, part, index->parts)
         if (my_is_auto_increment(part->column) && !my_has_index_for_counter(draft, part->column))
             return g_strdup_printf("the AUTO_INCREMENT column %s must be the first of a key or index",

@@ -90,7 +90,7 @@ refuses_part(const MyDraft *draft, const SaConstraint *index, const SaPart *part
                                type->native);
     if (type->base == SA_JSON && !my_dialect_is_mariadb(draft->dialect))
         return g_strdup("a key or index cannot be on a json column");
-    if (column->flags & SA_COLUMN_COMPRESSED)
+    if (my_is_compressed(column))
         return g_strdup("a key or index cannot be on a COMPRESSED column");
     if (!(index->flags & SA_CONSTRAINT_PRIMARY))
         return NULL;

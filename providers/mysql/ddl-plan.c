@@ -142,9 +142,9 @@ add_column_clause(GPtrArray *clauses, const SaPlan *plan, const SaPlanStep *step
             return;
         if (my_changes_only_literal_default(change->before, column)) {
             g_autofree char *name = my_quote_name(column->name);
+            g_autofree char *value = my_write_default(sa_catalog_dialect(plan->catalog), change->before, column);
 
-            g_ptr_array_add(clauses,
-                            g_strdup_printf("ALTER COLUMN %s SET DEFAULT %s", name, column->default_value->text));
+            g_ptr_array_add(clauses, g_strdup_printf("ALTER COLUMN %s SET DEFAULT %s", name, value));
             return;
         }
     }

@@ -148,6 +148,12 @@ has_phrase(const char *spelling, const char *phrase)
     return spelling && strstr(after_labels(spelling), phrase) != NULL;
 }
 
+gboolean
+my_is_compressed(const SaColumn *column)
+{
+    return column->flags & SA_COLUMN_COMPRESSED || has_phrase(my_extras_of(column)->declared_type, COMPRESSED);
+}
+
 char *
 my_spell_type(const SaColumn *column)
 {

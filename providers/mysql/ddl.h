@@ -37,6 +37,7 @@ char *my_write_type(const SaColumn *before, const SaColumn *after);
 char *my_collation_of_labels(const SaColumn *before, const SaColumn *after);
 /* The later of two labels that the column's collation takes for the same, or NULL. */
 const char *my_colliding_label(const SaType *type, const char *collation);
+gboolean my_is_compressed(const SaColumn *column);
 /* TEXT, BLOB, JSON and geometry, which are stored apart from the row. */
 gboolean my_is_large_object(const SaType *type);
 
@@ -51,6 +52,8 @@ char *my_new_sequence_name(const SaTable *table, const SaColumn *column);
 gboolean my_is_current_timestamp(const SaSql *sql);
 /* The column in whose definition a check of MariaDB stands; NULL if the catalog does not tell. */
 const SaColumn *my_column_of_check(const SaTable *table, const SaConstraint *check);
+/* What follows DEFAULT. before may be NULL. */
+char *my_write_default(const SaDialect *dialect, const SaColumn *before, const SaColumn *after);
 /* The name and all that follows it. */
 char *my_write_column(const SaPlan *plan, const SaTable *table, const SaColumnChange *change);
 /* Whether ALTER COLUMN can make the change, so that the definition need not be repeated. */
