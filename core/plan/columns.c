@@ -4,6 +4,7 @@
 #include "plan/fixes.h"
 #include "plan/literals.h"
 #include "plan/retype.h"
+#include "rules/column-types.h"
 
 #include <string.h>
 
@@ -181,6 +182,17 @@ take_back_default(SaPlanner *planner, const SaFinding *finding, const SaColumn *
 }
 
 static gboolean
+is_default_shown_whole(SaPlanner *planner, const SaColumn *source)
+{
+    const SaCatalog *catalog = planner->request->source;
+    const SaDdl *ddl = sa_catalog_ddl(catalog);
+
+    if (!source->default_value || !ddl || !ddl->doubts_default)
+        return TRUE;
+    return sa_plan_allows(planner, ddl->doubts_default(catalog, source));
+}
+
+static gboolean
 copy_default(SaPlanner *planner, const SaFinding *finding)
 {
     const SaColumn *source = finding->difference.source.column;
@@ -197,6 +209,8 @@ copy_default(SaPlanner *planner, const SaFinding *finding)
         return sa_plan_refuse(planner, "that would take the column's counter away");
     if (source->flags & ~column->flags & SA_COLUMN_GENERATED && !sa_is_made_by_plan(planner, column))
         return sa_plan_refuse(planner, "that would replace the values that the column holds");
+    if (!is_default_shown_whole(planner, source))
+        return FALSE;
     wanted.flags &= ~WAYS_OF_FILLING;
     wanted.default_value = NULL;
     if (source->flags & (SA_COLUMN_FILLED | SA_COLUMN_FIRST_LABEL)) {

@@ -111,4 +111,8 @@ typedef struct {
     guint flags_bound_by_foreign_keys;
     /* Optional. A column as it stands in an expression, where its quoted name would not do. */
     char *(*write_column)(const SaCatalog *catalog, const SaTable *table, const SaColumn *column);
+
+    /* Optional, and asked of the source's provider. Why the catalog may not show a column's default as it is, or NULL.
+     */
+    char *(*doubts_default)(const SaCatalog *catalog, const SaColumn *column);
 } SaDdl;

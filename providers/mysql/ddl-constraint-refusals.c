@@ -80,6 +80,8 @@ refuses_check(const SaTable *table, const SaConstraint *check)
 
     if (function)
         return g_strdup_printf("a check cannot call %s", function);
+    if (my_has_control_character(check->expression))
+        return g_strdup("the check has a control character, which a script cannot hold");
     SA_EACH(const SaPart, part, check->parts)
         if (my_is_auto_increment(part->column))
             return g_strdup_printf("a check cannot name the AUTO_INCREMENT column %s", part->column->name);

@@ -19,9 +19,8 @@ has_four_byte_character(const char *text)
     return FALSE;
 }
 
-/* A line feed and a tab do no harm. */
-static gboolean
-has_control_character(const char *text)
+gboolean
+my_has_control_character(const char *text)
 {
     for (const char *at = text; *at; at = g_utf8_next_char(at))
         if (g_unichar_iscntrl(g_utf8_get_char(at)) && *at != '\n' && *at != '\t')
@@ -33,7 +32,7 @@ has_control_character(const char *text)
 char *
 my_client_garbles_name(const char *name)
 {
-    if (has_control_character(name) || strstr(name, "\\\n"))
+    if (my_has_control_character(name) || strstr(name, "\\\n"))
         return g_strdup_printf("the name %s has a character that a script cannot hold", name);
     return NULL;
 }
@@ -82,7 +81,7 @@ my_write_string(const char *text)
 {
     g_autofree char *quoted = my_quote_string(text);
 
-    if (!has_control_character(quoted))
+    if (!my_has_control_character(quoted))
         return g_steal_pointer(&quoted);
     GString *hex = g_string_new("_utf8mb4 x'");
     for (const char *at = text; *at; at++)

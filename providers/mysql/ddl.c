@@ -40,4 +40,5 @@ const SaDdl my_ddl = {
     .write_call = my_write_call,
     .write_plan = my_write_plan,
     .flags_bound_by_foreign_keys = SA_COLUMN_IDENTITY | SA_COLUMN_NOT_NULL | SA_COLUMN_GENERATED,
+    .doubts_default = my_doubts_default,
 };

@@ -10,6 +10,8 @@ extern const SaDdl my_ddl;
 
 /* ddl-sql.c */
 
+/* Other than a line feed or a tab, which do no harm. */
+gboolean my_has_control_character(const char *text);
 char *my_refuses_name(const char *name);
 /* Why the command-line client would garble a name that the server has, or NULL. */
 char *my_client_garbles_name(const char *name);
@@ -79,6 +81,10 @@ char *my_refuses_index_size(const MyDraft *draft, const SaConstraint *index);
 /* ddl-column-refusals.c */
 
 char *my_refuses_column(const SaCatalog *catalog, const SaTable *table, const SaColumn *column, const SaColumn *wanted);
+
+/* ddl-change-refusals.c */
+
+char *my_doubts_default(const SaCatalog *catalog, const SaColumn *column);
 char *my_refuses_change(const SaCatalog *catalog, const SaTable *table, const SaColumn *before, const SaColumn *after);
 /* Why the definition cannot be repeated as the server has it, or NULL. */
 char *my_refuses_to_redefine(const SaCatalog *catalog, const SaTable *table, const SaColumn *before,
