@@ -10,6 +10,7 @@ conda=tests/scripts/conda.sh
 postgres18=$($conda postgresql=18 postgis pgvector)/bin
 mysql8=$($conda mysql-server=8.4 mysql-devel=8.4)
 mysql9=$($conda mysql-server=9)
+mysql_client=$($conda mysql-client=8.4)/bin/mysql
 
 # Only Oracle's library is taken from that environment, and its own OpenSSL comes with it.
 mkdir -p "$build/oracle/pkgconfig"
@@ -40,7 +41,7 @@ run() {
 
 run connector-c "the system's PostgreSQL" "MariaDB" "" mariadbd
 run oracle "PostgreSQL 18" "MariaDB" "$postgres18" mariadbd
-run oracle "the system's PostgreSQL" "MySQL 8.4" "" "$mysql8/bin/mysqld"
+PLAN_CLIENT=$mysql_client run oracle "the system's PostgreSQL" "MySQL 8.4" "" "$mysql8/bin/mysqld"
 run connector-c "PostgreSQL 18" "MySQL 9" "$postgres18" "$mysql9/bin/mysqld"
 
 echo "== The pairs of schemas, with MariaDB and MySQL 8.4 side by side"
