@@ -160,8 +160,8 @@ PostgreSQL
 	The default collation yields. Any other two cannot be compared, even C and
 	POSIX. A union is taken as UNION ALL, which allows them.
 
-Not judged are the collations of enums and sets, and text that is left with no
-collation, as by concatenating two that conflict.
+Not judged are mixes with the collation of an enum or a set, and text that is
+left with no collation, as by concatenating two that conflict.
 
 A join of two sources has no one server to refuse it. If only one of its keys
 ignores case, or accents, the rows that match depend on where it runs

@@ -61,7 +61,10 @@ see is listed as *not_compared*, with the GRANT that shows it.
 	is reported once.
 
 *check-unknown* (warning)
-	Neither can be shown. It is an error once a probe finds a row.
+	Neither can be shown. It is an error once a probe finds a row. It is also a
+	check, index or generated column that the target may fail to work out:
+	integer arithmetic that can overflow only there, texts of conflicting
+	collations, or a value that MariaDB cuts to fit.
 
 Checks are compared by meaning, across engines and renamed columns. schemaudit
 understands AND, OR, NOT, comparisons, IN, BETWEEN, IS NULL, CASE, COALESCE and

@@ -88,6 +88,8 @@ void sa_catalog_note_misuse(SaCatalog *catalog, const char *function, const char
 gboolean sa_catalog_may_hide(const SaCatalog *catalog, const char *schema);
 /* NULL if the catalog does not describe it. A NULL name is the default collation. */
 const SaCollation *sa_catalog_find_collation(const SaCatalog *catalog, const char *name);
+/* That of an enum or a set. NULL if it has none, or if the catalog does not record it. */
+const SaCollation *sa_catalog_label_collation(const SaCatalog *catalog, const SaColumn *column);
 /* NULL if the catalog has none of that name. */
 const SaSequence *sa_catalog_find_sequence(const SaCatalog *catalog, const char *schema, const char *name);
 /* An order by what a finished constraint enforces, not by its name or by how its SQL is spelled. */

@@ -126,6 +126,14 @@ sa_catalog_find_collation(const SaCatalog *catalog, const char *name)
     return g_hash_table_lookup(catalog->collation_by_name, name ? name : "");
 }
 
+const SaCollation *
+sa_catalog_label_collation(const SaCatalog *catalog, const SaColumn *column)
+{
+    if (!column->type->labels || !column->extras || !column->extras->label_collation)
+        return NULL;
+    return sa_catalog_find_collation(catalog, column->extras->label_collation);
+}
+
 SaCollation *
 sa_catalog_add_collation(SaCatalog *catalog, const char *name)
 {

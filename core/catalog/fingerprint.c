@@ -130,6 +130,7 @@ add_column(Digest *digest, const SaColumn *column)
     add_number(digest, column->type->number);
     add_number(digest, column->flags);
     add_text(digest, column->collation);
+    add_text(digest, column->extras ? column->extras->label_collation : NULL);
     if (is_next_of_owned_sequence(column->default_value, sequence))
         add_text(digest, "nextval()");
     else

@@ -48,6 +48,9 @@ typedef struct {
     const SaSql *on_update;
     const SaSequence *sequence; /* The one that numbers it, if that is known. */
     const char *comment;        /* Only under SA_DETAIL_COMMENTS. */
+    /* Only under SA_DETAIL_COLLATIONS: the SaCollation under which an enum or a set is compared with text. Keys and
+     * copies go by the labels themselves, so it is not the column's collation. */
+    const char *label_collation;
     /* Only under SA_DETAIL_PLAN_FACTS, and in the engine's own words: what the other fields leave out of its type,
      * of its default, and the rest of its definition. Any may be NULL. */
     const char *declared_type, *declared_default, *declared_options;

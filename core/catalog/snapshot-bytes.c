@@ -62,7 +62,8 @@ static const char *const constraint_keys[] = {
 
 /* Stored snapshots depend on these: a new key may go anywhere, but no two may change places. */
 static const KeyOrder key_orders[] = {
-    { "columns", KEYS("name", "type", "collation", "flags", "default", "on_update", "sequence", "comment") },
+    { "columns",
+      KEYS("name", "type", "collation", "flags", "default", "on_update", "sequence", "comment", "label_collation") },
     { "parts", KEYS("column", "references", "comparison", "prefix", "collation") },
     { "constraints", constraint_keys },
     { "indexes", constraint_keys },

@@ -264,16 +264,18 @@ read_column(const Reader *reader, SaTable *table, const SaNode *node, GError **e
     SaColumn *column = sa_catalog_add_column(catalog, table, sa_node_text(node, "name"), type, flags);
     const char *on_update = sa_node_text(node, "on_update");
     const char *comment = sa_node_text(node, "comment");
+    const char *label_collation = sa_node_text(node, "label_collation");
     const SaNode *sequence = sa_node_get(node, "sequence");
 
     column->collation = get_text(catalog, node, "collation");
     column->default_value = sa_catalog_sql(catalog, sa_node_text(node, "default"));
-    if (!on_update && !comment && !sequence)
+    if (!on_update && !comment && !sequence && !label_collation)
         return TRUE;
 
     SaColumnExtras *extras = sa_catalog_column_extras(catalog, column);
     extras->on_update = sa_catalog_sql(catalog, on_update);
     extras->comment = sa_catalog_text(catalog, comment);
+    extras->label_collation = sa_catalog_text(catalog, label_collation);
     extras->sequence =
         sa_catalog_find_sequence(catalog, sa_node_text(sequence, "schema"), sa_node_text(sequence, "name"));
     if (sequence && !extras->sequence)

@@ -97,6 +97,7 @@ put_column_extras(SaJson *json, const SaColumnExtras *extras)
         sa_json_close(json, '}');
     }
     put_text(json, "comment", extras->comment);
+    put_text(json, "label_collation", extras->label_collation);
 }
 
 static void

@@ -47,6 +47,11 @@ same_default(const SaDiffWalk *walk, const SaPair *pair, const SaColumn *source,
 static gboolean
 same_collation(const SaDiffWalk *walk, const SaColumn *source, const SaColumn *target)
 {
+    const char *source_of_labels = extras_of(source)->label_collation;
+    const char *target_of_labels = extras_of(target)->label_collation;
+
+    if (source_of_labels && target_of_labels)
+        return sa_diff_same_collation(walk, source_of_labels, target_of_labels);
     if (sa_type_scalar(source->type)->base != SA_STRING || sa_type_scalar(target->type)->base != SA_STRING)
         return TRUE;
     if ((source->flags ^ target->flags) & SA_COLUMN_COMPARISON)

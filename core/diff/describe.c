@@ -253,8 +253,10 @@ describe_type(SaArena *arena, const SaType *type, const SaType *other)
 static const char *
 describe_collation(SaArena *arena, const SaCatalog *catalog, const SaColumn *column, guint details)
 {
-    const SaCollation *collation = sa_catalog_find_collation(catalog, column->collation);
-    const char *name = column->collation ? column->collation : "default";
+    const SaCollation *of_labels = sa_catalog_label_collation(catalog, column);
+    const char *own_name = of_labels ? of_labels->name : column->collation;
+    const SaCollation *collation = sa_catalog_find_collation(catalog, own_name);
+    const char *name = own_name ? own_name : "default";
 
     if (!(details & SA_DETAIL_COLLATIONS) || !collation || !collation->identity ||
         strcmp(collation->identity, name) == 0)

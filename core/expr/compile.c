@@ -399,7 +399,11 @@ compile_list_of_literals(const Compiler *compiler, const SaExpr *expr)
     if (is_exact)
         return in;
     /* Item by item, a short list is seen to mean what the same comparisons do when they are written out. */
-    if (sa_expr_count_arguments(expr) <= LONGEST_OPAQUE_LIST_SPLIT || in->column.rules.is_unknown)
+    if (sa_expr_count_arguments(expr) <= LONGEST_OPAQUE_LIST_SPLIT)
+        return NULL;
+    if (in->column.type && in->column.type->base == SA_ENUM && !is_opaque(value))
+        return NULL;
+    if (in->column.rules.is_unknown)
         return NULL;
     return add_stand_in(compiler, in, expr, TRUE);
 }

@@ -95,13 +95,18 @@ is_float(const SaFormula *term)
     return term->kind != SA_FORMULA_CONSTANT && term->column.type && term->column.type->base == SA_FLOAT;
 }
 
-/* Whether some collation takes a label for the text, which it is not. */
+/* Whether the rules leave it open if some label equals the text, which it is not. */
 static gboolean
-resembles_a_label(const SaType *type, const char *text)
+resembles_a_label(const SaType *type, const SaTextRules *rules, const char *text)
 {
-    SA_EACH(const char, label, type->labels)
-        if (!g_str_equal(label, text) && sa_texts_may_be_equal(label, text))
+    SA_EACH(const char, label, type->labels) {
+        if (g_str_equal(label, text) || !sa_texts_may_be_equal(label, text))
+            continue;
+        if (rules->is_unknown)
             return TRUE;
+        if (!rules->equals_by_code_point && !(g_str_is_ascii(label) && g_str_is_ascii(text)))
+            return TRUE;
+    }
     return FALSE;
 }
 
@@ -117,8 +122,8 @@ text_comparison_is_exact(const SaFormula *comparison, const SaFormula *other)
         return TRUE;
     if (!asks_equality) /* Nothing sorts before the empty text, except among labels, which sort as they are listed. */
         return !*other->constant.text && type && type->base != SA_ENUM;
-    if (comparison->column.rules.is_unknown && resembles_a_label(type, other->constant.text))
-        return FALSE;
+    if (type && type->base == SA_ENUM)
+        return !resembles_a_label(type, &comparison->column.rules, other->constant.text);
     /* What a collation makes of other letters than those of ASCII is its own affair. */
     return other->sort == SA_SORT_BYTES || comparison->column.rules.equals_by_code_point ||
            g_str_is_ascii(other->constant.text);

@@ -48,7 +48,7 @@ sa_probe_part_new(SaAudit *audit, const SaColumn *source, const SaPart *target)
     SaProbePart *part = sa_arena_make(audit->arena, SaProbePart, 1);
 
     *part = (SaProbePart){ .column = source, .prefix = target->prefix, .comparison = target->comparison };
-    if (type->base != SA_STRING)
+    if (type->base != SA_STRING && !target->collation) /* An enum that is compared with text has one. */
         return part;
     const SaCollation *collation = sa_catalog_find_collation(audit->pairing->target, target->collation);
 

@@ -297,8 +297,13 @@ static SaTerm *
 store_text(SaTranslation *translation, SaTerm *term, const SaColumn *source, const SaColumn *target)
 {
     const SaType *type = type_of(translation, target);
+    const SaCollation *of_labels = sa_catalog_label_collation(translation->audit->pairing->target, target);
     SaPart part = sa_part_of_column(target);
 
+    if (of_labels) {
+        part.collation = of_labels->name;
+        part.comparison = of_labels->comparison;
+    }
     if (type->base == SA_STRING && type->fixed)
         term = sa_term_apply(translation, term, SA_OP_RTRIM,
                              sa_probe_literal_new(translation->audit->arena, SA_PROBE_TEXT, " "));

@@ -35,20 +35,23 @@ sa_constraint_is_guaranteed(const SaTable *table, const SaConstraint *constraint
 SaBinding
 sa_binding_of(const SaCatalog *catalog, const SaColumn *column, const SaType *type)
 {
-    const SaCollation *collation =
-        type->base == SA_STRING ? sa_catalog_find_collation(catalog, column->collation) : NULL;
+    const SaCollation *collation = type->base == SA_STRING ? sa_catalog_find_collation(catalog, column->collation)
+                                                           : sa_catalog_label_collation(catalog, column);
     const gboolean is_postgres = g_str_equal(catalog->dialect.engine, "postgres");
     SaBinding binding = { .type = type };
+    guint comparison = column->flags & SA_COLUMN_COMPARISON;
 
-    binding.rules.ignores_case = (column->flags & SA_COLUMN_IGNORES_CASE) != 0;
-    binding.rules.ignores_accents = (column->flags & SA_COLUMN_IGNORES_ACCENTS) != 0;
-    binding.rules.ignores_padding = (column->flags & SA_COLUMN_IGNORES_PADDING) != 0;
+    if (type->labels && collation)
+        comparison = collation->comparison;
+    binding.rules.ignores_case = (comparison & SA_COLUMN_IGNORES_CASE) != 0;
+    binding.rules.ignores_accents = (comparison & SA_COLUMN_IGNORES_ACCENTS) != 0;
+    binding.rules.ignores_padding = (comparison & SA_COLUMN_IGNORES_PADDING) != 0;
     /* Elsewhere the collation decides, for char(n) too. */
     if (type->base == SA_STRING && type->fixed && is_postgres)
         binding.rules.ignores_padding = TRUE;
     binding.rules.equals_by_code_point = !binding.rules.ignores_case && !binding.rules.ignores_accents;
-    /* Only PostgreSQL's enums have no collation, and no catalog records one. */
-    if (type->base == SA_ENUM && !is_postgres)
+    /* Only PostgreSQL's enums have no collation. */
+    if (type->base == SA_ENUM && !is_postgres && !collation)
         binding.rules.is_unknown = TRUE;
     if (collation) {
         binding.rules.collation = collation->identity;

@@ -39,7 +39,7 @@ enum {
 
 typedef struct {
     const SaType *type;
-    const char *collation;
+    const char *collation, *label_collation;
     guint comparison;
 } CollatedType;
 
@@ -163,6 +163,8 @@ find_type(const ColumnReader *columns, char *const *row)
         if (columns->reader->scope.details & SA_DETAIL_COLLATIONS)
             my_add_collation(catalog, collation);
     }
+    if (collation && found->type->labels && columns->reader->scope.details & SA_DETAIL_COLLATIONS)
+        found->label_collation = my_add_collation(catalog, collation)->name;
     g_hash_table_insert(columns->types, g_strdup(columns->key->str), found);
     return found;
 }
@@ -180,6 +182,8 @@ on_column(char *const *row, gpointer data)
     const CollatedType *type = find_type(columns, row);
     SaColumn *column = sa_catalog_add_column(catalog, table, row[COLUMN_NAME], type->type, type->comparison);
     column->collation = type->collation;
+    if (type->label_collation)
+        sa_catalog_column_extras(catalog, column)->label_collation = type->label_collation;
     column->position = (guint)strtoul(row[COLUMN_POSITION], NULL, 10);
     /* What a view says of NULL and defaults differs between the servers, and promises nothing. */
     if (table->flags & SA_TABLE_VIEW)

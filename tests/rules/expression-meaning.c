@@ -50,6 +50,15 @@ static const struct Case {
       "t (a bigint, b int AS (coalesce(a, 0)))", "check-unknown t" },
     { "and that a wider column does not", MARIADB_TO_PG, "t (a bigint, b int AS (coalesce(a, 0)))",
       "t (a bigint, b bigint AS (coalesce(a, 0)))", "check-unknown t" },
+    { "an enum whose collation comes to ignore case", "mysql", "mysql",
+      "t (a enum('x','y') COLLATE x_bin, CHECK (a <> 'X'))", "t (a enum('x','y') COLLATE x_ci, CHECK (a <> 'X'))",
+      "check-added t.a" },
+    { "an enum whose collation comes to ignore trailing spaces", "mysql", "mysql",
+      "t (a enum('x','y') COLLATE x_bin, CHECK (a <> 'x '))", "t (a enum('x','y') COLLATE x_pad, CHECK (a <> 'x '))",
+      "check-added t.a" },
+    { "the same labels under another collation", "mysql", "mariadb",
+      "t (a enum('x','é') COLLATE x_bin UNIQUE, CHECK (a <> 'é'))",
+      "t (a enum('x','é') COLLATE x_ai_ci UNIQUE, CHECK (a <> 'é'))", "" },
 };
 
 TEST(check_case)

@@ -68,8 +68,8 @@ flags_in(const char *item, const Keyword *keywords)
     return flags;
 }
 
-static void
-set_collation(SaCatalog *catalog, SaColumn *column, const char *name)
+static const SaCollation *
+add_collation(SaCatalog *catalog, const char *name)
 {
     SaCollation *collation = sa_catalog_add_collation(catalog, name);
 
@@ -80,6 +80,14 @@ set_collation(SaCatalog *catalog, SaColumn *column, const char *name)
                                                                              { NULL } });
     collation->equals_by_code_point = !(collation->comparison & ~SA_COLUMN_IGNORES_PADDING);
     collation->sorts_by_code_point = !name;
+    return collation;
+}
+
+static void
+set_collation(SaCatalog *catalog, SaColumn *column, const char *name)
+{
+    const SaCollation *collation = add_collation(catalog, name);
+
     column->collation = collation->name;
     column->flags |= collation->comparison;
 }
@@ -106,6 +114,9 @@ add_column(SaCatalog *catalog, SaTable *table, const char *item)
             sa_catalog_sql(catalog, capture(" ON UPDATE " UP_TO_KEYWORD, own));
     if (type->base == SA_STRING)
         set_collation(catalog, column, capture(" COLLATE (\\S+)", own));
+    else if (type->labels && strstr(own, " COLLATE "))
+        sa_catalog_column_extras(catalog, column)->label_collation =
+            add_collation(catalog, capture(" COLLATE (\\S+)", own))->name;
 }
 
 static void
