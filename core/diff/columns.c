@@ -1,6 +1,7 @@
 /* The differences between the columns of two tables. */
 #include "diff/walk.h"
 
+#include "expr/value.h"
 #include "types/format-1.h"
 #include "types/type.h"
 
@@ -25,6 +26,23 @@ same_type(const SaType *source, const SaType *target)
     return strcmp(source->dialect->engine, target->dialect->engine) == 0;
 }
 
+/* A server rounds a default to its column's scale, so one literal may be two values. Where the target rounds more, its
+ * type is the one cause. */
+static gboolean
+source_rounds_default_more(const SaColumn *source, const SaColumn *target)
+{
+    if (!source->default_value || source->type->base == SA_FLOAT || source->type->scale >= target->type->scale)
+        return FALSE;
+    const SaExpr *literal = sa_literal_of(source->default_value->normal);
+
+    if (!literal)
+        return FALSE;
+    g_autoptr(SaArena) scratch = sa_arena_new();
+    const SaValue value = sa_value_read(scratch, literal, sa_sort_of(source->type));
+
+    return value.number && sa_number_scale(value.number) > source->type->scale;
+}
+
 static gboolean
 same_default(const SaDiffWalk *walk, const SaPair *pair, const SaColumn *source, const SaColumn *target)
 {
@@ -39,6 +57,8 @@ same_default(const SaDiffWalk *walk, const SaPair *pair, const SaColumn *source,
     /* The same words may compute something else on another engine, as a / b does. */
     if (source->flags & SA_COLUMN_GENERATED &&
         strcmp(source->type->dialect->engine, target->type->dialect->engine) != 0)
+        return FALSE;
+    if (source_rounds_default_more(source, target))
         return FALSE;
     return sa_diff_same_sql(walk->pairing, pair, source->default_value, target->default_value) &&
            sa_diff_same_sql(walk->pairing, pair, extras_of(source)->on_update, extras_of(target)->on_update);

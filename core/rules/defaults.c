@@ -166,6 +166,14 @@ report_differing(SaAudit *audit, const SaDifference *difference, const char *cau
     draft.actual = describe(audit, difference->target.column);
     draft.identity = sa_arena_printf(audit->arena, "%s\n%s", normal_text_of(difference->source.column),
                                      normal_text_of(difference->target.column));
+    if (g_str_equal(cause, "default") && g_str_equal(draft.expected, draft.actual)) {
+        sa_finding_add(audit, &draft,
+                       "Both sides have %s, but %s and %s make different values of it. Write the value that the "
+                       "source stores.",
+                       draft.expected, difference->source.column->type->native,
+                       difference->target.column->type->native);
+        return;
+    }
     sa_finding_add(audit, &draft, "The source has %s; the target has %s. Give both sides the same.", draft.expected,
                    draft.actual);
 }

@@ -59,6 +59,12 @@ static const struct Case {
     { "the same labels under another collation", "mysql", "mariadb",
       "t (a enum('x','é') COLLATE x_bin UNIQUE, CHECK (a <> 'é'))",
       "t (a enum('x','é') COLLATE x_ai_ci UNIQUE, CHECK (a <> 'é'))", "" },
+    { "a default that only the source rounds", PG_TO_PG, "t (a numeric(7,1) DEFAULT 999.99)",
+      "t (a numeric DEFAULT 999.99)", "default-differs t.a" },
+    { "a default time that only the source rounds", PG_TO_PG, "t (a time(0) without time zone DEFAULT '10:00:00.6')",
+      "t (a time(3) without time zone DEFAULT '10:00:00.6')", "default-differs t.a" },
+    { "a default that neither side rounds", PG_TO_PG, "t (a numeric(7,1) DEFAULT 9.90)", "t (a numeric DEFAULT 9.90)",
+      "" },
 };
 
 TEST(check_case)
