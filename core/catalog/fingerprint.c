@@ -235,6 +235,7 @@ add_collation(Digest *digest, const SaCollation *collation)
     add_number(digest, collation->comparison);
     add_boolean(digest, collation->equals_by_code_point);
     add_boolean(digest, collation->sorts_by_code_point);
+    add_text(digest, collation->sharp_s);
 }
 
 static void

@@ -32,6 +32,7 @@ typedef struct {
     guint comparison;     /* SA_COLUMN_IGNORES_* */
     gboolean equals_by_code_point; /* Apart from trailing spaces, only the same characters are equal. */
     gboolean sorts_by_code_point;
+    const char *sharp_s; /* "ss" or "s", if ß equals that; else NULL. */
 } SaCollation;
 
 /* A counter that is an object of its own. Its current value is no part of the schema. */

@@ -77,7 +77,7 @@ static const KeyOrder key_orders[] = {
       KEYS("kind", "schema", "table", "name", "signature", "flags", "columns", "definition", "body", "body_sha256") },
     { "sequences",
       KEYS("schema", "name", "start", "increment", "min", "max", "cache", "cycles", "owned", "of_extension") },
-    { "collations", KEYS("name", "identity", "comparison", "equals_by_code_point", "sorts_by_code_point") },
+    { "collations", KEYS("name", "identity", "comparison", "equals_by_code_point", "sorts_by_code_point", "sharp_s") },
     { "column_types", KEYS("native", "neutral", "alias", "traits", "bytes", "alignment", "variable", "can_overflow") },
     { "write_settings", KEYS("flags", "packet_bytes") },
     { "size_limits",

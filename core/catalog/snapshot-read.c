@@ -133,6 +133,7 @@ read_collation(SaCatalog *catalog, const SaNode *node)
     collation->comparison = get_flags(node, "comparison", sa_column_flag_names);
     collation->equals_by_code_point = get_boolean(node, "equals_by_code_point");
     collation->sorts_by_code_point = get_boolean(node, "sorts_by_code_point");
+    collation->sharp_s = get_text(catalog, node, "sharp_s");
 }
 
 static void

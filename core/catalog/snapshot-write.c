@@ -282,6 +282,7 @@ put_collation(SaJson *json, gconstpointer item)
     put_flags(json, "comparison", collation->comparison, sa_column_flag_names);
     put_boolean(json, "equals_by_code_point", collation->equals_by_code_point);
     put_boolean(json, "sorts_by_code_point", collation->sorts_by_code_point);
+    put_text(json, "sharp_s", collation->sharp_s);
 }
 
 static void

@@ -147,7 +147,7 @@ sa_comparison_is_exact(const SaFormula *comparison, const SaFormula *left, const
 
 /* What, besides the values of its columns, an expression's value may depend on. */
 typedef struct {
-    gboolean case_and_accents, padding, order, character_set, engine;
+    gboolean case_and_accents, padding, order, character_set, engine, sharp_s;
 } Dependence;
 
 typedef struct {
@@ -183,6 +183,8 @@ note_matching(const SaExpr *expr, Dependence *depends_on)
             continue;
         if (!literal || has_letter(literal->text))
             depends_on->case_and_accents = TRUE;
+        if (!literal || strpbrk(literal->text, "sS") || strstr(literal->text, "ß"))
+            depends_on->sharp_s = TRUE;
         if (expr->kind == SA_EXPR_LIKE || expr->kind == SA_EXPR_OPERATOR || expr->kind == SA_EXPR_CALL)
             continue;
         if (!is_trimmed(sa_expr_argument(expr, 0)))
@@ -201,7 +203,7 @@ note_dependence(const SaExpr *expr, Dependence *depends_on)
     };
 
     if (expr->kind == SA_EXPR_UNKNOWN)
-        *depends_on = (Dependence){ TRUE, TRUE, TRUE, TRUE, TRUE };
+        *depends_on = (Dependence){ TRUE, TRUE, TRUE, TRUE, TRUE, TRUE };
     if (sa_expr_is(expr, SA_EXPR_CALL, "octet_length"))
         depends_on->character_set = TRUE;
     if (expr->kind == SA_EXPR_CALL || expr->kind == SA_EXPR_OPERATOR) {
@@ -223,6 +225,8 @@ append_text_rules(GString *name, const SaBinding *binding, Dependence depends_on
 
     if (depends_on.case_and_accents)
         g_string_append_printf(name, " case %d accents %d", rules->ignores_case, rules->ignores_accents);
+    if (depends_on.sharp_s && rules->sharp_s)
+        g_string_append_printf(name, " sharp %s", rules->sharp_s);
     if (depends_on.padding)
         g_string_append_printf(name, " padding %d", rules->ignores_padding);
     if (depends_on.order && binding->type->base == SA_ENUM)

@@ -184,6 +184,19 @@ add_other_cases(SaArena *arena, SaVariable *variable, const char *text, const GA
             add_spelling(variable, spellings[i], lengths);
 }
 
+/* With ß in place of the first "ss", or the first "s", in either case. */
+static void
+add_with_sharp_s(SaArena *arena, SaVariable *variable, const char *text, const char *letters, const GArray *lengths)
+{
+    g_autofree char *lower = g_ascii_strdown(text, -1);
+    const char *found = strstr(lower, letters);
+
+    if (!found)
+        return;
+    const int before = (int)(found - lower);
+    add_spelling(variable, sa_arena_printf(arena, "%.*sß%s", before, text, text + before + strlen(letters)), lengths);
+}
+
 static void
 add_literal(SaArena *arena, SaVariable *variable, const char *text, const GArray *lengths)
 {
@@ -197,6 +210,10 @@ add_literal(SaArena *arena, SaVariable *variable, const char *text, const GArray
         add_other_cases(arena, variable, text, lengths);
     if (variable->loosest.ignores_accents && with_accent(arena, text))
         add_spelling(variable, with_accent(arena, text), lengths);
+    if (variable->loosest.sharp_s) {
+        add_with_sharp_s(arena, variable, text, "ss", lengths);
+        add_with_sharp_s(arena, variable, text, "s", lengths);
+    }
 }
 
 void

@@ -300,7 +300,7 @@ sa_value_compare(const SaValue *a, const SaValue *b)
 }
 
 static char *
-without_accents(const char *text)
+without_accents(const char *text, const char *sharp_s)
 {
     g_autofree char *decomposed = g_utf8_normalize(text, -1, G_NORMALIZE_NFD);
     GString *bare = g_string_new(NULL);
@@ -308,13 +308,15 @@ without_accents(const char *text)
     for (const char *at = decomposed ? decomposed : text; *at; at = g_utf8_next_char(at))
         if (!g_unichar_ismark(g_utf8_get_char(at)))
             g_string_append_unichar(bare, g_utf8_get_char(at));
+    if (sharp_s)
+        g_string_replace(bare, "ß", sharp_s, 0);
     return g_string_free(bare, FALSE);
 }
 
 char *
 sa_text_fold(const char *text, const SaTextRules *rules)
 {
-    g_autofree char *bare = rules->ignores_accents ? without_accents(text) : g_strdup(text);
+    g_autofree char *bare = rules->ignores_accents ? without_accents(text, rules->sharp_s) : g_strdup(text);
     char *folded = rules->ignores_case ? g_utf8_strdown(bare, -1) : g_steal_pointer(&bare);
     gsize length = strlen(folded);
 
@@ -324,14 +326,22 @@ sa_text_fold(const char *text, const SaTextRules *rules)
     return folded;
 }
 
-gboolean
-sa_texts_may_be_equal(const char *a, const char *b)
+static gboolean
+are_loosely_equal(const char *a, const char *b, const char *sharp_s)
 {
-    const SaTextRules loosest = { .ignores_case = TRUE, .ignores_accents = TRUE, .ignores_padding = TRUE };
+    const SaTextRules loosest = {
+        .ignores_case = TRUE, .ignores_accents = TRUE, .ignores_padding = TRUE, .sharp_s = sharp_s
+    };
     g_autofree char *first = sa_text_fold(a, &loosest);
     g_autofree char *second = sa_text_fold(b, &loosest);
 
     return g_str_equal(first, second);
+}
+
+gboolean
+sa_texts_may_be_equal(const char *a, const char *b)
+{
+    return are_loosely_equal(a, b, "ss") || are_loosely_equal(a, b, "s");
 }
 
 static const char *

@@ -50,6 +50,7 @@ typedef struct {
     gboolean equals_by_code_point, sorts_by_code_point;
     gboolean is_unknown;   /* The catalog does not say, so it may ignore anything. */
     const char *collation; /* Its identity, or NULL. */
+    const char *sharp_s;   /* "ss" or "s", if ß equals that; else NULL. */
 } SaTextRules;
 
 #define SA_SECONDS_A_DAY 86400
@@ -78,7 +79,7 @@ SaValue sa_value_read(SaArena *arena, const SaExpr *literal, SaSort sort);
 int sa_value_compare(const SaValue *a, const SaValue *b);
 /* A text that is the same for two texts exactly if the rules make them equal. The caller frees it. */
 char *sa_text_fold(const char *text, const SaTextRules *rules);
-/* Whether they differ at most in case, accents and trailing spaces. */
+/* Whether they differ at most in case, accents, the spelling of ß and trailing spaces. */
 gboolean sa_texts_may_be_equal(const char *a, const char *b);
 /* A present text, spelt out. NULL if it is too long for that. */
 const char *sa_value_spell_text(SaArena *arena, const SaValue *value);

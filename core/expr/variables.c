@@ -81,6 +81,8 @@ note_for_column(const SaFormula *column, const SaValue *literal)
         variable->loosest.ignores_case = TRUE;
     if (rules->ignores_accents)
         variable->loosest.ignores_accents = TRUE;
+    if (rules->sharp_s)
+        variable->loosest.sharp_s = rules->sharp_s;
     if (rules->ignores_padding)
         variable->loosest.ignores_padding = TRUE;
 }

@@ -55,6 +55,7 @@ sa_binding_of(const SaCatalog *catalog, const SaColumn *column, const SaType *ty
         binding.rules.is_unknown = TRUE;
     if (collation) {
         binding.rules.collation = collation->identity;
+        binding.rules.sharp_s = collation->sharp_s;
         binding.rules.sorts_by_code_point = collation->sorts_by_code_point && binding.rules.equals_by_code_point;
         binding.folds_case_by_type = binding.rules.ignores_case && !(collation->comparison & SA_COLUMN_IGNORES_CASE);
         if (!collation->equals_by_code_point)

@@ -144,6 +144,8 @@ pg_use_collation(PgReader *reader, Oid oid)
     SaCollation *added = sa_catalog_add_collation(reader->catalog, collation->name);
     added->identity = collation->identity;
     added->comparison = collation->comparison;
+    if (collation->comparison & SA_COLUMN_IGNORES_ACCENTS) /* In ICU, ß is ss with an accent. */
+        added->sharp_s = sa_catalog_text(reader->catalog, "ss");
     added->equals_by_code_point = collation->is_deterministic;
     if (collation->sorts_by_bytes)
         added->sorts_by_code_point = pg_bytes_sort_by_code_point(reader->catalog);

@@ -65,6 +65,12 @@ static const struct Case {
       "t (a time(3) without time zone DEFAULT '10:00:00.6')", "default-differs t.a" },
     { "a default that neither side rounds", PG_TO_PG, "t (a numeric(7,1) DEFAULT 9.90)", "t (a numeric DEFAULT 9.90)",
       "" },
+    { "ß is ss only in the target", "mysql", "mysql", "t (a varchar(8) COLLATE general_ai_ci, CHECK (a <> 'ss'))",
+      "t (a varchar(8) COLLATE x_ai_ci, CHECK (a <> 'ss'))", "check-added t.a, check-lost t.a" },
+    { "ß is ss on both sides", "mysql", "mysql", "t (a varchar(8) COLLATE y_ai_ci, CHECK (a <> 'ss'))",
+      "t (a varchar(8) COLLATE x_ai_ci, CHECK (a <> 'ss'))", "" },
+    { "ß cannot be part of the literal", "mysql", "mysql", "t (a varchar(8) COLLATE general_ai_ci, CHECK (a <> 'on'))",
+      "t (a varchar(8) COLLATE x_ai_ci, CHECK (a <> 'on'))", "" },
 };
 
 TEST(check_case)

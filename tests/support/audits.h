@@ -11,7 +11,8 @@
  *   s2.u (id int IDENTITY PRIMARY KEY, n int AS (id + 1), FOREIGN KEY (n) REFERENCES s.t (a) ON DELETE CASCADE)
  *   VIEW v (a int); UNREADABLE w (a int); TRIGGER g ON t BEFORE INSERT; ROUTINE f; SEQUENCE q MAXVALUE 9; GAP s3
  *
- * A collation that ends in _ci ignores case, and one with _ai in its name ignores accents. */
+ * A collation that ends in _ci ignores case, and one with _ai in its name ignores accents. Under that, ß
+ * equals ss, or s if the name has "general". */
 SaCatalog *catalog_of(const char *engine, const char *statements);
 
 /* A config with the sources a and b, and a job j that has these further lines. */

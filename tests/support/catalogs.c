@@ -80,6 +80,8 @@ add_collation(SaCatalog *catalog, const char *name)
                                                                              { NULL } });
     collation->equals_by_code_point = !(collation->comparison & ~SA_COLUMN_IGNORES_PADDING);
     collation->sorts_by_code_point = !name;
+    if (collation->comparison & SA_COLUMN_IGNORES_ACCENTS)
+        collation->sharp_s = sa_catalog_text(catalog, strstr(collation->identity, "general") ? "s" : "ss");
     return collation;
 }
 
