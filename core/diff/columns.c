@@ -74,7 +74,7 @@ same_collation(const SaDiffWalk *walk, const SaColumn *source, const SaColumn *t
         return sa_diff_same_collation(walk, source_of_labels, target_of_labels);
     if (sa_type_scalar(source->type)->base != SA_STRING || sa_type_scalar(target->type)->base != SA_STRING)
         return TRUE;
-    if ((source->flags ^ target->flags) & SA_COLUMN_COMPARISON)
+    if ((source->flags ^ target->flags) & sa_diff_comparable_bits(walk->pairing, source->collation, target->collation))
         return FALSE;
     return sa_diff_same_collation(walk, source->collation, target->collation);
 }

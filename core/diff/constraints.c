@@ -182,8 +182,9 @@ same_comparison(const SaDiffWalk *walk, const SaConstraint *source, const SaCons
     for (guint i = 0; i < MIN(source->parts->len, target->parts->len); i++) {
         const SaPart *source_part = source->parts->pdata[i];
         const SaPart *target_part = target->parts->pdata[i];
+        const guint compared = sa_diff_comparable_bits(walk->pairing, source_part->collation, target_part->collation);
 
-        if (source_part->comparison != target_part->comparison)
+        if ((source_part->comparison ^ target_part->comparison) & compared)
             return FALSE;
         if (source_part->column->type->base != SA_STRING || !(walk->details & SA_DETAIL_COLLATIONS))
             continue;

@@ -18,6 +18,20 @@ sa_diff_same_collation(const SaDiffWalk *walk, const char *source, const char *t
                      collation_identity(walk->pairing->target, target)) == 0;
 }
 
+/* A snapshot of format 1 says that each MySQL collation that ignores case ignores accents too, which not all do. */
+guint
+sa_diff_comparable_bits(const SaPairing *pairing, const char *collation, const char *other_collation)
+{
+    if (pairing->source->snapshot_format != 1 && pairing->target->snapshot_format != 1)
+        return SA_COLUMN_COMPARISON;
+    if (!g_str_equal(pairing->source->dialect.engine, "mysql") ||
+        !g_str_equal(pairing->target->dialect.engine, "mysql"))
+        return SA_COLUMN_COMPARISON;
+    if (g_strcmp0(collation, other_collation) != 0)
+        return SA_COLUMN_COMPARISON;
+    return SA_COLUMN_COMPARISON & ~SA_COLUMN_IGNORES_ACCENTS;
+}
+
 gboolean
 sa_diff_same_sequence(const SaSequence *source, const SaSequence *target)
 {

@@ -66,7 +66,8 @@ sa_part_folds_more(SaAudit *audit, const SaPair *pair, SaSide side, const SaPart
     const SaColumn *source = side == SA_SOURCE ? part->column : other->column;
     const SaType *values = sa_narrowed_type(audit, pair->source, source);
     const gboolean has_collations = (sa_diff_details(audit->pairing) & SA_DETAIL_COLLATIONS) != 0;
-    const guint more = part->comparison & ~other->comparison;
+    const guint compared = sa_diff_comparable_bits(audit->pairing, part->collation, other->collation);
+    const guint more = part->comparison & ~other->comparison & compared;
     guint folding = 0;
 
     if (part->column->type->base != SA_STRING)

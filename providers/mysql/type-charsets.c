@@ -55,6 +55,36 @@ my_charset(const char *neutral)
     return charset != NULL ? charset->name : NULL;
 }
 
+/* Those that ignore case, and yet tell accented letters from plain ones, though their names do not say so. */
+static gboolean
+keeps_accents(const char *collation)
+{
+    static const char *const prefixes[] = { "big5_",
+                                            "cp850_",
+                                            "cp866_",
+                                            "cp932_",
+                                            "cp1251_",
+                                            "cp1256_",
+                                            "cp1257_lithuanian_",
+                                            "eucjpms_",
+                                            "euckr_",
+                                            "gb2312_",
+                                            "gb18030_chinese_",
+                                            "gbk_",
+                                            "hp8_",
+                                            "koi8r_",
+                                            "koi8u_",
+                                            "latin1_general_",
+                                            "latin7_",
+                                            "sjis_",
+                                            "ujis_" };
+
+    for (gsize i = 0; i < G_N_ELEMENTS(prefixes); i++)
+        if (g_str_has_prefix(collation, prefixes[i]))
+            return TRUE;
+    return strstr(collation, "_as_") != NULL;
+}
+
 guint
 my_comparison(const char *collation)
 {
@@ -64,8 +94,8 @@ my_comparison(const char *collation)
 
     if (ignores_case)
         flags |= SA_COLUMN_IGNORES_CASE;
-    /* A name that says nothing of accents treats them as it does case. */
-    if (strstr(collation, "_ai_") != NULL || (ignores_case && strstr(collation, "_as_") == NULL))
+    /* Most names that say nothing of accents treat them as they do case. */
+    if (strstr(collation, "_ai_") != NULL || (ignores_case && !keeps_accents(collation)))
         flags |= SA_COLUMN_IGNORES_ACCENTS;
     if (!keeps_padding)
         flags |= SA_COLUMN_IGNORES_PADDING;

@@ -82,9 +82,28 @@ TEST(check_case)
     assert_string_equal(findings_of(result), row->findings);
 }
 
+TEST(format_1_is_not_believed_about_accents)
+{
+    SaCatalog *stored = catalog_of("mysql", "t (a varchar(8) COLLATE latin1_general_ci UNIQUE)");
+    SaCatalog *today = catalog_of("mysql", "t (a varchar(8) COLLATE latin1_general_ci UNIQUE)");
+    const SaTable *table = sa_catalog_find_table(stored, "s", "t");
+    const SaConstraint *key = table->constraints->pdata[0];
+    SaColumn *column = table->columns->pdata[0];
+    SaPart *part = key->parts->pdata[0];
+
+    column->flags |= SA_COLUMN_IGNORES_ACCENTS;
+    part->comparison |= SA_COLUMN_IGNORES_ACCENTS;
+    stored->snapshot_format = 1;
+    assert_string_equal(findings_of(audit_of(stored, today, "")), "");
+    assert_string_equal(findings_of(audit_of(today, stored, "")), "");
+    stored->snapshot_format = 2;
+    assert_string_equal(findings_of(audit_of(stored, today, "")), "key-case t.a");
+}
+
 int
 main(void)
 {
+    ADD(format_1_is_not_believed_about_accents);
     ADD_ROWS(cases, check_case);
     return run_added_tests();
 }
