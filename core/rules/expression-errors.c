@@ -17,10 +17,18 @@ typedef struct {
     gboolean is_unsigned;
 } Range;
 
-/* A term that the source works out for each of its rows. */
+/* A server goes on to a term only where the conditions before it came out in some way, as in an OR. */
+typedef struct Guard {
+    const SaExpr *condition;
+    guint truth;                  /* SaTruth bits. */
+    const struct Guard *previous; /* Or NULL. */
+} Guard;
+
+/* A term that the source works out for each of its rows that passes the guards. */
 typedef struct {
     const SaExpr *term;
     Range limit;
+    const Guard *guards;
 } Survived;
 
 typedef struct {
@@ -30,6 +38,7 @@ typedef struct {
     SaSide side;
     GPtrArray *survived; /* Of Survived. */
     const char *failure; /* The first that the target's expression can meet. */
+    const Guard *guards; /* Of the term being walked. */
 } Walk;
 
 static const Range no_range = { .min = NULL };
@@ -201,8 +210,44 @@ note_survived(Walk *walk, const SaExpr *term, Range limit)
 {
     Survived *survived = sa_arena_make(walk->arena, Survived, 1);
 
-    *survived = (Survived){ term, limit };
+    *survived = (Survived){ term, limit, walk->guards };
     g_ptr_array_add(walk->survived, survived);
+}
+
+static void
+add_guard(Walk *walk, const SaExpr *condition, guint truth)
+{
+    Guard *guard = sa_arena_make(walk->arena, Guard, 1);
+
+    *guard = (Guard){ condition, truth, walk->guards };
+    walk->guards = guard;
+}
+
+/* Whether each row that gets to the target's term passes one guard of the source's. */
+static gboolean
+passes_guard(const Walk *walk, const Guard *source)
+{
+    for (const Guard *own = walk->guards; own; own = own->previous)
+        if (own->truth == source->truth && same_term(walk, source->condition, own->condition))
+            return TRUE;
+    SaRowSearch *search = sa_row_search_new(walk->arena, walk->audit, walk->pair, SA_SOURCE, FALSE);
+
+    sa_row_search_require(search, SA_SOURCE, source->condition, SA_ANY_TRUTH & ~source->truth);
+    for (const Guard *own = walk->guards; own; own = own->previous)
+        sa_row_search_require(search, SA_TARGET, own->condition, own->truth);
+    return sa_row_search_run(search, NULL) == SA_ROW_IMPOSSIBLE;
+}
+
+/* Whether the source has worked out the target's term for each row for which the target does. */
+static gboolean
+has_survived(const Walk *walk, const Survived *survived, const SaExpr *term)
+{
+    if (!same_term(walk, survived->term, term))
+        return FALSE;
+    for (const Guard *guard = survived->guards; guard; guard = guard->previous)
+        if (!passes_guard(walk, guard))
+            return FALSE;
+    return TRUE;
 }
 
 /* Holds a term's values against the most that its server can keep them in. */
@@ -214,7 +259,7 @@ apply_limit(Walk *walk, const SaExpr *term, Range range, Range limit)
         return within(range, limit);
     }
     SA_EACH(const Survived, survived, walk->survived)
-        if (exceeds(range, limit) && same_term(walk, survived->term, term))
+        if (exceeds(range, limit) && has_survived(walk, survived, term))
             range = within(range, survived->limit);
     if (exceeds(range, limit) && !walk->failure)
         walk->failure = sa_arena_printf(walk->arena, "%s can leave the range from %s to %s. Cast it to a wider type",
@@ -310,6 +355,28 @@ range_of_call(Walk *walk, const SaExpr *expr)
     return apply_limit(walk, expr, range, range_of_bits(walk, is_postgres(walk) ? range.bits : 64, range.is_unsigned));
 }
 
+/* Its arguments are conditions and results in turn, and perhaps a last result. */
+static void
+walk_case(Walk *walk, const SaExpr *expr)
+{
+    const Guard *outer = walk->guards;
+    const guint count = sa_expr_count_arguments(expr);
+
+    for (guint i = 0; i + 1 < count; i += 2) {
+        const SaExpr *condition = sa_expr_argument(expr, i);
+        const Guard *earlier = walk->guards;
+
+        range_of(walk, condition);
+        add_guard(walk, condition, SA_TRUE);
+        range_of(walk, sa_expr_argument(expr, i + 1));
+        walk->guards = earlier;
+        add_guard(walk, condition, SA_NOT_TRUE);
+    }
+    if (count % 2 == 1)
+        range_of(walk, sa_expr_argument(expr, count - 1));
+    walk->guards = outer;
+}
+
 static Range
 range_of(Walk *walk, const SaExpr *expr)
 {
@@ -321,8 +388,41 @@ range_of(Walk *walk, const SaExpr *expr)
         return range_of_literal(walk, expr);
     if (!expr->arguments || expr->kind == SA_EXPR_UNKNOWN)
         return no_range;
+    if (expr->kind == SA_EXPR_CASE) {
+        walk_case(walk, expr);
+        return no_range;
+    }
     check_collations(walk, expr);
     return range_of_call(walk, expr);
+}
+
+/* Follows a condition in the order in which it is written, which its normal form forgets. A server stops at the first
+ * part that settles an AND or an OR. refused is the truth of this part that no stored row has, or 0. */
+static void
+walk_condition(Walk *walk, const SaExpr *tree, guint refused)
+{
+    if (tree->kind == SA_EXPR_NOT) {
+        const guint opposite = refused == SA_TRUE ? SA_FALSE : SA_TRUE;
+
+        walk_condition(walk, sa_expr_argument(tree, 0), refused ? opposite : 0);
+        return;
+    }
+    if (tree->kind != SA_EXPR_AND && tree->kind != SA_EXPR_OR) {
+        range_of(walk, sa_expr_normalize(walk->arena, tree));
+        return;
+    }
+    const guint settling = tree->kind == SA_EXPR_AND ? SA_FALSE : SA_TRUE;
+    const Guard *outer = walk->guards;
+
+    SA_EACH(const SaExpr, part, tree->arguments) {
+        if (settling == refused) {
+            walk_condition(walk, part, refused);
+            continue;
+        }
+        walk_condition(walk, part, 0);
+        add_guard(walk, sa_expr_normalize(walk->arena, part), SA_ANY_TRUTH & ~settling);
+    }
+    walk->guards = outer;
 }
 
 static gboolean
@@ -365,10 +465,13 @@ check_clamping(Walk *walk, const SaColumn *source, const SaColumn *target, Range
 static void
 walk_constraint(Walk *walk, const SaConstraint *constraint)
 {
+    if (constraint->predicate_sql) {
+        walk_condition(walk, constraint->predicate_sql->tree, 0);
+        add_guard(walk, constraint->predicate_sql->normal, SA_TRUE);
+    }
     if (constraint->expression_sql)
-        range_of(walk, constraint->expression_sql->normal);
-    if (constraint->predicate_sql)
-        range_of(walk, constraint->predicate_sql->normal);
+        walk_condition(walk, constraint->expression_sql->tree, constraint->kind == SA_CHECK ? SA_FALSE : 0);
+    walk->guards = NULL;
 }
 
 static void
@@ -469,7 +572,9 @@ sa_judge_expression_errors(SaAudit *audit, const SaPair *pair)
     if ((sa_diff_details(audit->pairing) & needed) != needed || !computes_anything(pair->target))
         return;
     g_autoptr(SaArena) scratch = sa_arena_new();
-    Walk walk = { audit, scratch, pair, SA_SOURCE, sa_arena_list(scratch), NULL };
+    Walk walk = {
+        .audit = audit, .arena = scratch, .pair = pair, .side = SA_SOURCE, .survived = sa_arena_list(scratch)
+    };
 
     walk_source(&walk);
     walk.side = SA_TARGET;

@@ -71,6 +71,16 @@ static const struct Case {
       "t (a varchar(8) COLLATE x_ai_ci, CHECK (a <> 'ss'))", "" },
     { "ß cannot be part of the literal", "mysql", "mysql", "t (a varchar(8) COLLATE general_ai_ci, CHECK (a <> 'on'))",
       "t (a varchar(8) COLLATE x_ai_ci, CHECK (a <> 'on'))", "" },
+    { "an OR whose order no longer skips an overflow", PG_TO_PG, "t (a int8, CHECK (a < 9 OR a * 2 <= 50))",
+      "t (a int8, CHECK (a * 2 <= 50 OR a < 9))", "check-unknown t.a" },
+    { "an OR whose order comes to skip one", PG_TO_PG, "t (a int8, CHECK (a * 2 <= 50 OR a < 9))",
+      "t (a int8, CHECK (a < 9 OR a * 2 <= 50))", "" },
+    { "an OR that skips the same rows in other words", PG_TO_PG, "t (a int8, CHECK (a < 9 OR a * 2 <= 50))",
+      "t (a int8, CHECK (NOT (a > 8 AND a * 2 > 50)))", "" },
+    { "an AND, all of which each stored row went through", PG_TO_PG, "t (a int8, CHECK (a < 9 AND a * 2 <= 5))",
+      "t (a int8, CHECK (a * 2 <= 5 AND a < 9))", "" },
+    { "an index that comes to cover the rows that overflow", PG_TO_PG, "t (a int8, INDEX (a * 2) WHERE a = 1)",
+      "t (a int8, INDEX (a * 2) WHERE a = 1, INDEX (a * 2))", "check-unknown t" },
 };
 
 TEST(check_case)
