@@ -73,6 +73,8 @@ struct SaSearch {
     SaValue zero, one;
     gboolean is_proof; /* Opaque terms have their stand-ins' values, and are not computed. */
     gint64 steps_left;
+    gboolean (*accepts_witness)(gpointer data); /* Or NULL. */
+    gpointer witness_data;
 };
 
 /* compile.c */

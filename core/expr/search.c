@@ -6,6 +6,7 @@
 enum {
     /* Of terms evaluated, for a proof and again for a witness. Each takes well under a microsecond. */
     MOST_STEPS = 500000,
+    STEPS_OF_A_WITNESS_TEST = 100,
     MOST_VARIABLES = 2000, /* The search recurses once for each. */
 };
 
@@ -52,6 +53,19 @@ sa_search_require(SaSearch *search, const SaExpr *condition, guint wanted, const
     g_array_append_val(search->requirements, requirement);
 }
 
+void
+sa_search_test_witnesses(SaSearch *search, gboolean (*accepts)(gpointer data), gpointer data)
+{
+    search->accepts_witness = accepts;
+    search->witness_data = data;
+}
+
+mpq_srcptr
+sa_variable_number(const SaVariable *variable)
+{
+    return variable->value ? variable->value->number : NULL;
+}
+
 static Progress
 progress_of(SaSearch *search)
 {
@@ -76,6 +90,10 @@ find_row(SaSearch *search, const GPtrArray *variables, guint next)
 {
     const Progress progress = progress_of(search);
 
+    if (progress == MET && !search->is_proof && search->accepts_witness) {
+        search->steps_left -= STEPS_OF_A_WITNESS_TEST;
+        return search->accepts_witness(search->witness_data);
+    }
     if (progress != OPEN)
         return progress == MET;
     if (next == variables->len)

@@ -52,6 +52,10 @@ void sa_variable_set_computed(SaVariable *variable);
  * that differ between engines. Add first the condition that fewest rows meet. */
 void sa_search_require(SaSearch *search, const SaExpr *condition, guint wanted, const char *engine, SaBind bind,
                        gpointer data);
+/* Has each row that meets the conditions put to a further test, before it is taken for a witness. */
+void sa_search_test_witnesses(SaSearch *search, gboolean (*accepts)(gpointer data), gpointer data);
+/* During that test: the variable's value, or NULL if that is no finite number or the row leaves it open. */
+mpq_srcptr sa_variable_number(const SaVariable *variable);
 /* It takes a bounded time, after which it is undecided. */
 SaSearchOutcome sa_search_run(SaSearch *search);
 /* Whether it proves that no row meets the conditions so far. More may be added afterwards. */

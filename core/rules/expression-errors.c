@@ -1,5 +1,7 @@
 /* Expressions that the target cannot work out for some row of the source, which it then refuses: arithmetic that
  * overflows, and texts that it will not compare. The source's own expressions show which rows it cannot have. */
+#include "rules/expression-errors.h"
+
 #include "diff/describe.h"
 #include "expr/expr.h"
 #include "expr/node.h"
@@ -36,9 +38,12 @@ typedef struct {
     SaArena *arena;
     const SaPair *pair;
     SaSide side;
-    GPtrArray *survived; /* Of Survived. */
-    const char *failure; /* The first that the target's expression can meet. */
-    const Guard *guards; /* Of the term being walked. */
+    GPtrArray *survived;         /* Of Survived. */
+    const char *failure;         /* The first that the target's expression can meet. */
+    const Guard *guards;         /* Of the term being walked. */
+    SaNumberInRow number_in_row; /* Set if the walk is over one row, and not over all that the source may have. */
+    gpointer row;
+    gboolean row_overflows;
 } Walk;
 
 static const Range no_range = { .min = NULL };
@@ -117,8 +122,22 @@ include(Range *range, mpq_srcptr number)
 }
 
 static Range
+range_in_row(const Walk *walk, const SaColumn *column)
+{
+    Range range = range_of_type(walk, column->type);
+
+    if (range.min) {
+        range.min = walk->number_in_row(column, walk->row);
+        range.max = range.min;
+    }
+    return range;
+}
+
+static Range
 range_of_column(const Walk *walk, const SaColumn *column)
 {
+    if (walk->number_in_row)
+        return range_in_row(walk, column);
     const SaColumn *source = walk->side == SA_SOURCE ? column : sa_pair_counterpart(walk->pair, SA_TARGET, column);
 
     if (!source)
@@ -254,6 +273,12 @@ has_survived(const Walk *walk, const Survived *survived, const SaExpr *term)
 static Range
 apply_limit(Walk *walk, const SaExpr *term, Range range, Range limit)
 {
+    if (walk->number_in_row) {
+        /* Under a guard, or from a COALESCE, the row may not have the value that overflows. */
+        if (!walk->guards && mpq_equal(range.min, range.max) && exceeds(range, limit))
+            walk->row_overflows = TRUE;
+        return range;
+    }
     if (walk->side == SA_SOURCE) {
         note_survived(walk, term, limit);
         return within(range, limit);
@@ -307,7 +332,7 @@ check_collations(Walk *walk, const SaExpr *expr)
 {
     const char *failure = collation_failure(walk, expr);
 
-    if (!failure || walk->failure)
+    if (!failure || walk->failure || walk->number_in_row)
         return;
     if (walk->side == SA_SOURCE) {
         note_survived(walk, expr, no_range);
@@ -448,6 +473,24 @@ walk_generated(Walk *walk, const SaColumn *column)
     if (range.min && limit.min && !clamps_generated_values(walk, walk->side))
         apply_limit(walk, column->default_value->normal, range, limit);
     return range;
+}
+
+gboolean
+sa_row_overflows(const SaAudit *audit, const SaPair *pair, SaSide side, SaNumberInRow number_in_row, gpointer data)
+{
+    g_autoptr(SaArena) scratch = sa_arena_new();
+    /* A walk over one row changes nothing in the audit. */
+    Walk walk = { .audit = (SaAudit *)audit,
+                  .arena = scratch,
+                  .pair = pair,
+                  .side = side,
+                  .number_in_row = number_in_row,
+                  .row = data };
+
+    SA_EACH(const SaColumn, column, sa_pair_table(pair, side)->columns)
+        if (is_generated(column))
+            walk_generated(&walk, column);
+    return walk.row_overflows;
 }
 
 static void

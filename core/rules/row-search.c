@@ -3,6 +3,7 @@
 #include "expr/expr.h"
 #include "expr/node.h"
 #include "expr/opaque.h"
+#include "rules/expression-errors.h"
 #include "rules/partition-bounds.h"
 #include "rules/trigger-list.h"
 #include "types/type.h"
@@ -244,6 +245,23 @@ list_guarantees(const SaRowSearch *search)
     return guarantees;
 }
 
+static mpq_srcptr
+number_in_row(const SaColumn *column, gpointer data)
+{
+    const SaRowSearch *search = data;
+    const SaVariable *variable = g_hash_table_lookup(search->variables, column);
+
+    return variable ? sa_variable_number(variable) : NULL;
+}
+
+static gboolean
+can_be_stored(gpointer data)
+{
+    const SaRowSearch *search = data;
+
+    return !sa_row_overflows(search->audit, search->pair, search->rows_of, number_in_row, data);
+}
+
 SaSearchOutcome
 sa_row_search_run(SaRowSearch *search, const char **witness)
 {
@@ -272,6 +290,7 @@ sa_row_search_run(SaRowSearch *search, const char **witness)
             has_partition = NULL;
         }
     }
+    sa_search_test_witnesses(search->search, can_be_stored, search);
     const SaSearchOutcome outcome = sa_search_run(search->search);
     if (outcome == SA_ROW_FOUND && witness)
         *witness = sa_search_witness(search->search, search->audit->arena);

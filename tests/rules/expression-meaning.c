@@ -110,9 +110,21 @@ TEST(format_1_is_not_believed_about_accents)
     assert_string_equal(findings_of(audit_of(stored, today, "")), "key-case t.a");
 }
 
+TEST(a_witness_does_not_overflow_a_generated_column)
+{
+    const SaResult *result =
+        audit_of(catalog_of("mysql", "t (a smallint unsigned, b int AS (a - 1))"),
+                 catalog_of("mysql", "t (a smallint unsigned, b int AS (a - 1), CHECK (a > 1))"), "");
+
+    assert_string_equal(findings_of(result), "check-added t.a");
+    const SaFinding *finding = result->findings->pdata[0];
+    assert_string_equal(finding->witness, "a = 1");
+}
+
 int
 main(void)
 {
+    ADD(a_witness_does_not_overflow_a_generated_column);
     ADD(format_1_is_not_believed_about_accents);
     ADD_ROWS(cases, check_case);
     return run_added_tests();
