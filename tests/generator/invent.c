@@ -298,6 +298,7 @@ invent_pair(guint32 seed)
     const gboolean is_translated = target_engine != pair.source.engine;
 
     pair.is_respelling = one_in(&dice, 4);
+    dice.is_respelling = pair.is_respelling;
     if (is_translated)
         dice.is_portable = pair.is_respelling || one_in(&dice, 3);
     invent_table(&dice, &pair.source);

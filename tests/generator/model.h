@@ -46,6 +46,7 @@ typedef struct {
     Kind takes, gives;
     const char *spelling[2];
     gboolean is_portable;
+    gboolean may_overflow;
 } Term;
 
 typedef enum {
@@ -179,7 +180,8 @@ const Condition *connect_conditions(Operator op, const Condition *left, const Co
 
 typedef struct {
     GRand *random;
-    gboolean is_portable; /* Use only what means the same on both engines. */
+    gboolean is_portable;   /* Use only what means the same on both engines. */
+    gboolean is_respelling; /* The target must take each row that the source does. */
 } Dice;
 
 int roll(const Dice *dice, int sides);

@@ -72,6 +72,16 @@ respell_test(const Dice *dice, const Table *table, const Condition *test)
     return negation(respelt);
 }
 
+static gboolean
+may_overflow(const Condition *condition)
+{
+    if (!condition)
+        return FALSE;
+    if (condition->term && condition->term->may_overflow)
+        return TRUE;
+    return may_overflow(condition->left) || may_overflow(condition->right);
+}
+
 static const Condition *
 respell_condition(const Dice *dice, const Table *table, const Condition *condition)
 {
@@ -85,6 +95,9 @@ respell_condition(const Dice *dice, const Table *table, const Condition *conditi
 
     if (one_in(dice, 3))
         return negation(connect_conditions(condition->op == AND ? OR : AND, negation(left), negation(right)));
+    /* Arithmetic that moves ahead meets rows that a server skipped before, so only pairs that may differ get that. */
+    if (dice->is_respelling && may_overflow(right))
+        return connect_conditions(condition->op, left, right);
     return connect_conditions(condition->op, right, left);
 }
 
