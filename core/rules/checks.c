@@ -111,6 +111,12 @@ find_refused_row(const SaAudit *audit, const SaPair *pair, SaSide side, const Sa
     return SA_ROW_UNDECIDED;
 }
 
+gboolean
+sa_target_check_may_refuse(const SaAudit *audit, const SaPair *pair, const SaConstraint *check)
+{
+    return find_refused_row(audit, pair, SA_TARGET, check, NULL) != SA_ROW_IMPOSSIBLE;
+}
+
 /* Where a column's values become another kind of value, that is the one cause. */
 static gboolean
 is_on_converted_column(const SaAudit *audit, const SaPair *pair, SaSide side, const SaConstraint *check)

@@ -552,12 +552,7 @@ report_failure(const Walk *walk, const char *description)
 static gboolean
 has_other_finding(const Walk *walk, const SaConstraint *constraint)
 {
-    if (constraint->kind != SA_CHECK)
-        return FALSE;
-    SaRowSearch *search = sa_row_search_new(walk->arena, walk->audit, walk->pair, SA_SOURCE, FALSE);
-
-    sa_row_search_require_check(search, SA_TARGET, constraint, SA_FALSE);
-    return sa_row_search_run(search, NULL) != SA_ROW_IMPOSSIBLE;
+    return constraint->kind == SA_CHECK && sa_target_check_may_refuse(walk->audit, walk->pair, constraint);
 }
 
 static void

@@ -42,3 +42,6 @@ SaPairRuleFunc sa_judge_expression_errors;    /* expression-errors.c */
 SaPairRuleFunc sa_judge_partition_collations; /* partitions.c */
 SaPairRuleFunc sa_judge_row_sizes;            /* row-size.c */
 SaPairRuleFunc sa_probe_sequences;            /* sequences.c */
+
+/* checks.c: whether the check, whose SQL is known, may be false for a row of the source. */
+gboolean sa_target_check_may_refuse(const SaAudit *audit, const SaPair *pair, const SaConstraint *check);

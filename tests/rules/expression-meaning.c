@@ -72,7 +72,7 @@ static const struct Case {
     { "ß cannot be part of the literal", "mysql", "mysql", "t (a varchar(8) COLLATE general_ai_ci, CHECK (a <> 'on'))",
       "t (a varchar(8) COLLATE x_ai_ci, CHECK (a <> 'on'))", "" },
     { "an OR whose order no longer skips an overflow", PG_TO_PG, "t (a int8, CHECK (a < 9 OR a * 2 <= 50))",
-      "t (a int8, CHECK (a * 2 <= 50 OR a < 9))", "check-unknown t.a" },
+      "t (a int8, CHECK (a * 2 <= 50 OR a < 9))", "check-unknown t" },
     { "an OR whose order comes to skip one", PG_TO_PG, "t (a int8, CHECK (a * 2 <= 50 OR a < 9))",
       "t (a int8, CHECK (a < 9 OR a * 2 <= 50))", "" },
     { "an OR that skips the same rows in other words", PG_TO_PG, "t (a int8, CHECK (a < 9 OR a * 2 <= 50))",
