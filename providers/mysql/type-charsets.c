@@ -55,7 +55,8 @@ my_charset(const char *neutral)
     return charset != NULL ? charset->name : NULL;
 }
 
-/* Those that ignore case, and yet tell accented letters from plain ones, though their names do not say so. */
+/* Those that ignore case, and yet tell all or most accented letters from plain ones, though their names do not say so.
+ */
 static gboolean
 keeps_accents(const char *collation)
 {

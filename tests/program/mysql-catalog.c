@@ -151,10 +151,13 @@ static void
 collations(GString *out, const SaCatalog *catalog, const SaTable *table)
 {
     SA_EACH(const SaColumn, column, table->columns) {
-        const SaCollation *collation = sa_catalog_find_collation(catalog, column->collation);
+        const SaCollation *collation = sa_catalog_label_collation(catalog, column);
 
+        if (!collation)
+            collation = sa_catalog_find_collation(catalog, column->collation);
         start_item(out, collation->identity);
         add_flags(out, collation->comparison, sa_column_flag_names);
+        add_text(out, "ß=", collation->sharp_s);
         if (collation->equals_by_code_point)
             g_string_append(out, " equals");
         if (collation->sorts_by_code_point)
@@ -339,8 +342,12 @@ static const struct Case {
     { "collations",
       "CREATE TABLE t (a text COLLATE utf8_general_ci, b text COLLATE utf8mb4_bin, c text COLLATE latin1_bin)",
       collations,
-      "utf8mb4_general_ci ignores_case ignores_accents ignores_padding; utf8mb4_bin ignores_padding equals sorts;"
+      "utf8mb4_general_ci ignores_case ignores_accents ignores_padding ß=s; utf8mb4_bin ignores_padding equals sorts;"
       " latin1_bin ignores_padding equals" },
+    { "the collations of an enum and a set",
+      "CREATE TABLE t (a enum('x') COLLATE latin1_general_ci, b set('x') COLLATE utf8mb4_unicode_ci)", collations,
+      "latin1_general_ci ignores_case ignores_padding; utf8mb4_unicode_ci ignores_case ignores_accents ignores_padding "
+      "ß=ss" },
     { "a trigger's columns, without its body",
       "CREATE TABLE t (a int, `b c` int, é int, unset int); CREATE TRIGGER g BEFORE UPDATE ON t FOR EACH ROW BEGIN\n"
       "IF OLD.unset THEN SET new.A = 1, NEW.`b c` = 2, NEW.é = 3; END IF; END",
