@@ -179,6 +179,7 @@ sa_catalog_add_type(SaCatalog *catalog, SaType *type, const char *native, const 
 
     g_free(added->native);
     added->native = g_steal_pointer(&spelling);
+    g_free(added->alias);
     added->alias = alias ? g_utf8_make_valid(alias, -1) : NULL;
     sa_type_set_dialect(added, &catalog->dialect);
     const SaType *known = g_hash_table_lookup(catalog->type_set, added);
