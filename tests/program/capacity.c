@@ -74,8 +74,6 @@ TEST(check_setting)
 {
     const struct Setting *row = *state;
 
-    if (row->only_mariadb && !is_mariadb())
-        skip();
     const Db *source = database(MY, text(T("a %s"), row->column));
     const Db *target = database(MY, text(T("a %s"), row->column));
     const char *insert =
@@ -256,8 +254,6 @@ TEST(a_postgres_row_of_fixed_columns)
 
 TEST(a_compressed_column)
 {
-    if (!is_mariadb())
-        skip();
     const Db *source = database(MY, T("a tinyblob, b varbinary(255)"));
     const Db *target = database(MY, T("a tinyblob COMPRESSED, b varbinary(255) COMPRESSED"));
 
@@ -309,8 +305,6 @@ TEST(check_kind)
     const struct Kind *row = *state;
     const gboolean differs = *row->findings != '\0';
 
-    if (row->only_mysql && is_mariadb()) /* It has those engines as plugins. */
-        skip();
     const Db *source = database(row->engine, ONE_COLUMN);
     const Db *target = database(row->engine, row->target);
 
@@ -323,17 +317,31 @@ TEST(check_kind)
     audit(0);
 }
 
+static gboolean
+has_setting(const struct Setting *row)
+{
+    return !row->only_mariadb || is_mariadb();
+}
+
+/* MariaDB has some engines only as plugins. */
+static gboolean
+has_kind(const struct Kind *row)
+{
+    return !row->only_mysql || !is_mariadb();
+}
+
 int
 main(void)
 {
-    ADD_ROWS(kinds, check_kind);
-    ADD_ROWS(settings, check_setting);
+    ADD_ROWS_IF(kinds, check_kind, has_kind);
+    ADD_ROWS_IF(settings, check_setting, has_setting);
     ADD(settings_are_no_part_of_the_schema);
     ADD(a_value_beyond_the_packet_size);
     ADD_ROWS(entries, check_entry);
     ADD(indexes_that_cannot_overflow_are_quiet);
     ADD_ROWS(rows, check_row);
     ADD(a_postgres_row_of_fixed_columns);
-    ADD(a_compressed_column);
+    if (is_mariadb())
+        ADD(a_compressed_column);
     return run_added_tests();
 }

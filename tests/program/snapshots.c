@@ -62,8 +62,6 @@ TEST(nor_have_the_types_that_format_1_did_not_know)
 
 TEST(mariadb_has_not_changed_since_its_snapshot_of_format_1)
 {
-    if (!is_mariadb())
-        skip(); /* MySQL has other types and syntax than these statements. */
     Db *db = database(MY, "");
 
     /* A database's name is its schema's, so it must be the one in the snapshot. */
@@ -142,7 +140,8 @@ main(void)
 {
     ADD(postgres_has_not_changed_since_its_snapshot_of_format_1);
     ADD(nor_have_the_types_that_format_1_did_not_know);
-    ADD(mariadb_has_not_changed_since_its_snapshot_of_format_1);
+    if (is_mariadb()) /* MySQL has other types and syntax than its statements. */
+        ADD(mariadb_has_not_changed_since_its_snapshot_of_format_1);
     ADD(a_fingerprint_follows_meaning_and_not_spelling);
     ADD(a_renamed_serial_keeps_the_fingerprint);
     ADD(bodies_are_printed_only_when_asked_for);

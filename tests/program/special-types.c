@@ -275,8 +275,6 @@ TEST(check_case)
 {
     const struct Case *row = *state;
 
-    if (!has_servers_for(row))
-        skip();
     const Column from = new_column(row->source_engine, row->source_type, row->setup);
     const Column to = new_column(row->target_engine, row->target_type, row->setup);
     g_auto(GStrv) values = g_strsplit(row->values, "|", -1);
@@ -350,7 +348,7 @@ TEST(a_snapshot_of_format_1_is_judged_as_far_as_it_tells)
 int
 main(void)
 {
-    ADD_ROWS(cases, check_case);
+    ADD_ROWS_IF(cases, check_case, has_servers_for);
     ADD(a_count_that_leaves_something_out_settles_nothing);
     ADD(a_snapshot_of_format_1_is_judged_as_far_as_it_tells);
     return run_added_tests();

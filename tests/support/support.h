@@ -24,6 +24,11 @@ void add_test(const char *name, CMUnitTestFunction function, const void *state);
 #define ADD_ROWS(rows, function)                                                                                       \
     for (gsize row = 0; row < G_N_ELEMENTS(rows); row++)                                                               \
     add_row(function, &(rows)[row])
+/* The same for the rows that are about the servers at hand. make test-matrix starts the others. */
+#define ADD_ROWS_IF(rows, function, is_for_these_servers)                                                              \
+    for (gsize row = 0; row < G_N_ELEMENTS(rows); row++)                                                               \
+        if (is_for_these_servers(&(rows)[row]))                                                                        \
+    add_row(function, &(rows)[row])
 void add_row(CMUnitTestFunction function, gconstpointer row);
 int run_added_tests(void);
 #define TEST(name) static void name(void **state G_GNUC_UNUSED)
