@@ -106,6 +106,21 @@ A column that a function, a publication, a generated column or a partition key
 depends on is left to decide. ON UPDATE becomes a function and two triggers. No
 extension is created. *--to postgres* writes for release 15 and later.
 
+# MYSQL AND MARIADB
+
+Each statement commits by itself. If one fails, mend the cause and run the rest of
+the script, which may add back a foreign key that was dropped. The script sets its
+own character set, a strict sql_mode, and UTC. New tables are InnoDB, with
+ROW_FORMAT=DYNAMIC, and pages are taken to have 16 KiB.
+
+A changed column keeps its collation, default, comment, check and other
+attributes. Where the catalog cannot show these whole, as with a ? in a label, the
+change is left to decide. So is any MODIFY COLUMN when the target is a snapshot.
+
+Text from PostgreSQL gets utf8mb4_nopad_bin on MariaDB, and utf8mb4_0900_bin on
+MySQL. A counter becomes AUTO_INCREMENT, or on MariaDB a sequence if it has a
+step. *--to* writes for MariaDB 10.11 or MySQL 8.4.
+
 # SEE ALSO
 
 *schemaudit*(1), *schemaudit-rules*(7), *schemaudit-providers*(7)

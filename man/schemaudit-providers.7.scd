@@ -120,8 +120,9 @@ Pass SQL as the server prints it. The core parses it, so that two spellings of o
 expression compare as equal. What it cannot parse is compared as text.
 
 Before adding any, call *sa_catalog_set_syntax*() if strings have backslash
-escapes, or if the engine has its own name for one of these functions. A snapshot
-keeps the syntax, so reading one needs no provider.
+escapes, if its expressions have an *SaSqlBehaviour*, or if the engine has its own
+name for one of these functions. A snapshot keeps the syntax, so reading one needs
+no provider.
 
 Text
 	char_length (characters), octet_length (bytes), lower, upper, concat,

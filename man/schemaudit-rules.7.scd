@@ -75,6 +75,10 @@ is *check-unknown*. A NOT VALID check promises nothing of the source's rows, but
 still refuses new ones. If both sides have it NOT VALID, probes look for old rows
 that break it.
 
+Under a collation, schemaudit knows case, accents, trailing spaces and ß. It does
+not know other letters that equal two, such as æ, or full-width forms, and it
+takes a collation to ignore all accents or none.
+
 If a snapshot or a provider does not record the SQL of checks, only their
 presence on each column is compared, and *check-added* is a warning.
 

@@ -109,3 +109,4 @@ extern const char *const sa_constraint_kind_names[];
 extern const char *const sa_object_kind_names[];
 extern const char *const sa_action_names[];
 extern const char *const sa_partition_method_names[];
+extern const char *const sa_sql_behaviour_names[];

@@ -46,3 +46,8 @@ const char *const sa_action_names[] = {
 };
 
 const char *const sa_partition_method_names[] = { "range", "list", "hash", "other", NULL };
+
+const char *const sa_sql_behaviour_names[] = {
+    "integers_keep_their_width", "patterns_see_padding",        "has_null_safe_equals",    "fixed_text_ignores_padding",
+    "labels_have_no_collation",  "collations_fail_at_run_time", "clamps_generated_values", NULL,
+};

@@ -85,7 +85,7 @@ static const KeyOrder key_orders[] = {
            "null_map_unit", "short_length_bytes", "long_length_bytes", "longest_inline", "overflow_bytes") },
     { "gaps", KEYS("schema", "reason") },
     { "hidden_details", KEYS("detail", "count", "reason") },
-    { "syntax", KEYS("backslash_escapes", "synonyms") },
+    { "syntax", KEYS("backslash_escapes", "behaviour", "synonyms") },
     { "provider", KEYS("name", "version", "abi", "module_sha256", "client_library") },
     { "server", KEYS("engine", "version", "identity", "charset") },
     { "snapshot", KEYS("format", "provider", "server", "syntax", "write_settings", "size_limits", "details",

@@ -97,6 +97,7 @@ read_syntax(SaCatalog *catalog, const SaNode *node)
     SaSyntax syntax = { .size = sizeof(syntax), .backslash_escapes = get_boolean(node, "backslash_escapes") };
     GPtrArray *synonyms = get_texts(catalog, node, "synonyms");
 
+    syntax.behaviour = get_flags(node, "behaviour", sa_sql_behaviour_names);
     if (synonyms) {
         g_ptr_array_add(synonyms, NULL);
         syntax.synonyms = (const char *const *)synonyms->pdata;

@@ -325,6 +325,7 @@ put_syntax(SaJson *json, const SaSyntax *syntax)
 {
     sa_json_open(json, "syntax", '{', TRUE);
     put_boolean(json, "backslash_escapes", syntax->backslash_escapes);
+    put_flags(json, "behaviour", syntax->behaviour, sa_sql_behaviour_names);
     if (syntax->synonyms) {
         sa_json_open(json, "synonyms", '[', TRUE);
         for (const char *const *name = syntax->synonyms; *name; name++)

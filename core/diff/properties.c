@@ -18,14 +18,13 @@ sa_diff_same_collation(const SaDiffWalk *walk, const char *source, const char *t
                      collation_identity(walk->pairing->target, target)) == 0;
 }
 
-/* A snapshot of format 1 says that each MySQL collation that ignores case ignores accents too, which not all do. */
+/* A snapshot of format 1 says that collations ignore accents which do not. So there the name of a collation decides. */
 guint
 sa_diff_comparable_bits(const SaPairing *pairing, const char *collation, const char *other_collation)
 {
     if (pairing->source->snapshot_format != 1 && pairing->target->snapshot_format != 1)
         return SA_COLUMN_COMPARISON;
-    if (!g_str_equal(pairing->source->dialect.engine, "mysql") ||
-        !g_str_equal(pairing->target->dialect.engine, "mysql"))
+    if (!g_str_equal(pairing->source->dialect.engine, pairing->target->dialect.engine) || !collation)
         return SA_COLUMN_COMPARISON;
     if (g_strcmp0(collation, other_collation) != 0)
         return SA_COLUMN_COMPARISON;

@@ -52,6 +52,17 @@ typedef struct {
     const char *normal_text;
 } SaSql;
 
+/* Where a server's expressions work in a way of its own. These are bits, and a later release may add some. */
+typedef enum {
+    SA_INTEGERS_KEEP_THEIR_WIDTH = 1 << 0,   /* The sum of two 32-bit integers overflows at 32 bits, and not at 64. */
+    SA_PATTERNS_SEE_PADDING = 1 << 1,        /* LIKE and octet_length() see the spaces that pad a char(n). */
+    SA_HAS_NULL_SAFE_EQUALS = 1 << 2,        /* <=> is IS NOT DISTINCT FROM. */
+    SA_FIXED_TEXT_IGNORES_PADDING = 1 << 3,  /* A char(n) ignores trailing spaces, whatever its collation. */
+    SA_LABELS_HAVE_NO_COLLATION = 1 << 4,    /* An enum's label equals only the very same text. */
+    SA_COLLATIONS_FAIL_AT_RUN_TIME = 1 << 5, /* A check may mix collations, and then fails for each row. */
+    SA_CLAMPS_GENERATED_VALUES = 1 << 6,     /* A generated column stores the nearest value that its type holds. */
+} SaSqlBehaviour;
+
 /* How a server prints SQL, where that differs from the standard. A snapshot keeps it, so it needs no provider. */
 typedef struct {
     gsize size;                 /* sizeof(SaSyntax), so that a later release knows which members a module has. */
@@ -69,4 +80,5 @@ typedef struct {
      *
      * These need no pair: now, character_length, lcase, ucase, btrim, position, ifnull, ceil, pow and rand. */
     const char *const *synonyms;
+    guint behaviour; /* SaSqlBehaviour bits. */
 } SaSyntax;

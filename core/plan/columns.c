@@ -93,7 +93,11 @@ gboolean
 sa_fix_sequence_range(SaPlanner *planner, const SaFinding *finding)
 {
     SaColumn wanted = sa_plan_copy_column(planner, sa_target_column(finding));
-    SaSequence *sequence = copy_sequence(planner, &wanted, sequence_of(&wanted));
+    const SaSequence *own = sequence_of(&wanted);
+
+    if (!own)
+        return FALSE;
+    SaSequence *sequence = copy_sequence(planner, &wanted, own);
     const char *end = sequence->increment > 0 ? wanted.type->max : wanted.type->min;
     gint64 *limit = sequence->increment > 0 ? &sequence->max : &sequence->min;
     const gint64 before = *limit;
@@ -125,6 +129,8 @@ copy_step(SaPlanner *planner, const SaFinding *finding)
     const SaSequence *own = sequence_of(&wanted);
     const gint64 step = model ? model->increment : 1;
 
+    if (!own && !model)
+        return FALSE;
     if (own && (own->increment > 0) != (step > 0))
         return sa_plan_refuse(planner, "the counters run in opposite directions");
     SaSequence *sequence = copy_sequence(planner, &wanted, own ? own : model);

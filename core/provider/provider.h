@@ -50,13 +50,6 @@ typedef enum {
     SA_MIX_REFUSED,
 } SaCollationMix;
 
-/* Where an engine's expressions work otherwise than with 64-bit integers and trimmed text. These are bits. */
-typedef enum {
-    SA_INTEGERS_KEEP_THEIR_WIDTH = 1 << 0, /* The sum of two 32-bit integers overflows at 32 bits. */
-    SA_PATTERNS_SEE_PADDING = 1 << 1,      /* LIKE and octet_length() see the spaces that pad a char(n). */
-    SA_HAS_NULL_SAFE_EQUALS = 1 << 2,      /* <=> is IS NOT DISTINCT FROM. */
-} SaSqlBehaviour;
-
 struct SaProvider {
     guint32 abi; /* Stays first, so that a module of any age can be refused safely. */
     const char *name;
@@ -97,9 +90,7 @@ struct SaProvider {
     /* Optional. Whether UPPER and LOWER may turn one character into several, as ß into SS. */
     gboolean (*case_changes_length)(const SaCollation *collation);
 
-    guint sql_behaviour; /* SaSqlBehaviour bits. */
-
-    gpointer reserved[27];
+    gpointer reserved[28];
 };
 
 SA_API extern const SaProvider sa_provider; /* A module's only export. */

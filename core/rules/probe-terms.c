@@ -101,9 +101,7 @@ sa_probe_conditions_equal(const SaProbe *a, const SaProbe *b)
 gboolean
 sa_target_behaves(const SaTranslation *translation, SaSqlBehaviour behaviour)
 {
-    const SaProvider *provider = translation->audit->pairing->target->dialect.provider;
-
-    return provider && provider->sql_behaviour & behaviour;
+    return (translation->audit->pairing->target->syntax.behaviour & behaviour) != 0;
 }
 
 SaTerm *

@@ -1,7 +1,6 @@
 /* The values of a target's expression, as a source can compute them: literals, columns, and conversions. */
 #pragma once
 
-#include "provider/provider.h"
 #include "rules/audit.h"
 
 /* The translation of one condition or key. */

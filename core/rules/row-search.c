@@ -3,8 +3,8 @@
 #include "expr/expr.h"
 #include "expr/node.h"
 #include "expr/opaque.h"
-#include "rules/expression-errors.h"
 #include "rules/partition-bounds.h"
+#include "rules/row-overflow.h"
 #include "rules/trigger-list.h"
 #include "types/type.h"
 
@@ -38,7 +38,7 @@ sa_binding_of(const SaCatalog *catalog, const SaColumn *column, const SaType *ty
 {
     const SaCollation *collation = type->base == SA_STRING ? sa_catalog_find_collation(catalog, column->collation)
                                                            : sa_catalog_label_collation(catalog, column);
-    const gboolean is_postgres = g_str_equal(catalog->dialect.engine, "postgres");
+    const guint behaviour = catalog->syntax.behaviour;
     SaBinding binding = { .type = type };
     guint comparison = column->flags & SA_COLUMN_COMPARISON;
 
@@ -48,11 +48,10 @@ sa_binding_of(const SaCatalog *catalog, const SaColumn *column, const SaType *ty
     binding.rules.ignores_accents = (comparison & SA_COLUMN_IGNORES_ACCENTS) != 0;
     binding.rules.ignores_padding = (comparison & SA_COLUMN_IGNORES_PADDING) != 0;
     /* Elsewhere the collation decides, for char(n) too. */
-    if (type->base == SA_STRING && type->fixed && is_postgres)
+    if (type->base == SA_STRING && type->fixed && behaviour & SA_FIXED_TEXT_IGNORES_PADDING)
         binding.rules.ignores_padding = TRUE;
     binding.rules.equals_by_code_point = !binding.rules.ignores_case && !binding.rules.ignores_accents;
-    /* Only PostgreSQL's enums have no collation. */
-    if (type->base == SA_ENUM && !is_postgres && !collation)
+    if (type->base == SA_ENUM && !(behaviour & SA_LABELS_HAVE_NO_COLLATION) && !collation)
         binding.rules.is_unknown = TRUE;
     if (collation) {
         binding.rules.collation = collation->identity;

@@ -50,7 +50,16 @@ static const char *const synonyms[] = {
 };
 /* clang-format on */
 
-const SaSyntax my_syntax = { .size = sizeof(SaSyntax), .backslash_escapes = TRUE, .synonyms = synonyms };
+void
+my_set_syntax(SaCatalog *catalog)
+{
+    SaSyntax syntax = { .size = sizeof(SaSyntax), .backslash_escapes = TRUE, .synonyms = synonyms };
+
+    syntax.behaviour = SA_HAS_NULL_SAFE_EQUALS;
+    if (my_dialect_is_mariadb(sa_catalog_dialect(catalog)))
+        syntax.behaviour |= SA_CLAMPS_GENERATED_VALUES; /* In strict mode too. */
+    sa_catalog_set_syntax(catalog, &syntax);
+}
 
 /* MariaDB repays a second connection, since each of its catalog queries opens every table again. */
 typedef struct {
@@ -91,7 +100,7 @@ read_server(const MyReader *reader, GError **error)
     char *const *row = rows->pdata[0];
     sa_catalog_set_server(reader->catalog, is_mariadb ? "mariadb" : "mysql", row[SERVER_VERSION], row[SERVER_IDENTITY],
                           NULL);
-    sa_catalog_set_syntax(reader->catalog, &my_syntax);
+    my_set_syntax(reader->catalog);
     const guint version = sa_catalog_dialect(reader->catalog)->version;
     if (version < (is_mariadb ? OLDEST_MARIADB : OLDEST_MYSQL))
         return sa_fail(error, "the server is older than MySQL 8.0.17 or MariaDB 10.5");

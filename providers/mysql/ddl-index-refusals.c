@@ -115,7 +115,10 @@ my_refuses_index_columns(const MyDraft *draft, const SaConstraint *index)
         if (refusal)
             return refusal;
     }
-    if (can_be_hashed(draft, index))
+    /* A hash finds no rows, so a column may not grow until its B-tree turns into one. */
+    const MyDraft as_it_is = { .dialect = draft->dialect, .table = draft->table };
+    g_autofree char *is_hash_already = can_be_hashed(draft, index) ? my_refuses_index_size(&as_it_is, index) : NULL;
+    if (is_hash_already)
         return NULL;
     return my_refuses_index_size(draft, index);
 }

@@ -177,14 +177,14 @@ drops_key(const SaPlanStep *step)
     return FALSE;
 }
 
-/* A foreign key must keep an index when the key that it used is dropped, or grows so long that it becomes a hash. For
- * one that is being added, the server makes the index. */
+/* A foreign key must keep an index when the key that it used is dropped. For one that is being added, the server makes
+ * the index. */
 static void
 add_indexes_for_foreign_keys(GPtrArray *clauses, const SaPlan *plan, const SaPlanStep *step)
 {
     const MyDraft draft = { .dialect = sa_catalog_dialect(plan->catalog), .table = step->table };
 
-    if (!step->columns && !drops_key(step))
+    if (!drops_key(step))
         return;
     SA_EACH(const SaConstraint, key, step->table->constraints) {
         if (key->kind != SA_FOREIGN_KEY || (step->added && g_ptr_array_find(step->added, key, NULL)))

@@ -15,7 +15,7 @@ describe_empty_server(SaCatalog *catalog, const char *name)
         sa_catalog_set_server(catalog, "mariadb", "10.11.0", NULL, NULL);
     else
         sa_catalog_set_server(catalog, "mysql", "8.4.0", NULL, NULL);
-    sa_catalog_set_syntax(catalog, &my_syntax);
+    my_set_syntax(catalog);
     sa_catalog_write_settings(catalog); /* They are not known, so it has none; but its sizes are judged. */
     my_add_row_formats(catalog, USUAL_PAGE_BYTES);
     sa_catalog_measure_types(catalog, my_measure_type);

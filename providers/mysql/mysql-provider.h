@@ -7,7 +7,8 @@
 
 /* catalog.c */
 
-extern const SaSyntax my_syntax;
+/* The catalog must have its server. */
+void my_set_syntax(SaCatalog *catalog);
 gboolean my_read_catalog(const SaRequest *request, SaCatalog *catalog, GError **error);
 
 /* types.c */

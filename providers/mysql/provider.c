@@ -31,7 +31,6 @@ const SaProvider sa_provider = {
     .open_session = my_open_session,
     .scan = my_scan,
     .close_session = my_close_session,
-    .sql_behaviour = SA_HAS_NULL_SAFE_EQUALS,
     .foreign_keys_can_be_bypassed = TRUE,
     .mix_collations = my_mix_collations,
     .ddl = &my_ddl,

@@ -79,7 +79,12 @@ static const struct {
 void
 pg_set_syntax(SaCatalog *catalog)
 {
-    const SaSyntax syntax = { .size = sizeof(SaSyntax), .synonyms = synonyms };
+    const SaSyntax syntax = {
+        .size = sizeof(SaSyntax),
+        .synonyms = synonyms,
+        .behaviour = SA_INTEGERS_KEEP_THEIR_WIDTH | SA_PATTERNS_SEE_PADDING | SA_FIXED_TEXT_IGNORES_PADDING |
+                     SA_LABELS_HAVE_NO_COLLATION | SA_COLLATIONS_FAIL_AT_RUN_TIME,
+    };
 
     sa_catalog_set_syntax(catalog, &syntax);
 }

@@ -23,7 +23,6 @@ const SaProvider sa_provider = {
     .open_session = pg_open_session,
     .scan = pg_scan,
     .close_session = pg_close_session,
-    .sql_behaviour = SA_INTEGERS_KEEP_THEIR_WIDTH | SA_PATTERNS_SEE_PADDING,
     .ddl = &pg_ddl,
     .mix_collations = pg_mix_collations,
     .case_changes_length = pg_case_changes_length,

@@ -212,6 +212,8 @@ void
 invent_foreign_key(const Dice *dice, Table *table)
 {
     const int column = roll(dice, table->n_columns);
+
+    g_assert(table->columns[column].type != NULL);
     const char *type = table->columns[column].type->spelling[MY];
     ForeignKey *key = &table->foreign_key;
 

@@ -233,11 +233,11 @@ static const Case constraints[] = {
       "CREATE TABLE p (id int PRIMARY KEY); CREATE TABLE t (p int, n int, m int, UNIQUE (p DESC, m), FOREIGN KEY (p) "
       "REFERENCES p (id))",
       .query = INDEXES, .result = "key n,index p" },
-    { "a foreign key keeps an index when its key becomes a hash", PG,
+    { "a key does not become a hash", PG,
       "CREATE TABLE p (id int PRIMARY KEY); CREATE TABLE t (p int REFERENCES p, s text, UNIQUE (p, s))",
       "CREATE TABLE p (id int PRIMARY KEY); CREATE TABLE t (p int, s varchar(9), UNIQUE (p, s), FOREIGN KEY (p) "
       "REFERENCES p (id))",
-      .remaining_mysql = "type-mismatch t.s" },
+      .remaining = "type-mismatch t.s" },
     { "a counter keeps an index when its key goes", PG, "CREATE TABLE t (id serial, n int NOT NULL)",
       "CREATE TABLE t (id int AUTO_INCREMENT PRIMARY KEY, n int NOT NULL); INSERT INTO t VALUES (1, 1)",
       .kept = COLUMN_FACTS("EXTRA"), .query = INDEXES, .result = "index id" },
@@ -332,13 +332,17 @@ remaining_findings(void)
                   " | \"\\(.rule) \\(.table).\\(.column)\"] | sort | join(\",\")");
 }
 
+static gboolean
+is_for_this_server(const Case *c)
+{
+    return c->servers != (is_mariadb() ? ONLY_MYSQL : ONLY_MARIADB);
+}
+
 static void
 check_case(void **state)
 {
     const Case *c = *state;
 
-    if (c->servers == (is_mariadb() ? ONLY_MYSQL : ONLY_MARIADB))
-        skip();
     const Db *source = database(c->source_engine, c->source);
     const Db *target = database(MY, c->target);
     const char *kept = c->kept ? sql(target, "%s", c->kept) : NULL;
@@ -458,8 +462,8 @@ TEST(a_snapshot_does_not_show_enough_to_redefine_a_column)
 int
 main(void)
 {
-    ADD_ROWS(columns, check_case);
-    ADD_ROWS(constraints, check_case);
+    ADD_ROWS_IF(columns, check_case, is_for_this_server);
+    ADD_ROWS_IF(constraints, check_case, is_for_this_server);
     ADD_ROWS(clients, check_hostile_text);
     ADD(a_plan_that_would_cut_or_zero_a_value_fails);
     ADD(earlier_columns_make_room_in_the_page);

@@ -274,6 +274,10 @@ catalog_of(const char *engine, const char *statements)
     catalog->module_sha256 = module->sha256;
     catalog->client_library = module->client_library;
     sa_catalog_set_server(catalog, engine, "17.0", NULL, NULL);
+    g_autoptr(SaCatalog) empty = sa_catalog_new();
+    sa_dialect_set_provider(&empty->dialect, module->provider);
+    module->provider->ddl->describe_empty_server(empty, engine);
+    catalog->syntax.behaviour = empty->syntax.behaviour;
     sa_catalog_add_details(catalog, SA_USUAL_DETAILS);
     const GPtrArray *each = split(statements, ';');
     SA_EACH(const char, statement, each)
