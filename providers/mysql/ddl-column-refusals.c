@@ -208,6 +208,22 @@ refuses_as_new_column(const SaTable *table, const SaColumn *column)
     return NULL;
 }
 
+/* MySQL shows such a default only up to its first zero byte, so no audit could confirm it. */
+static char *
+refuses_unreadable_default(const MyDraft *draft)
+{
+    const SaSql *value = draft->wanted->default_value;
+
+    if (my_dialect_is_mariadb(draft->dialect) || !value || value == draft->column->default_value)
+        return NULL;
+    if (value->tree->kind != SA_EXPR_BYTES || draft->wanted->type->fixed || my_is_large_object(draft->wanted->type))
+        return NULL;
+    for (const char *digits = value->tree->text; *digits; digits += 2)
+        if (g_str_has_prefix(digits, "00"))
+            return g_strdup("MySQL's catalog cannot show a default that has a zero byte");
+    return NULL;
+}
+
 char *
 my_refuses_column(const SaCatalog *catalog, const SaTable *table, const SaColumn *column, const SaColumn *wanted)
 {
@@ -223,6 +239,8 @@ my_refuses_column(const SaCatalog *catalog, const SaTable *table, const SaColumn
         refusal = refuses_type(&draft);
     if (!refusal)
         refusal = refuses_filling(&draft);
+    if (!refusal)
+        refusal = refuses_unreadable_default(&draft);
     if (!refusal)
         refusal = refuses_in_indexes(&draft, table->constraints);
     if (!refusal)

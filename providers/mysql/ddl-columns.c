@@ -12,14 +12,6 @@ enum {
     FIRST_MARIADB_WITH_CHECK_LEVELS = 100510,
 };
 
-const SaColumnExtras *
-my_extras_of(const SaColumn *column)
-{
-    static const SaColumnExtras none = { 0 };
-
-    return column->extras ? column->extras : &none;
-}
-
 /* A sequence of MariaDB is never owned, so one that is stands for the steps that a plan wants. */
 const SaSequence *
 my_new_sequence_of(const SaColumn *column)

@@ -4,6 +4,15 @@
 
 #include "mysql-provider.h"
 
+/* Never NULL. */
+static inline const SaColumnExtras *
+my_extras_of(const SaColumn *column)
+{
+    static const SaColumnExtras none = { 0 };
+
+    return column->extras ? column->extras : &none;
+}
+
 /* ddl.c */
 
 extern const SaDdl my_ddl;
@@ -23,6 +32,13 @@ char *my_write_call(const char *name, const char *const *arguments, const SaDial
 char *my_write_current_timestamp(const SaType *type);
 /* Qualified, unless the plan names no schema. */
 char *my_write_table_name(const SaPlan *plan, const char *schema, const char *name);
+
+/* ddl-expressions.c */
+
+/* Whether an expression, which may be NULL, names the column. */
+gboolean my_sql_names_column(const SaSql *sql, const SaColumn *column);
+/* The name of a function in it whose result is not the same each time, or NULL. */
+const char *my_find_volatile_call(const SaExpr *expr);
 
 /* ddl-collations.c */
 
@@ -45,8 +61,6 @@ gboolean my_is_large_object(const SaType *type);
 
 /* ddl-columns.c */
 
-/* Never NULL. */
-const SaColumnExtras *my_extras_of(const SaColumn *column);
 gboolean my_is_auto_increment(const SaColumn *column);
 /* The MariaDB sequence that the plan must create for the column, or NULL. */
 const SaSequence *my_new_sequence_of(const SaColumn *column);
@@ -109,10 +123,6 @@ char *my_refuses_constraint(const SaCatalog *catalog, const SaTable *table, cons
 char *my_refuses_drop(const SaCatalog *catalog, const SaTable *table, const SaConstraint *constraint);
 /* Whether either action of a foreign key is SET NULL. */
 gboolean my_sets_null(const SaConstraint *key);
-/* Whether an expression, which may be NULL, names the column. */
-gboolean my_sql_names_column(const SaSql *sql, const SaColumn *column);
-/* The name of a function in it whose result is not the same each time, or NULL. */
-const char *my_find_volatile_call(const SaExpr *expr);
 /* A foreign key's parts, in the order of an index of the parent that it can use. NULL if there is no such index. */
 GPtrArray *my_order_foreign_key(const SaDialect *dialect, const SaConstraint *key, const SaTable *parent);
 

@@ -73,6 +73,7 @@ static const struct {
     { .read = pg_read_definitions, .only_if = ALWAYS, .detail = SA_DETAIL_DEFINITIONS },
     { .read = pg_read_privileges, .only_if = ALWAYS, .detail = SA_DETAIL_PRIVILEGES },
     { .read = pg_read_plan_facts, .only_if = ALWAYS, .detail = SA_DETAIL_PLAN_FACTS },
+    { .read = pg_read_dependents, .only_if = ALWAYS, .detail = SA_DETAIL_PLAN_FACTS },
     { .read = pg_check_printed_texts, .only_if = ALWAYS },
 };
 

@@ -20,18 +20,6 @@ pg_refuses_name(const char *name)
     return NULL;
 }
 
-char *
-pg_refuses_table(const SaTable *table)
-{
-    if (table->flags & SA_TABLE_VIEW)
-        return g_strdup_printf("%s is a view", table->name);
-    if (table->flags & SA_TABLE_OF_EXTENSION)
-        return g_strdup_printf("%s belongs to an extension", table->name);
-    if (table->flags & SA_TABLE_EXTERNAL)
-        return g_strdup_printf("%s keeps its rows on another server", table->name);
-    return NULL;
-}
-
 static char *
 refuses_column_name(const char *name)
 {

@@ -306,3 +306,15 @@ pg_refuses_drop(const SaCatalog *catalog, const SaTable *table, const SaConstrai
         reason = g_strdup(pg_find_fact(fixed_constraints, table->schema, table->name, constraint->name));
     return reason;
 }
+
+char *
+pg_refuses_table(const SaTable *table)
+{
+    if (table->flags & SA_TABLE_VIEW)
+        return g_strdup_printf("%s is a view", table->name);
+    if (table->flags & SA_TABLE_OF_EXTENSION)
+        return g_strdup_printf("%s belongs to an extension", table->name);
+    if (table->flags & SA_TABLE_EXTERNAL)
+        return g_strdup_printf("%s keeps its rows on another server", table->name);
+    return NULL;
+}

@@ -8,7 +8,7 @@
 static gboolean
 is_postgres(const SaDialect *dialect)
 {
-    return dialect && g_str_equal(dialect->engine, sa_provider.name);
+    return dialect && g_str_equal(dialect->engine, "postgres");
 }
 
 static void

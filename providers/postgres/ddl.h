@@ -115,14 +115,14 @@ gboolean pg_conversion_rewrites(const SaType *before, const SaType *after);
 char *pg_refuses_name(const char *name);
 char *pg_refuses_column(const SaCatalog *catalog, const SaTable *table, const SaColumn *column, const SaColumn *wanted);
 char *pg_refuses_change(const SaCatalog *catalog, const SaTable *table, const SaColumn *before, const SaColumn *after);
-/* What stands against any ALTER TABLE. */
-char *pg_refuses_table(const SaTable *table);
 
 /* ddl-constraint-refusals.c */
 
 char *pg_refuses_constraint(const SaCatalog *catalog, const SaTable *table, const SaConstraint *constraint,
                             const SaTable *parent);
 char *pg_refuses_drop(const SaCatalog *catalog, const SaTable *table, const SaConstraint *constraint);
+/* What stands against any ALTER TABLE. */
+char *pg_refuses_table(const SaTable *table);
 gboolean pg_has_btree(const SaType *type);
 /* Whether a key or index is on the column's own value, and not only on an expression of it. */
 gboolean pg_indexes_column(const SaConstraint *index, const char *column);

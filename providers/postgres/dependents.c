@@ -146,19 +146,6 @@ typedef struct {
     GHashTable *users; /* For the OID of each relation, a list of the PgDependent that use it. */
 } DependentReader;
 
-void
-pg_dependent_free(gpointer data)
-{
-    PgDependent *dependent = data;
-
-    g_free(dependent->description);
-    g_free(dependent->obstacle);
-    g_free(dependent->drop);
-    g_ptr_array_unref(dependent->statements);
-    g_clear_pointer(&dependent->dependents, g_ptr_array_unref);
-    g_free(dependent);
-}
-
 static PgDependent *
 add_dependent(PgPlanFacts *facts, const char *const *row)
 {
@@ -232,8 +219,9 @@ on_view_part(const char *const *row, gpointer data)
 }
 
 gboolean
-pg_read_dependents(PgReader *reader, PgPlanFacts *facts, GError **error)
+pg_read_dependents(PgReader *reader, GError **error)
 {
+    PgPlanFacts *facts = (PgPlanFacts *)pg_plan_facts(reader->catalog);
     static const char *const definition_queries[] = { views_sql, rules_sql, triggers_sql, policies_sql };
     g_autoptr(GHashTable) users = pg_lists_new();
     DependentReader reading = { .reader = reader, .facts = facts, .users = users };

@@ -307,12 +307,25 @@ free_facts(gpointer data)
     g_free(facts);
 }
 
+static void
+free_dependent(gpointer data)
+{
+    PgDependent *dependent = data;
+
+    g_free(dependent->description);
+    g_free(dependent->obstacle);
+    g_free(dependent->drop);
+    g_ptr_array_unref(dependent->statements);
+    g_clear_pointer(&dependent->dependents, g_ptr_array_unref);
+    g_free(dependent);
+}
+
 PgPlanFacts *
 pg_add_plan_facts(SaCatalog *catalog)
 {
     PgPlanFacts *facts = g_new(PgPlanFacts, 1);
 
-    facts->dependents = g_hash_table_new_full(NULL, NULL, NULL, pg_dependent_free);
+    facts->dependents = g_hash_table_new_full(NULL, NULL, NULL, free_dependent);
     facts->columns = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_column_facts);
     facts->types = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     facts->fixed_tables = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
@@ -346,5 +359,5 @@ pg_read_plan_facts(PgReader *reader, GError **error)
         SA_EACH(const SaTable, table, sa_catalog_tables(reader->catalog))
             note_generated_columns(reading.facts, table);
     }
-    return pg_read_dependents(reader, reading.facts, error);
+    return TRUE;
 }

@@ -57,5 +57,5 @@ gboolean pg_expr_names_column(const SaExpr *expr, const char *column);
 
 /* dependents.c */
 
-gboolean pg_read_dependents(PgReader *reader, PgPlanFacts *facts, GError **error);
-void pg_dependent_free(gpointer dependent);
+/* Adds to the facts, which must have been read. */
+gboolean pg_read_dependents(PgReader *reader, GError **error);

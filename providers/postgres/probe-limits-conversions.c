@@ -59,7 +59,7 @@ breaks_once_converted(PGconn *connection, const char *guard, const char *convert
                       const SaType *type, const SaLimit *limit)
 {
     g_autoptr(SaType) converted_type = sa_type_read(spelling, type->dialect);
-    g_autofree char *condition = pg_limit_condition(connection, converted, converted_type, limit);
+    g_autofree char *condition = pg_value_condition(connection, converted, converted_type, limit);
 
     if (!condition)
         return NULL;
@@ -115,6 +115,6 @@ pg_conversion_condition(PGconn *connection, const char *value, const SaType *typ
     case SA_LIMIT_AS_TEXT:
         return breaks_as_text(connection, value, type, limit->inner);
     default:
-        return NULL;
+        return pg_value_condition(connection, value, type, limit);
     }
 }

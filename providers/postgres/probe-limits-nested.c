@@ -39,9 +39,11 @@ field_condition(PGconn *connection, const char *value, const SaType *type, const
 }
 
 char *
-pg_nested_condition(PGconn *connection, const char *value, const SaType *type, const SaLimit *limit)
+pg_limit_condition(PGconn *connection, const char *value, const SaType *type, const SaLimit *limit)
 {
     if (limit->kind == SA_LIMIT_BOUNDS)
         return bound_condition(connection, value, type, limit);
-    return field_condition(connection, value, type, limit);
+    if (limit->kind == SA_LIMIT_FIELD)
+        return field_condition(connection, value, type, limit);
+    return pg_conversion_condition(connection, value, type, limit);
 }

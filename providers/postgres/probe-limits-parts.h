@@ -3,11 +3,11 @@
 
 #include "probe-limits.h"
 
-/* probe-limits-nested.c: SA_LIMIT_BOUNDS and SA_LIMIT_FIELD. */
-char *pg_nested_condition(PGconn *connection, const char *value, const SaType *type, const SaLimit *limit);
-
-/* probe-limits-conversions.c: SA_LIMIT_PATTERN, SA_LIMIT_JSON, SA_LIMIT_UTF8, SA_LIMIT_AS_JSON and SA_LIMIT_AS_TEXT. */
+/* probe-limits-conversions.c: the limits of a value that becomes another kind. It hands the others to the next. */
 char *pg_conversion_condition(PGconn *connection, const char *value, const SaType *type, const SaLimit *limit);
+
+/* probe-limits.c: the limits of a single value, as it is. */
+char *pg_value_condition(PGconn *connection, const char *value, const SaType *type, const SaLimit *limit);
 
 /* probe-limits-extensions.c: any limit on a vector or on a geometry. */
 char *pg_vector_condition(const char *value, const SaLimit *limit);

@@ -291,11 +291,11 @@ money_condition(PGconn *connection, const char *value, const SaType *type, const
     SaType decimal = *type;
 
     decimal.base = SA_DECIMAL;
-    return pg_limit_condition(connection, number, &decimal, limit);
+    return pg_value_condition(connection, number, &decimal, limit);
 }
 
 char *
-pg_limit_condition(PGconn *connection, const char *value, const SaType *type, const SaLimit *limit)
+pg_value_condition(PGconn *connection, const char *value, const SaType *type, const SaLimit *limit)
 {
     if (type->base == SA_MONEY)
         return money_condition(connection, value, type, limit);
@@ -339,15 +339,6 @@ pg_limit_condition(PGconn *connection, const char *value, const SaType *type, co
         return has_other_address_form(value, (guint)limit->number);
     case SA_LIMIT_SHORT_MAC:
         return g_strdup_printf("substr(%s::text, 10, 5) <> 'ff:fe'", value);
-    case SA_LIMIT_BOUNDS:
-    case SA_LIMIT_FIELD:
-        return pg_nested_condition(connection, value, type, limit);
-    case SA_LIMIT_PATTERN:
-    case SA_LIMIT_JSON:
-    case SA_LIMIT_UTF8:
-    case SA_LIMIT_AS_JSON:
-    case SA_LIMIT_AS_TEXT:
-        return pg_conversion_condition(connection, value, type, limit);
     default:
         return NULL;
     }

@@ -150,7 +150,7 @@ TEST(installed_it_runs_under_cron)
                              "%1$s/share/doc/schemaudit/examples/crontab",
                              prefix);
     assert_has(expect(1, "cd /; env -i LANG=C PATH=%s/bin:/usr/bin:/bin sh -c '%s'", prefix, command),
-               "both 'a' and 'á'");
+               "takes 'a' and 'á' for equal");
     assert_has(ok("cd /; env -i %s/bin/schemaudit history migration", prefix), "fail");
     assert_has(ok("cat %s/share/man/man5/schemaudit.ini.5", prefix), ".TH");
 }
