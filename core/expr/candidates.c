@@ -74,10 +74,11 @@ range_of(SaArena *arena, const SaVariable *variable)
     if (!variable->type)
         return (Range){ NULL, NULL };
     Range range = range_of_type(arena, variable->type);
+    const SaType *other_type = other_type_of(variable);
 
-    if (!other_type_of(variable))
+    if (!other_type)
         return range;
-    const Range other = range_of_type(arena, other_type_of(variable));
+    const Range other = range_of_type(arena, other_type);
     if (other.min && (!range.min || mpq_cmp(other.min, range.min) > 0))
         range.min = other.min;
     if (other.max && (!range.max || mpq_cmp(other.max, range.max) < 0))

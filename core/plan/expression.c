@@ -120,8 +120,9 @@ type_of(const Writer *writer, const SaExpr *expr)
     }
     if (expr->kind != SA_EXPR_CALL && expr->kind != SA_EXPR_OPERATOR)
         return &a_boolean;
-    if (function_of(expr))
-        return function_of(expr)->gives;
+    const struct Function *function = function_of(expr);
+    if (function)
+        return function->gives;
     return is_arithmetic(writer, expr) ? &a_number : &a_boolean;
 }
 

@@ -66,6 +66,12 @@ target_of(const SaAudit *audit)
     return sa_result_catalog(audit->result, audit->job->target);
 }
 
+static const SaDdl *
+ddl_of(const SaAudit *audit)
+{
+    return target_of(audit)->dialect.provider->ddl;
+}
+
 static const char *
 first_collation(SaAudit *audit, const Question *question, const SaType *type)
 {
@@ -73,7 +79,7 @@ first_collation(SaAudit *audit, const Question *question, const SaType *type)
         sa_collation_of(question->like_catalog, question->like_collation, question->like_comparison);
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
 
-    sa_catalog_ddl(target_of(audit))->propose_collations(type, &like, &question->like_catalog->dialect, names);
+    ddl_of(audit)->propose_collations(type, &like, &question->like_catalog->dialect, names);
     if (names->len == 0 || *(const char *)names->pdata[0] == '\0')
         return NULL;
     return sa_arena_text(audit->arena, names->pdata[0]);
@@ -93,7 +99,7 @@ static GPtrArray *
 list_spellings(SaAudit *audit, const Question *question)
 {
     const SaCatalog *target = target_of(audit);
-    const SaDdl *ddl = sa_catalog_ddl(target);
+    const SaDdl *ddl = ddl_of(audit);
     GPtrArray *spellings = g_ptr_array_new_with_free_func(g_free);
 
     if (question->purpose == NEAREST) {
