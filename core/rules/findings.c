@@ -81,7 +81,7 @@ sa_constraint_finding_draft(SaAudit *audit, SaRuleId rule, const SaDifference *d
 
     if (constraint->parts->len == 1) {
         const SaColumn *column = ((const SaPart *)constraint->parts->pdata[0])->column;
-        const SaColumn *in_source = side == SA_SOURCE ? column : sa_pair_counterpart(difference->pair, side, column);
+        const SaColumn *in_source = side == SA_SOURCE ? NULL : sa_pair_counterpart(difference->pair, side, column);
 
         draft.column = in_source ? in_source->name : column->name;
     }

@@ -94,6 +94,15 @@ collides_by_spaces(const Trial *trial)
     return FALSE;
 }
 
+static gboolean
+is_excused(const Trial *trial, Outcome outcome, const json_t *found)
+{
+    if (outcome == REFUSED_BY_KEY)
+        return collides_by_spaces(trial);
+    /* The child's new value may be what one side refuses. */
+    return outcome == OTHER_ACTION && json_array_size(found) > 0;
+}
+
 static void
 judge_differences(Totals *totals, const Trial *trial, const json_t *found)
 {
@@ -105,11 +114,7 @@ judge_differences(Totals *totals, const Trial *trial, const json_t *found)
         differs = TRUE;
         if (trial->pair.is_respelling)
             report_fault(totals, trial, found, "NO RESPELLING", trial->differences[outcome]);
-        else if (outcome == REFUSED_BY_KEY && collides_by_spaces(trial))
-            continue;
-        else if (outcome == OTHER_ACTION && json_array_size(found) > 0)
-            continue; /* The child's new value may be what one side refuses. */
-        else if (!has_rule_among(found, explaining_rules[outcome]))
+        else if (!is_excused(trial, outcome, found) && !has_rule_among(found, explaining_rules[outcome]))
             report_fault(totals, trial, found, "MISS", trial->differences[outcome]);
     }
     totals->differing += differs;
