@@ -58,7 +58,7 @@ so it survives an upgrade and changes when the difference does. *catalog_sha256*
 depends on the schema alone; see SNAPSHOTS. *module_sha256* is of
 the module file that was loaded. The lattice's *sha256* covers its version and
 the reviewed edges. A finding's *expected* and *actual* are cut to 1,000 bytes;
-the catalogs hold a longer type whole.
+the catalogs hold a longer type whole. A longer *suggestion* is null.
 
 schemaudit reads a report whatever its indentation and the order of its keys.
 

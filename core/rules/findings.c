@@ -2,6 +2,8 @@
 
 #include "base/hash.h"
 
+#include <string.h>
+
 enum {
     /* An enum's spelling has no limit, a spreadsheet's cell has one, and a report repeats it for each column. */
     LONGEST_SIDE = 1000
@@ -39,6 +41,9 @@ sa_result_add_finding(SaResult *result, const SaFinding *draft)
         finding->witness = draft->verdict->witness;
     if (draft->verdict && !draft->suggestion && !draft->has_own_advice)
         finding->suggestion = draft->verdict->suggestion;
+    /* One that was cut would be no type. */
+    if (finding->suggestion && strnlen(finding->suggestion, LONGEST_SIDE + 1) > LONGEST_SIDE)
+        finding->suggestion = NULL;
     g_ptr_array_add(result->findings, finding);
     return finding;
 }

@@ -55,7 +55,9 @@ write_sequence(const SaPlan *plan, const SaTable *table, const SaColumnChange *c
     const SaSequence *after = my_extras_of(change->after)->sequence;
     const gboolean is_new = my_new_sequence_of(change->after) != NULL;
 
-    if (!is_new && (!before || !after || before == after))
+    if (!after)
+        return;
+    if (!is_new && (!before || before == after))
         return;
     g_autofree char *own_name = is_new ? my_new_sequence_name(table, change->after) : g_strdup(after->name);
     g_autofree char *name = my_write_table_name(plan, is_new ? table->schema : after->schema, own_name);

@@ -12,6 +12,9 @@ case_base() {
     load_base
     measure "5,000 tables, against the usual script" faster "4x faster" "$BASE" "$HERE/usual.sh base"
     measure "5,000 tables, against the floor" ratio "1.25x" "$BASE" "$(floor_of base "$BASE")"
+    my -e 'CREATE USER reader@localhost; GRANT REFERENCES ON base.* TO reader@localhost'
+    measure "the same with REFERENCES in place of SELECT, against the usual script" faster "4x faster" \
+        "$(job references "$(my_url base | sed s/audit@/reader@/)" "$(pg_url base)")" "$HERE/usual.sh base"
     if python=$("$HERE/../scripts/conda.sh" sqlalchemy=2 psycopg2 mysqlclient mysql-libs=8)/bin/python; then
         ROUNDS=3 measure "5,000 tables, against SQLAlchemy 2" faster "10x faster" "$BASE" \
             "$python $HERE/reflect.py 'mysql://audit@localhost/base?unix_socket=$MYSQL_SOCKET' '$(pg_url base)' || exit 2"

@@ -170,6 +170,20 @@ TEST(check_case)
         assert_has(((const SaFinding *)result->findings->pdata[0])->message, row->message);
 }
 
+TEST(a_suggestion_as_long_as_a_large_enum_is_left_out)
+{
+    g_autoptr(GString) labels = g_string_new("'first'");
+
+    for (int i = 0; i < 200; i++)
+        g_string_append_printf(labels, ",'label%d'", i);
+    const SaResult *result = audit_of(catalog_from(text(T("e enum(%s,'new')"), labels->str)),
+                                      catalog_from(text(T("e enum(%s)"), labels->str)), "");
+    const SaFinding *finding = result->findings->pdata[0];
+
+    assert_null(finding->suggestion);
+    assert_has(finding->message, "Add 'new' to its labels.");
+}
+
 TEST(a_check_is_compared_across_a_renamed_column)
 {
     SaCatalog *source = catalog_from(T("a int CHECK (a > 0), b int"));
@@ -185,6 +199,7 @@ int
 main(void)
 {
     ADD_ROWS(cases, check_case);
+    ADD(a_suggestion_as_long_as_a_large_enum_is_left_out);
     ADD(a_check_is_compared_across_a_renamed_column);
     return run_added_tests();
 }
