@@ -63,6 +63,8 @@ sa_cast_keeps_values(const SaType *type, SaSort sort, const char *spelling)
         return sa_word_find(texts, spelling) >= 0 || (type->fixed && g_str_equal(spelling, "bpchar"));
     if (type->base == SA_DATE)
         return g_str_equal(spelling, "timestamp without time zone");
+    if (type->base == SA_TIMESTAMP)
+        return g_str_equal(spelling, type->zoned ? "timestamp with time zone" : "timestamp without time zone");
     if (type->base == SA_DECIMAL)
         return g_str_equal(spelling, "numeric");
     if (type->base != SA_INTEGER)

@@ -39,6 +39,15 @@ list_holding(const SaTable *table, const SaConstraint *constraint)
     return constraint->kind == SA_INDEX ? table->indexes : table->constraints;
 }
 
+static gboolean
+is_only_in_expressions(const SaConstraint *key, const SaColumn *column)
+{
+    SA_EACH(const SaIndexTerm, term, key->terms)
+        if (term->column == column)
+            return FALSE;
+    return key->terms != NULL;
+}
+
 /* A part has its column's collation, unless the key has one of its own. */
 static void
 update_parts(const GPtrArray *constraints, const SaColumn *column, const SaColumn *wanted)
@@ -47,7 +56,11 @@ update_parts(const GPtrArray *constraints, const SaColumn *column, const SaColum
         SA_EACH(SaPart, part, constraint->parts) {
             if (part->column != column || part->collation != column->collation)
                 continue;
-            part->comparison &= ~(column->flags & SA_COLUMN_COMPARISON);
+            guint of_column = column->flags & SA_COLUMN_COMPARISON;
+
+            if (is_only_in_expressions(constraint, column)) /* lower() ignores case under any collation. */
+                of_column &= ~SA_COLUMN_IGNORES_CASE;
+            part->comparison &= ~of_column;
             part->comparison |= wanted->flags & SA_COLUMN_COMPARISON;
             part->collation = wanted->collation;
         }
@@ -150,6 +163,20 @@ sa_plan_set_type(SaPlanner *planner, SaColumn *wanted, const SaTypeOption *optio
     sa_plan_set_collation(planner, wanted, option->collation);
 }
 
+static void
+set_label_collation(SaPlanner *planner, const SaColumn *original, SaColumn *column)
+{
+    if (!column->type->labels || !planner->ddl->collation_of_labels)
+        return;
+    g_autofree char *name = planner->ddl->collation_of_labels(original, column);
+    const SaCollation *collation = sa_catalog_find_collation(planner->target, name);
+
+    if (!collation)
+        collation = planner->ddl->add_collation(planner->target, name);
+    *column = sa_plan_copy_column(planner, column);
+    sa_catalog_column_extras(planner->target, column)->label_collation = collation->name;
+}
+
 gboolean
 sa_plan_add_column(SaPlanner *planner, SaTable *table, const SaColumn *wanted)
 {
@@ -157,6 +184,7 @@ sa_plan_add_column(SaPlanner *planner, SaTable *table, const SaColumn *wanted)
     SaColumn *column = sa_catalog_add_column(planner->target, table, wanted->name, wanted->type, wanted->flags);
 
     column->collation = wanted->collation;
+    set_label_collation(planner, NULL, column);
     g_hash_table_add(planner->made, column);
     record(planner, SA_EDIT_ADD_COLUMN, table)->column = column;
     if (sa_plan_allows(planner, planner->ddl->refuses_column(planner->target, table, column, column)))
@@ -187,6 +215,8 @@ sa_plan_change_column(SaPlanner *planner, SaTable *table, SaColumn *column, cons
     if (!original)
         g_hash_table_insert(planner->originals, column, before);
     assign_column(table, column, wanted);
+    if (before->type != column->type)
+        set_label_collation(planner, original ? original : before, column);
     return TRUE;
 }
 

@@ -10,7 +10,7 @@
 
 enum {
     /* A new table takes four: its columns, then its keys and defaults, then what rests on those, and a last look. */
-    MOST_ROUNDS = 12,
+    MOST_ROUNDS = 16,
 };
 
 /* In an order in which each prepares for those after it. A rule that is not here is for a person to decide. */
@@ -134,6 +134,7 @@ work_out(SaPlanner *planner, GHashTable *refusals)
 {
     SaRounds *rounds = sa_rounds_new(planner->arena, planner->request);
     guint sorted_tables = planner->target->tables->len;
+    gboolean has_tried_again = FALSE;
 
     if (planner->target->tables->len == 0 && planner->target->gaps->len == 0) {
         planner->audit = sa_rounds_begin(rounds);
@@ -151,8 +152,13 @@ work_out(SaPlanner *planner, GHashTable *refusals)
             g_hash_table_remove_all(refusals);
             return;
         }
-        if (!settle_findings(planner, refusals))
+        if (settle_findings(planner, refusals))
+            continue;
+        if (has_tried_again || g_hash_table_size(planner->given_up) == 0)
             return;
+        /* A copy that did not work may do so now that its columns have their last types and collations. */
+        g_hash_table_remove_all(planner->given_up);
+        has_tried_again = TRUE;
     }
 }
 

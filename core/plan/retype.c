@@ -89,6 +89,30 @@ rewrite_checks(SaPlanner *planner, SaTable *table, const SaColumn *column)
     return TRUE;
 }
 
+/* A check may compare the column with any other text that it names, so the server must be able to mix the two. */
+static gboolean
+can_mix_collations(SaPlanner *planner, const SaTable *table, const SaColumn *column)
+{
+    const SaDialect *dialect = &planner->target->dialect;
+
+    if (!column->collation || !dialect->provider->mix_collations)
+        return TRUE;
+    SA_EACH(const SaConstraint, check, table->constraints) {
+        if (!is_check_on(check, column))
+            continue;
+        SA_EACH(const SaPart, part, check->parts) {
+            const char *other = part->column->collation;
+
+            if (!other || other == column->collation)
+                continue;
+            if (dialect->provider->mix_collations(column->collation, other, SA_TEXTS_COMPARED, dialect) ==
+                SA_MIX_REFUSED)
+                return sa_plan_refuse(planner, "a check could then not compare it with %s", part->column->name);
+        }
+    }
+    return TRUE;
+}
+
 static gboolean
 is_refused(SaPlanner *planner, const SaLinkedColumns *link)
 {
@@ -178,8 +202,11 @@ change_type(SaPlanner *planner, SaTable *table, SaColumn *column, const SaColumn
 {
     const guint savepoint = sa_plan_savepoint(planner);
     const SaType *before = column->type;
+    const gboolean changes_collation = column->collation != wanted->collation;
     gboolean is_changed = sa_plan_change_column(planner, table, column, wanted);
 
+    if (is_changed && changes_collation)
+        is_changed = can_mix_collations(planner, table, column);
     if (is_changed && before->base != column->type->base && before->base != SA_INTEGER)
         is_changed = rewrite_checks(planner, table, column);
     if (is_changed && before != column->type)

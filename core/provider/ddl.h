@@ -115,4 +115,6 @@ typedef struct {
     /* Optional, and asked of the source's provider. Why the catalog may not show a column's default as it is, or NULL.
      */
     char *(*doubts_default)(const SaCatalog *catalog, const SaColumn *column);
+    /* Optional. The name of the collation that an enum or a set will have. before is NULL for a new column. */
+    char *(*collation_of_labels)(const SaColumn *before, const SaColumn *after);
 } SaDdl;

@@ -38,6 +38,7 @@ const SaDdl my_ddl = {
     .quote_name = my_quote_name,
     .write_literal = my_write_literal,
     .write_call = my_write_call,
+    .collation_of_labels = my_collation_of_labels,
     .write_plan = my_write_plan,
     .flags_bound_by_foreign_keys = SA_COLUMN_IDENTITY | SA_COLUMN_NOT_NULL | SA_COLUMN_GENERATED,
     .doubts_default = my_doubts_default,

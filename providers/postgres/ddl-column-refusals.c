@@ -293,6 +293,9 @@ pg_refuses_change(const SaCatalog *catalog, const SaTable *table, const SaColumn
         if (!facts->parent_column || facts->parent_column->flags & SA_COLUMN_NOT_NULL)
             return g_strdup("an inherited column loses NOT NULL only with its parent's");
     }
+    const gboolean is_domain_over_enum = before->type->labels && g_strcmp0(facts->base_type, facts->declared_type) != 0;
+    if (is_domain_over_enum && before->flags & ~after->flags & SA_COLUMN_NOT_NULL)
+        return g_strdup_printf("the NOT NULL may be that of its domain %s", facts->declared_type);
     if (pg_changes_type(before, after))
         return refuses_new_type(catalog, table, before, after);
     return NULL;

@@ -327,8 +327,13 @@ TEST(plans_settle_what_they_do_not_list)
     const guint32 first_seed = number_setting("GENERATED_SEED", 1);
     Totals totals = { 0 };
 
+    /* The test servers keep all tables in one file, where MySQL will not rebuild a partitioned one. */
+    if (!is_mariadb())
+        sql(database(MY, ""), "SET GLOBAL innodb_file_per_table = 1");
     while (totals.pairs < wanted)
         judge_pairs_up_to(&totals, first_seed, MIN(wanted, totals.pairs + PAIRS_AT_ONCE), judge_plan_of_batch);
+    if (!is_mariadb())
+        sql(database(MY, ""), "SET GLOBAL innodb_file_per_table = 0");
     printf("%u pairs planned from seed %u; %u have something left to decide\n", totals.pairs, first_seed,
            totals.left_to_decide);
     assert_int_equal(totals.faults, 0);

@@ -263,7 +263,7 @@ TEST(what_only_one_of_mariadb_and_mysql_has)
                              ", b int CHECK (b > 0) NOT ENFORCED, UNIQUE ((lower(a))))"),
                 database(PG, T("a text, b int") "CREATE UNIQUE INDEX ON t (lower(a))"), "caveats = report");
         audit(1);
-        assert_string_equal(findings(), "column-missing t.my_row_id");
+        assert_string_equal(findings(), "column-missing t.my_row_id, key-case t.a");
         return;
     }
     put_job(

@@ -58,6 +58,8 @@ static const struct Case {
     { "IF is CASE", "mariadb:" T("a int, b int, CHECK (if(a IS NULL, b IS NOT NULL, b IS NULL))"),
       T("a int, b int, CHECK (CASE WHEN b IS NULL THEN a IS NOT NULL ELSE a IS NULL END)"), "" },
     { "dates", T("d date CHECK (d > '2020-12-31')"), T("d date CHECK (d >= '2021-01-01')"), "" },
+    { "a cast to the type that it has", T("d timestamp(3) CHECK (d::timestamp without time zone > '2020-12-31')"),
+      T("d timestamp(3) CHECK (d > '2020-12-31')"), "" },
     { "timestamps", T("d timestamp CHECK (d > '2020-12-31')"), T("d timestamp CHECK (d >= '2021-01-01')"),
       "check-added t.d" },
     { "not empty, by its length", S("s <> ''"), S("char_length(s) > 0"), "" },

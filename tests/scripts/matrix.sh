@@ -29,13 +29,18 @@ pairs=${GENERATED_PAIRS:-1500} seed=${GENERATED_SEED:-1}
 failed=()
 run() {
     local library=$1 name="$2 and $3, through $1"
+    local chosen=() test
+    for test in "${tests[@]}"; do
+        # The sources of plan-postgres are written for MariaDB.
+        [[ $test = plan-postgres && $5 != mariadbd ]] || chosen+=("$test")
+    done
     echo "== $name"
     (
         [ "$library" = connector-c ] || export PKG_CONFIG_PATH=$build/oracle/pkgconfig
         make -s -j"$(nproc)" BUILD="$build/$library" CFLAGS="-O1 -g -Werror $flags" TESTS="${tests[*]}" test-programs
     )
     POSTGRES_BIN=$4 MYSQLD=$5 WHOLE_GRID=1 GENERATED_PAIRS=$pairs GENERATED_SEED=$seed \
-        tests/scripts/with-servers.sh tests/scripts/run.sh "$build/$library" "${tests[@]}" || failed+=("$name")
+        tests/scripts/with-servers.sh tests/scripts/run.sh "$build/$library" "${chosen[@]}" || failed+=("$name")
     seed=$((seed + 100000))
 }
 
