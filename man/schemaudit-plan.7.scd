@@ -113,6 +113,9 @@ the script, which may add back a foreign key that was dropped. The script sets i
 own character set, a strict sql_mode, and UTC. New tables are InnoDB, with
 ROW_FORMAT=DYNAMIC, and pages are taken to have 16 KiB.
 
+MariaDB may refuse every ALTER of a table whose check compares texts of two
+character sets. Drop such a check first.
+
 A changed column keeps its collation, default, comment, check and other
 attributes. Where the catalog cannot show these whole, as with a ? in a label, the
 change is left to decide. So is any MODIFY COLUMN when the target is a snapshot.

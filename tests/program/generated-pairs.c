@@ -234,10 +234,29 @@ apply_plan(const Db *source, const Db *target)
     assert_plan_works(text("'%s' '%s' --caveats report", source->url, target->url), client);
 }
 
+/* MariaDB creates a check that compares texts of two character sets, and may then refuse every ALTER of its table. */
+static void
+drop_unalterable_tables(const Batch *batch)
+{
+    for (guint i = batch->trials->len; i > 0; i--) {
+        const Trial *trial = batch->trials->pdata[i - 1];
+        const char *name = trial->pair.source.name;
+
+        if (trial->pair.target.n_checks == 0 || try_sql(batch->target, text("ALTER TABLE %s COMMENT 'x'", name)))
+            continue;
+        printf("Left out, since the server refuses any ALTER: %s\n", name);
+        sql(batch->source, "DROP TABLE %s", name);
+        sql(batch->target, "DROP TABLE %s", name);
+        g_ptr_array_remove_index(batch->trials, i - 1);
+    }
+}
+
 /* Once the plan is applied, a target may treat a row otherwise only for a finding that the plan left. */
 static void
 judge_plan_of_batch(Totals *totals, const Batch *batch)
 {
+    if (batch->target->engine == MY)
+        drop_unalterable_tables(batch);
     apply_plan(batch->source, database(batch->target->engine, ""));
     apply_plan(batch->source, batch->target);
     json_t *by_table = audit_batch(batch, "caveats = report");
