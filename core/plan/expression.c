@@ -242,6 +242,24 @@ write_case(const Writer *writer, const SaExpr *expr, const SaType *type)
     return sa_arena_printf(writer->planner->arena, "%s END", sql->str);
 }
 
+/* A server compares those as floats, which is not how the numbers themselves compare. */
+static gboolean
+mixes_floats_with_exact_numbers(const Writer *writer, const SaExpr *test)
+{
+    gboolean has_float = FALSE;
+    gboolean has_other = FALSE;
+
+    SA_EACH(const SaExpr, argument, test->arguments) {
+        const SaType *type = type_of(writer, argument);
+
+        if (type && type->base == SA_FLOAT)
+            has_float = TRUE;
+        else if (type)
+            has_other = TRUE;
+    }
+    return has_float && has_other;
+}
+
 /* A comparison, IN, LIKE or IS NULL, perhaps under a NOT. */
 static const char *
 write_test(const Writer *writer, const SaExpr *test, const char *negation)
@@ -249,6 +267,8 @@ write_test(const Writer *writer, const SaExpr *test, const char *negation)
     SaArena *arena = writer->planner->arena;
     const SaType *type = test->kind == SA_EXPR_LIKE ? &a_text : NULL;
 
+    if (mixes_floats_with_exact_numbers(writer, test))
+        return NULL;
     SA_EACH(const SaExpr, argument, test->arguments)
         if (!type)
             type = type_of(writer, argument);
