@@ -29,14 +29,9 @@ base case, against the usual script           1.8x faster    4x
     with REFERENCES in place of SELECT        2.8x faster    4x
 base case, against SQLAlchemy 2 reflection    3.7x faster    10x
 base case, against the floor                  1.26 to 1.34x  1.25x
-the same on MySQL 8.4                         1.11x          1.25x
 10 tables, against the floor                  +6 ms          +10 ms
 every column differing, against the base      1.2 to 1.5x    2x
 plan, and plan --to, against compare          1.12x, 88 MB   1.3x
-1,000 tenants of 50 tables, against the floor
-    PostgreSQL                                1.37x, 191 MB  1.25x
-    MariaDB                                   1.20x, 263 MB  1.25x
-a million columns a side, against 100,000     9.4x, 355 MB   11x, 600 MB
 ```
 
 The goals against other tools are missed, and MariaDB's part of the floor is why.
@@ -69,16 +64,20 @@ history of 1,000 runs                         20 ms
 
 *verify* hashes a file once, however many runs link to it.
 
-# PROBES
+# OTHER CASES
 
-A table of 5 million rows with 10 columns to probe:
+These have no figure here; *make bench* prints it beside the goal.
 
-```
-                                              PostgreSQL     MariaDB
-against one aggregate query                   0.78x          1.14x
-against a query per column                    4.3x faster    3.5x faster
-memory, the same as for 50,000 rows           10 MB          13 MB
-```
+*BENCH=mysql*
+	The base case on MySQL 8.4, against the floor.
+
+*BENCH=fleet*
+	1,000 tenants of 50 tables against the floor, and a million columns a side
+	against 100,000.
+
+*BENCH=probes*
+	A table of 5 million rows with 10 columns to probe, against one aggregate
+	query and against a query for each column.
 
 # ODD SHAPES
 
